@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.24)
+project(Trellis VERSION 0.1.0 LANGUAGES CXX)
+
+set(TRELLIS_ARCH native CACHE STRING "Processor to compile for: native, or a baseline such as x86-64-v3")
+option(TRELLIS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TRELLIS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/libraries.cmake)
+include(cmake/flags.cmake)
+
+add_subdirectory(core/trellis)
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+else()
+  add_subdirectory(core/cli)
+  if(TRELLIS_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

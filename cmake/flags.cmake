@@ -1,0 +1,22 @@
+# Compiler flags for every target in the project.
+include(CheckCXXCompilerFlag)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+
+if(EMSCRIPTEN)
+  # Eigen stays scalar under -msimd128 alone: it reaches WASM SIMD through the SSE headers.
+  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
+else()
+  check_cxx_compiler_flag(-march=${TRELLIS_ARCH} trellis_has_arch_${TRELLIS_ARCH})
+  if(trellis_has_arch_${TRELLIS_ARCH})
+    add_compile_options(-march=${TRELLIS_ARCH})
+  elseif(NOT TRELLIS_ARCH STREQUAL "native")
+    message(FATAL_ERROR "The compiler does not know TRELLIS_ARCH=${TRELLIS_ARCH}")
+  endif()
+endif()
+
+if(TRELLIS_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()

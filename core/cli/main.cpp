@@ -1,0 +1,21 @@
+#include <exception>
+#include <iostream>
+#include <new>
+
+#include "commands.hpp"
+
+int main(int argc, char** argv) {
+  try {
+    std::ios::sync_with_stdio(false);
+    CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");
+    app.set_version_flag("--version", TRELLIS_VERSION);
+    app.require_subcommand(1);
+    CLI11_PARSE(app, argc, argv);
+    return 0;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "trellis: out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "trellis: " << error.what() << '\n';
+  }
+  return 1;
+}

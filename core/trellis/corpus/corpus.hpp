@@ -1,0 +1,43 @@
+#pragma once
+
+#include <trellis/base/error.hpp>
+#include <trellis/corpus/reader.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace trellis {
+
+/// Sentences held in memory, from one or more files of the same layout.
+struct Corpus {
+  struct File {
+    std::string name;
+    std::size_t end = 0;  ///< The index past its last sentence.
+  };
+
+  std::vector<Sentence> sentences;
+  std::vector<File> files;  ///< Empty if a program made the sentences.
+  Layout layout;
+  std::optional<Scheme> scheme;        ///< If the user or the format names one.
+  std::optional<Tokenizer> tokenizer;  ///< If reading had to tokenize: the one that it used.
+
+  /// Appends a file's sentences. A file with none is an error.
+  void read(ByteSource source, const std::string& name, const ReadOptions& options);
+
+  std::size_t token_count() const;
+  Location locate(std::size_t sentence, std::size_t token) const;
+};
+
+/// The corpus's scheme if it names one, and else the one that its labels follow. Cells that
+/// `ignore` accepts, such as partial labels, have no say.
+Scheme scheme_of(const Corpus& corpus, bool (*ignore)(std::string_view label) = nullptr);
+
+/// Rewrites gold labels that break `scheme` as the spans that a lenient reading gives (O I-PER
+/// becomes O B-PER in IOB2), reports the count and the first place, and returns the count.
+/// Sentences with a cell that `ignore` accepts stay as they are.
+std::size_t repair_labels(Corpus& corpus, Scheme scheme, const Notice& notice,
+                          bool (*ignore)(std::string_view label) = nullptr);
+
+}  // namespace trellis

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <trellis/base/names.hpp>
+#include <trellis/corpus/labels.hpp>
+#include <trellis/corpus/sentence.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trellis {
+
+enum class Format : std::uint8_t { text, columns, conllu, table, json, slash, crfsuite };
+inline constexpr Names<Format, 7> format_names{
+    "input format", {"text", "columns", "conllu", "table", "json", "slash", "crfsuite"}};
+
+/// Fills the front of a buffer with the next UTF-8 bytes and returns their number, 0 at the end.
+/// It may return fewer than fit, as a pipe does.
+using ByteSource = std::function<std::size_t(std::span<char>)>;
+
+/// `text` must outlive the source.
+ByteSource bytes_of(std::string_view text);
+
+/// Receives what the user should know but need not stop for, already located.
+using Notice = std::function<void(const std::string&)>;
+
+/// Where a corpus keeps its words and labels. A model remembers that of its training data.
+struct Layout {
+  Format format = Format::text;
+  std::string word_column;   ///< A name, or a number from 0.
+  std::string label_column;  ///< Likewise; empty if there are no labels.
+  int input_columns = 1;     ///< The size of Sentence::columns.
+};
+
+struct ReadOptions {
+  std::optional<Format> format;  ///< Recognised from the content if not given.
+  std::string word_column;       ///< A name, or a number from 0; empty for the format's default.
+  std::string label_column;
+  std::optional<Scheme> scheme;          ///< Recognised from the labels if not given.
+  std::vector<std::string> label_names;  ///< For labels that are integers.
+  /// A model's layout: on the same format, it supplies the columns that are not given above, and
+  /// tells a file without gold labels from one with them.
+  std::optional<Layout> remembered;
+  bool needs_labels = true;  ///< False for tagging, where gold labels may be absent.
+  bool keeps_rows = false;   ///< Whether to fill Sentence::rows.
+  /// For raw text, and for text with character spans, where by default the one that fits is taken.
+  std::optional<Tokenizer> tokenizer;
+  SentenceRule sentences = SentenceRule::automatic;
+  OffsetUnit offset_unit = OffsetUnit::code_points;
+  Notice notice;
+};
+
+/// Streams sentences in constant memory. Throws an Error with file and line on bad input.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+  /// Refills `sentence`, never with an empty one; false at the end.
+  virtual bool read(Sentence& sentence) = 0;
+  /// Known once a sentence has been read.
+  virtual Layout layout() const = 0;
+};
+
+/// `name` is the file's, for messages.
+std::unique_ptr<Reader> open_reader(ByteSource source, std::string name,
+                                    const ReadOptions& options);
+
+}  // namespace trellis

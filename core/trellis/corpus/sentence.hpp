@@ -1,0 +1,65 @@
+#pragma once
+
+#include <trellis/base/string_list.hpp>
+#include <trellis/text/tokenizer.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace trellis {
+
+/// Named, real-valued features that come with the tokens: from a CRFsuite item file, or a program.
+struct Attributes {
+  StringList names;
+  std::vector<float> values;        ///< One for each name.
+  std::vector<std::uint32_t> ends;  ///< For each token, the index past its last attribute.
+
+  bool empty() const { return ends.empty(); }
+  Range of(std::size_t token) const { return {token == 0 ? 0 : ends[token - 1], ends[token]}; }
+  void add(std::string_view name, float value) {
+    names.push_back(name);
+    values.push_back(value);
+  }
+  void end_token() { ends.push_back(static_cast<std::uint32_t>(values.size())); }
+  void clear() {
+    names.clear();
+    values.clear();
+    ends.clear();
+  }
+};
+
+/// A sequence to be labelled. Readers refill one in place, and so allocate nothing for each token.
+/// Each list has an entry for every token, or is empty where the input has no such thing.
+struct Sentence {
+  /// Column 0 holds the words (empty strings, if the input has only attributes). The other input
+  /// columns follow in their order. The label is never among them.
+  std::vector<StringList> columns = std::vector<StringList>(1);
+  StringList labels;  ///< Gold labels, as written.
+  Attributes attributes;
+  std::vector<Range> offsets;      ///< In the raw text, for a sentence that came from one.
+  StringList rows;                 ///< The source rows, for writing back.
+  std::vector<std::size_t> lines;  ///< Each token's line in its file, from 1.
+  float weight = 1;                ///< How much the sentence counts in training.
+  bool starts_document = false;
+
+  std::size_t size() const { return columns[0].size(); }
+  const StringList& words() const { return columns[0]; }
+  StringList& words() { return columns[0]; }
+  std::size_t line_of(std::size_t token) const { return token < lines.size() ? lines[token] : 0; }
+
+  /// Removes the tokens, and keeps the memory and the number of columns.
+  void clear() {
+    for (StringList& column : columns) column.clear();
+    labels.clear();
+    attributes.clear();
+    offsets.clear();
+    rows.clear();
+    lines.clear();
+    weight = 1;
+    starts_document = false;
+  }
+};
+
+}  // namespace trellis

@@ -1,0 +1,15 @@
+# One program holds the native tests, and CTest runs it once for each layer's folder.
+set(sources main.cpp)
+foreach(layer base text lattice corpus features graph tree model eval train)
+  file(GLOB files CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(files)
+    list(APPEND sources ${files})
+    add_test(NAME ${layer} COMMAND trellis_tests --source-file=*tests/${layer}/*)
+  endif()
+endforeach()
+
+add_executable(trellis_tests ${sources})
+target_include_directories(trellis_tests PRIVATE .)
+target_compile_definitions(trellis_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(trellis_tests PRIVATE -O0)
+target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest headers::json)
