@@ -2,6 +2,10 @@
 include(CheckCXXCompilerFlag)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 warns, wrongly, about its own AVX-512 headers and about joining strings.
+  add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized -Wno-restrict)
+endif()
 
 if(EMSCRIPTEN)
   # Eigen stays scalar under -msimd128 alone: it reaches WASM SIMD through the SSE headers.
