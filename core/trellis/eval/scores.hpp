@@ -7,6 +7,19 @@
 
 namespace trellis {
 
+/// `part` / `whole`, and 0 where `whole` is.
+double ratio(std::size_t part, std::size_t whole);
+
+/// Calls `visit` on each span that is in both lists, which are in order and do not overlap.
+template <typename Visit>
+void for_each_shared(std::span<const Span> first, std::span<const Span> second, Visit visit) {
+  auto other = second.begin();
+  for (const Span& span : first) {
+    while (other != second.end() && other->begin < span.begin) ++other;
+    if (other != second.end() && *other == span) visit(span);
+  }
+}
+
 struct SpanCounts {
   std::size_t gold = 0;
   std::size_t predicted = 0;
@@ -16,6 +29,9 @@ struct SpanCounts {
   double precision() const;
   double recall() const;
   double f1() const;
+
+  SpanCounts& operator+=(const SpanCounts& other);
+  bool operator==(const SpanCounts&) const = default;
 };
 
 /// The headline counts of a comparison with gold labels.
@@ -28,6 +44,7 @@ struct Scores {
   /// Counts one sentence. Both paths index `labels`.
   void add(const LabelSet& labels, std::span<const int> gold, std::span<const int> predicted,
            SpanMode mode = SpanMode::lenient);
+  Scores& operator+=(const Scores& other);
 
   double accuracy() const;
   /// Span F1 if the scheme has spans, and else accuracy.

@@ -8,16 +8,16 @@
 // them. All take valid UTF-8, and append to `out`, which must not alias `text`.
 namespace trellis {
 
-/// One spelling for what writers and corpora spell in several ways: Penn's escapes (-LRB-) become
-/// their brackets, Penn's and curly quotes become straight ones, a letter and its combining accents
-/// become the composed letter, no-break spaces become spaces, and invisible marks go.
+/// One spelling for what writers and corpora spell in several ways: Penn's escapes (-LRB-, \/) are
+/// undone, quotes, dashes and the ellipsis become a typewriter's, a letter and its combining
+/// accents become the composed letter, no-break spaces become spaces, and invisible marks go.
 void append_folded(std::string_view text, std::string& out);
 
 /// Unicode's simple lower-case mapping, the same in any locale.
 void append_lower(std::string_view text, std::string& out);
 
 /// X for an upper-case letter, x for any other letter, d for a digit, and anything else as it is,
-/// with each run of one symbol written once: "McDonald's" is "XxXx'x".
+/// with each run of one symbol written once: "McDonald's" is "XxXx'x". Marks add nothing.
 void append_shape(std::string_view text, std::string& out);
 
 bool starts_with_capital(std::string_view text);

@@ -38,6 +38,13 @@ struct Segmentation {
 /// Replaces `out`, in time linear in `text`, which must be valid UTF-8. No sentence is empty.
 void segment(std::string_view text, TextOptions options, Segmentation& out);
 
+/// For text that arrives in pieces: like segment(), but gives only the sentences that no more text
+/// could change, and returns the number of bytes that they use up. Call it again on the rest with
+/// more text appended, and call segment() on what is left at the end: together the results are
+/// those of the whole text. `text` may end in the middle of a code point. What is left over is
+/// bounded, whatever the text.
+std::size_t segment_settled(std::string_view text, TextOptions options, Segmentation& out);
+
 /// What offsets count: the CLI gives code points, and JavaScript UTF-16 units.
 enum class OffsetUnit : std::uint8_t { bytes, code_points, utf16 };
 
