@@ -5,9 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace trellis {
@@ -28,7 +31,20 @@ struct Span {
 /// Lenient opens a span at a stray I-, as conlleval does; strict keeps only well-formed spans.
 enum class SpanMode : std::uint8_t { lenient, strict };
 
-/// Label names and their indices, and what the scheme makes of them.
+/// A token's place in its span.
+enum class SpanRole : std::uint8_t { outside, begin, inside, end, single };
+
+struct LabelParts {
+  SpanRole role = SpanRole::outside;
+  char prefix = 'O';  ///< In upper case.
+  std::string_view type;
+};
+
+/// The parts of O, B-PER, i_loc, S and the like; nothing for a label of no scheme, such as NN.
+std::optional<LabelParts> split_label(std::string_view name);
+
+/// Label names and their indices, and what the scheme makes of them. A label with no prefix is
+/// outside every span, except in IO, where it is its own type. Threads may share a const set.
 class LabelSet {
  public:
   static constexpr int missing = -1;
@@ -40,21 +56,63 @@ class LabelSet {
   /// The label's index, or `missing`. Allocates nothing.
   int find(std::string_view name) const;
 
-  int size() const;
-  const std::string& name(int label) const;
-  Scheme scheme() const;
-  int type_count() const;
-  const std::string& type_name(int type) const;
+  int size() const { return static_cast<int>(labels_.size()); }
+  const std::string& name(int label) const { return labels_[label].name; }
+  Scheme scheme() const { return scheme_; }
+  int type_count() const { return static_cast<int>(types_.size()); }
+  const std::string& type_name(int type) const { return types_[type].name; }
+  SpanRole role(int label) const { return labels_[label].role; }
+  /// `missing` for a label that is outside spans.
+  int type_of(int label) const { return labels_[label].type; }
 
-  /// What the scheme allows.
+  /// What the scheme allows. A rule gives way where the set lacks the label that it asks for (I-X
+  /// may open a span if there is no B-X), so that every length has a legal path.
   bool can_start(int label) const;
   bool can_follow(int previous, int label) const;
   bool can_end(int label) const;
-  /// Appends the tokens at which `path` breaks the scheme.
+  /// Appends the tokens at which `path` breaks the scheme, whose rules here never give way.
   void find_illegal(std::span<const int> path, std::vector<int>& tokens) const;
 
   /// Replaces `spans`. This is the one span extractor.
   void find_spans(std::span<const int> path, SpanMode mode, std::vector<Span>& spans) const;
+
+  /// The inverse of find_spans: replaces `path` with `length` labels that spell `spans`, which are
+  /// in order and do not overlap, and whose types index `types`. Adds the labels that it needs.
+  void spell_spans(std::span<const Span> spans, std::span<const std::string> types,
+                   std::size_t length, std::vector<int>& path);
+  std::vector<std::string> type_names() const;
+
+ private:
+  struct Label {
+    std::string name;
+    SpanRole role = SpanRole::outside;
+    int type = missing;
+    bool in_scheme = true;  ///< False for E-X in IOB2, say.
+  };
+  struct Type {
+    std::string name;
+    unsigned roles = 0;  ///< A bit for each role that some label of this type has.
+  };
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  /// Stands before and after every sentence.
+  static const Label edge;
+
+  int add_type(std::string_view name);
+  bool has(int type, SpanRole role) const;
+  bool marks_ends() const { return scheme_ == Scheme::iobes || scheme_ == Scheme::bilou; }
+  static bool continues(const Label& previous, const Label& label);
+  bool may_open(const Label& previous, const Label& label) const;
+  bool may_close(const Label& label) const;
+  bool allows(const Label& previous, const Label& label) const;
+
+  Scheme scheme_;
+  std::vector<Label> labels_;
+  std::vector<Type> types_;
+  std::unordered_map<std::string, int, Hash, std::equal_to<>> indices_;
+  bool has_complete_label_ = false;  ///< Whether some label is a legal sentence on its own.
 };
 
 }  // namespace trellis

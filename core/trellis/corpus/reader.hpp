@@ -1,11 +1,10 @@
 #pragma once
 
-#include <trellis/base/names.hpp>
+#include <trellis/corpus/format.hpp>
 #include <trellis/corpus/labels.hpp>
 #include <trellis/corpus/sentence.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -15,10 +14,6 @@
 #include <vector>
 
 namespace trellis {
-
-enum class Format : std::uint8_t { text, columns, conllu, table, json, slash, crfsuite };
-inline constexpr Names<Format, 7> format_names{
-    "input format", {"text", "columns", "conllu", "table", "json", "slash", "crfsuite"}};
 
 /// Fills the front of a buffer with the next UTF-8 bytes and returns their number, 0 at the end.
 /// It may return fewer than fit, as a pipe does.
@@ -48,11 +43,21 @@ struct ReadOptions {
   /// tells a file without gold labels from one with them.
   std::optional<Layout> remembered;
   bool needs_labels = true;  ///< False for tagging, where gold labels may be absent.
-  bool keeps_rows = false;   ///< Whether to fill Sentence::rows.
+  bool keeps_rows = false;   ///< Whether to fill Sentence::rows and Sentence::source.
   /// For raw text, and for text with character spans, where by default the one that fits is taken.
   std::optional<Tokenizer> tokenizer;
   SentenceRule sentences = SentenceRule::automatic;
   OffsetUnit offset_unit = OffsetUnit::code_points;
+  /// What the spans of a JSON export count. By default, the unit in which they fit the text.
+  std::optional<OffsetUnit> span_unit;
+  /// Widen a span that is off a token boundary, and keep the longest of spans that overlap, with a
+  /// notice in place of an error.
+  bool repairs_spans = false;
+  /// Unless `format` is given, read raw text, with a notice if it looks like a corpus.
+  bool assumes_text = false;
+  /// Someone may be waiting for an answer before they send more, so read no further ahead than the
+  /// end of a sentence of a corpus, or a line of text.
+  bool live = false;
   Notice notice;
 };
 
@@ -64,6 +69,10 @@ class Reader {
   virtual bool read(Sentence& sentence) = 0;
   /// Known once a sentence has been read.
   virtual Layout layout() const = 0;
+  /// If the reader spells the labels itself, from character spans: in which scheme.
+  virtual std::optional<Scheme> scheme() const { return std::nullopt; }
+  /// If the reader cuts text into tokens: with which tokenizer.
+  virtual std::optional<Tokenizer> tokenizer() const { return std::nullopt; }
 };
 
 /// `name` is the file's, for messages.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/base/string_list.hpp>
+#include <trellis/corpus/format.hpp>
 #include <trellis/text/tokenizer.hpp>
 
 #include <cstddef>
@@ -30,6 +31,26 @@ struct Attributes {
   }
 };
 
+/// What a writer needs, beside the tokens' own rows, to give a sentence back as its file had it.
+struct Source {
+  enum class Kind : std::uint8_t { comment, header, document_start, other };
+  /// A line that is not a token.
+  struct Aside {
+    Kind kind = Kind::other;
+    std::size_t token = 0;  ///< The token that it stands before.
+  };
+
+  Format format = Format::text;
+  char separator = '\t';
+  std::vector<Aside> asides;
+  StringList aside_lines;  ///< One for each aside.
+
+  void clear() {
+    asides.clear();
+    aside_lines.clear();
+  }
+};
+
 /// A sequence to be labelled. Readers refill one in place, and so allocate nothing for each token.
 /// Each list has an entry for every token, or is empty where the input has no such thing.
 struct Sentence {
@@ -38,7 +59,9 @@ struct Sentence {
   std::vector<StringList> columns = std::vector<StringList>(1);
   StringList labels;  ///< Gold labels, as written.
   Attributes attributes;
-  std::vector<Range> offsets;      ///< In the raw text, for a sentence that came from one.
+  std::vector<Range> offsets;  ///< In the raw text, for a sentence that came from one.
+  StringList gaps;             ///< The white space between each token and the one before.
+  Source source;
   StringList rows;                 ///< The source rows, for writing back.
   std::vector<std::size_t> lines;  ///< Each token's line in its file, from 1.
   float weight = 1;                ///< How much the sentence counts in training.
@@ -55,6 +78,8 @@ struct Sentence {
     labels.clear();
     attributes.clear();
     offsets.clear();
+    gaps.clear();
+    source.clear();
     rows.clear();
     lines.clear();
     weight = 1;

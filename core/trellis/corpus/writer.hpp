@@ -1,0 +1,67 @@
+#pragma once
+
+#include <trellis/base/names.hpp>
+#include <trellis/corpus/labels.hpp>
+#include <trellis/corpus/sentence.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace trellis {
+
+enum class Output : std::uint8_t {
+  pretty,
+  json,
+  columns,
+  conllu,
+  table,
+  slash,
+  crfsuite,
+  huggingface,
+  doccano
+};
+inline constexpr Names<Output, 9> output_names{"output format",
+                                               {"pretty", "json", "columns", "conllu", "table",
+                                                "slash", "crfsuite", "huggingface", "doccano"}};
+
+/// What is to be said of one sentence.
+struct Labelling {
+  std::span<const int> labels;  ///< One for each token; or none, to write the words alone.
+  std::span<const Span> spans;
+  std::span<const float> token_confidences;  ///< Empty unless asked for.
+  std::span<const float> span_confidences;   ///< Likewise; one for each span.
+  std::optional<double> score;
+  int rank = 0;  ///< From 1 in a list of the n best; otherwise 0.
+  /// How many sentences come before this one in the output. A table numbers its sentences by it,
+  /// and puts its header before the first.
+  std::size_t index = 0;
+};
+
+struct WriteOptions {
+  Output format = Output::columns;
+  bool colour = false;  ///< Whether `pretty` may use a terminal's colours.
+  /// Where CoNLL-U takes the labels: Layout::label_column, if they were learnt from CoNLL-U. If
+  /// empty, spans go in MISC as NER=, universal tags in UPOS, and other labels in XPOS.
+  std::string conllu_column;
+  char separator = ',';  ///< Between the cells of a table.
+};
+
+/// Formats sentences. It keeps no state, so threads may share one. To have the input's own rows
+/// and comments written back, read with ReadOptions::keeps_rows.
+class Writer {
+ public:
+  /// `labels` must outlive the writer.
+  Writer(const LabelSet& labels, WriteOptions options);
+
+  /// Appends the sentence and its last line end to `out`, allocating nothing for each token.
+  void write(const Sentence& sentence, const Labelling& labelling, std::string& out) const;
+
+ private:
+  const LabelSet& labels_;
+  WriteOptions options_;
+};
+
+}  // namespace trellis
