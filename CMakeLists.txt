@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/libraries.cmake)
 include(cmake/flags.cmake)
+include(cmake/unity.cmake)
 
 add_subdirectory(core/trellis)
 if(EMSCRIPTEN)

@@ -21,6 +21,8 @@ else()
 endif()
 
 if(TRELLIS_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  # Unlike a release, this build keeps every assertion: ours, Eigen's and the standard library's.
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()

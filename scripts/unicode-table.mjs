@@ -119,11 +119,16 @@ function compositions() {
   }
   return [...composed]
     .sort(([a], [b]) => a - b)
-    .map(([pair, code]) => `{${hex(Math.floor(pair / 0x10000))}, ${hex(pair % 0x10000)}, ${hex(code)}}`);
+    .map(
+      ([pair, code]) =>
+        `{${hex(Math.floor(pair / 0x10000))}, ${hex(pair % 0x10000)}, ${hex(code)}}`,
+    );
 }
 
 function array(type, name, items) {
-  const lines = `${items.join(",\0")},`.match(/(?=\S).{1,97}(?=\0|$)/g).map((line) => line.replaceAll("\0", " ").trim());
+  const lines = `${items.join(",\0")},`
+    .match(/(?=\S).{1,97}(?=\0|$)/g)
+    .map((line) => line.replaceAll("\0", " ").trim());
   return `constexpr ${type} ${name}[] = {\n  ${lines.join("\n  ")}\n};\n`;
 }
 

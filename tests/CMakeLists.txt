@@ -9,6 +9,7 @@ foreach(layer base text lattice corpus features graph tree model eval train)
 endforeach()
 
 add_executable(trellis_tests ${sources})
+trellis_join_by_folder(trellis_tests)
 target_include_directories(trellis_tests PRIVATE .)
 target_compile_definitions(trellis_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_compile_options(trellis_tests PRIVATE -O0)

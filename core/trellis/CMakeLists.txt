@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(trellis_core STATIC ${sources})
+trellis_join_by_folder(trellis_core)
 add_library(Trellis::trellis ALIAS trellis_core)
 set_target_properties(trellis_core PROPERTIES OUTPUT_NAME trellis)
 target_compile_features(trellis_core PUBLIC cxx_std_20)

@@ -1,9 +1,6 @@
-import { resolve } from "node:path";
+import { projectPath } from "../../scripts/lib/paths.js";
 
-/** The absolute path of a file in the project. */
-export function projectPath(...parts: string[]): string {
-  return resolve(import.meta.dirname, "../..", ...parts);
-}
+export { projectPath };
 
 /** The file of a shipped model, such as "en-upos". */
 export function shippedModel(name: string): string {

@@ -1,0 +1,62 @@
+// The formatters and linters, on the whole project or on some of its files and folders.
+import { readdirSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+
+import { runPackage } from "./packages.js";
+import { projectPath } from "./paths.js";
+import { run } from "./programs.js";
+import { tidy } from "./tidy.js";
+import { provideTool } from "./tools.js";
+
+const generated = /^(build|dist|data|node_modules|\.git)$|^web\/api\/wasm\/.*\.js$/;
+
+/**
+ * The files at or under a path, relative to the project.
+ * @param {string} path
+ * @returns {string[]}
+ */
+function filesUnder(path) {
+  const name = relative(projectPath(), projectPath(path));
+  if (generated.test(name)) return [];
+  if (!statSync(projectPath(name)).isDirectory()) return [name];
+  return readdirSync(projectPath(name)).flatMap((entry) => filesUnder(join(name, entry)));
+}
+
+/** @param {string[]} paths none stands for the whole project */
+function sourcesIn(paths) {
+  const files = (paths.length > 0 ? paths : ["."]).flatMap(filesUnder);
+  return {
+    cpp: files.filter((file) => /\.[ch]pp$/.test(file)),
+    scripts: files.filter((file) => /\.m?[jt]s$/.test(file)),
+    web: files.filter((file) => /\.(m?[jt]s|css|html)$/.test(file)),
+  };
+}
+
+/**
+ * The steps that check the code, by name.
+ * @param {string[]} paths
+ */
+export function lintSteps(paths = []) {
+  const { cpp, scripts, web } = sourcesIn(paths);
+  /** @type {Record<string, () => Promise<void>>} */
+  const steps = {};
+  if (web.length > 0) steps.Prettier = () => runPackage("prettier", ["--check", ...web]);
+  if (scripts.length > 0) {
+    steps.TypeScript = () => runPackage("tsc", []);
+    steps.ESLint = () => runPackage("eslint", ["--max-warnings=0", ...scripts]);
+  }
+  if (cpp.length > 0) {
+    steps["clang-format"] = async () => {
+      await run(await provideTool("clang-format"), ["--dry-run", "--Werror", ...cpp]);
+    };
+    steps["clang-tidy"] = () => tidy(cpp);
+  }
+  return steps;
+}
+
+/** @param {string[]} paths */
+export async function format(paths) {
+  const { cpp, web } = sourcesIn(paths);
+  if (cpp.length > 0) await run(await provideTool("clang-format"), ["-i", ...cpp]);
+  if (web.length > 0) await runPackage("prettier", ["--write", "--log-level=warn", ...web]);
+}

@@ -1,0 +1,56 @@
+// What `npm run build` makes, in order: each target may need those before it.
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+
+import { compile, native } from "./cmake.js";
+import { provideEmscripten } from "./emscripten.js";
+import { runPackage } from "./packages.js";
+import { projectPath } from "./paths.js";
+import { say } from "./programs.js";
+
+export const siteConfig = "web/site/vite.config.ts";
+
+async function buildCli() {
+  say("Building the command-line program: build/native/trellis");
+  await compile(native, ["trellis"]);
+}
+
+async function buildWasm() {
+  const { root, variables } = await provideEmscripten();
+  say("Building the WebAssembly modules. A first link also builds Emscripten's libraries, once.");
+  const folder = "build/wasm";
+  const toolchain = join(root, "cmake/Modules/Platform/Emscripten.cmake");
+  await compile({ folder, settings: ["--toolchain", toolchain], variables }, ["tag", "lab"]);
+  cpSync(projectPath(folder, "modules"), projectPath("web/api/wasm"), { recursive: true });
+}
+
+async function buildPackage() {
+  say("Building the npm package: dist/");
+  const dist = projectPath("dist");
+  for (const name of existsSync(dist) ? readdirSync(dist) : []) {
+    if (name !== "site") rmSync(join(dist, name), { recursive: true });
+  }
+  await runPackage("tsc", ["--project", "web/api/tsconfig.build.json"]);
+  cpSync(projectPath("web/api/wasm"), join(dist, "wasm"), { recursive: true });
+}
+
+async function buildSite() {
+  if (!existsSync(projectPath(siteConfig))) return;
+  say("Building the site: dist/site/");
+  await runPackage("vite", ["build", "--config", siteConfig]);
+}
+
+const targets = { cli: buildCli, wasm: buildWasm, package: buildPackage, site: buildSite };
+
+/** @param {string[]} names of targets; none stands for all */
+export async function build(names = []) {
+  const unknown = names.find((name) => !Object.hasOwn(targets, name));
+  if (unknown !== undefined) {
+    throw new Error(
+      `There is no target "${unknown}". Choose from ${Object.keys(targets).join(", ")}.`,
+    );
+  }
+  for (const [name, make] of Object.entries(targets)) {
+    if (names.length === 0 || names.includes(name)) await make();
+  }
+}

@@ -1,0 +1,26 @@
+// npm test, npm run test:slow and npm run test:sanitize: each sets up and builds what it needs.
+import { parseArgs } from "node:util";
+
+import { provideBrowsers } from "./lib/browsers.js";
+import { lintSteps } from "./lib/checks.js";
+import { native, runNativeTests, sanitized } from "./lib/cmake.js";
+import { runPackage } from "./lib/packages.js";
+import { main, runSteps, say } from "./lib/programs.js";
+import { build } from "./lib/targets.js";
+
+await main(async () => {
+  const { values, positionals: filters } = parseArgs({
+    options: { slow: { type: "boolean" }, sanitize: { type: "boolean" } },
+    allowPositionals: true,
+  });
+  if (values.sanitize) return runNativeTests(sanitized);
+
+  await provideBrowsers();
+  await build();
+  const project = values.slow ? "slow" : "quick";
+  const vitest = () => runPackage("vitest", ["run", "--project", project, ...filters]);
+  if (values.slow || filters.length > 0) return vitest();
+
+  await runSteps({ ...lintSteps(), CTest: () => runNativeTests(native), Vitest: vitest });
+  say("All checks passed");
+});
