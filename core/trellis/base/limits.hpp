@@ -11,5 +11,16 @@ inline constexpr int labels = 2000;
 inline constexpr std::size_t sentence_tokens = 200'000;
 inline constexpr int beam_width = 10'000;
 inline constexpr int nbest = 10'000;
+/// Tokens times labels, beam width or n; and times labels again where features see label pairs.
+inline constexpr std::size_t lattice_cells = std::size_t{1} << 26;
+inline constexpr int threads = 256;
+
+inline constexpr std::size_t template_lines = 5000;
+inline constexpr std::size_t template_cells = 16;  ///< Cells that one line reads.
+inline constexpr int template_reach = 32;          ///< Tokens to either side.
+/// A model file, and all the weights in memory.
+inline constexpr std::size_t model_bytes = (sizeof(void*) == 4 ? 1024 : 8192) * mebibyte;
+/// The weights of features that see label pairs.
+inline constexpr std::size_t edge_weight_bytes = 512 * mebibyte;
 
 }  // namespace trellis::limits

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string_view>
+
+/// The vector kernels under the lattice and the sparse features. Every `width` is a multiple of
+/// `lanes`, and a matrix is rows of `width` floats.
+namespace trellis::simd {
+
+inline constexpr std::size_t lanes = 8;
+inline constexpr float minus_infinity = -std::numeric_limits<float>::infinity();
+
+constexpr std::size_t padded(std::size_t count) { return (count + lanes - 1) / lanes * lanes; }
+
+/// The vector instructions that this build uses, such as "SSE, SSE2".
+std::string_view instruction_sets();
+
+/// out += sum over k of scales[k] * table[rows[k]]. Null `scales` stand for ones.
+void add_rows(float* out, const float* table, std::size_t width,
+              std::span<const std::uint32_t> rows, const float* scales);
+/// The same for a quantised table, whose values count in steps of `unit`.
+void add_rows(float* out, const std::int8_t* table, float unit, std::size_t width,
+              std::span<const std::uint32_t> rows, const float* scales);
+/// table[rows[k]] += scales[k] * in, for each k in turn.
+void add_to_rows(float* table, std::size_t width, std::span<const std::uint32_t> rows,
+                 const float* scales, const float* in);
+
+/// out[j] = max over i < count of in[i] + matrix[i][j], plus add[j].
+void max_plus(float* out, const float* in, std::size_t count, const float* matrix, const float* add,
+              std::size_t width);
+/// out[j] = sum over i < count of in[i * step] * matrix[i][j].
+void vector_matrix(float* out, const float* in, std::size_t step, std::size_t count,
+                   const float* matrix, std::size_t width);
+
+/// out += scale * in.
+void add_scaled(float* out, const float* in, float scale, std::size_t width);
+/// out = scale * in.
+void scale(float* out, const float* in, float scale, std::size_t width);
+/// out = scale * a * b. Returns the sum of out.
+float multiply(float* out, const float* a, const float* b, float scale, std::size_t width);
+float dot(const float* a, const float* b, std::size_t width);
+float maximum(const float* in, std::size_t width);
+/// out = exp(in - shift), exactly 0 where that would be near the least normal float.
+void exp_shifted(float* out, const float* in, float shift, std::size_t width);
+/// out = log(in).
+void log(float* out, const float* in, std::size_t width);
+/// Moves each value `threshold` towards 0, stopping there, and then scales it.
+void shrink(float* values, float threshold, float scale, std::size_t width);
+
+/// Starts to load the cache lines of a row that will be needed soon.
+inline void prefetch(const void* row, std::size_t bytes) {
+  constexpr std::size_t most = 256;  // The hardware follows a longer row by itself.
+  const auto* first = static_cast<const char*>(row);
+  for (std::size_t offset = 0; offset < bytes && offset < most; offset += 64) {
+    __builtin_prefetch(first + offset);
+  }
+}
+
+}  // namespace trellis::simd

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <trellis/lattice/decoder.hpp>
+
+#include <vector>
+
+namespace trellis {
+
+/// The best path, exactly. After decode() its table can be read, for a step-by-step view.
+class Viterbi final : public Decoder {
+ public:
+  void decode(const Lattice& lattice, Path& path) override;
+
+  /// The score of the best path that reaches `label` at `token`: the sum of its step scores.
+  double best(const Lattice& lattice, int token, int label) const;
+  /// The label before it on that path; on a tie, the lowest. `token` is from 1.
+  int back(const Lattice& lattice, int token, int label) const;
+
+ private:
+  void fill(const Lattice& lattice);
+  const float* column(const Lattice& lattice, int token) const {
+    return table_.data() + token * lattice.stride();
+  }
+
+  Floats table_;               // [tokens][stride], with `leave` charged, less the token's base
+  std::vector<double> bases_;  // [tokens]
+  Floats unary_;               // [stride]
+};
+
+}  // namespace trellis
