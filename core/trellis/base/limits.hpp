@@ -9,6 +9,10 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 inline constexpr int labels = 2000;
 inline constexpr std::size_t sentence_tokens = 200'000;
+/// Raw text is not refused but cut: into sentences of at most this many bytes, and, unless each
+/// line is to be a sentence, this many words.
+inline constexpr std::size_t text_sentence_bytes = std::size_t{192} << 10;
+inline constexpr std::size_t text_sentence_words = 1000;
 inline constexpr int beam_width = 10'000;
 inline constexpr int nbest = 10'000;
 /// Tokens times labels, beam width or n; and times labels again where features see label pairs.

@@ -16,7 +16,7 @@ constexpr std::pair<std::string_view, std::string_view> penn_escapes[] = {
 
 /// What a typewriter has for the character, or nothing if it needs no other spelling.
 std::string_view typewritten(char32_t code) {
-  if (std::u32string_view(U"‘’‚‛ʼ´′").find(code) != std::u32string_view::npos) return "'";
+  if (unicode::is_one_of(code, U"‘’‚‛ʼ´′")) return "'";
   if (code >= U'“' && code <= U'‟') return "\"";
   if ((code >= U'‐' && code <= U'–') || code == U'−') return "-";
   if (code == U'—' || code == U'―') return "--";
@@ -46,7 +46,6 @@ char32_t next_code(std::string_view text, std::size_t& offset) {
 
 /// The character's symbol in a shape, or 0 if it is only a part of the one before.
 char32_t shape_of(char32_t code) {
-  if (code >= 'a' && code <= 'z') return 'x';
   switch (unicode::category(code)) {
     case Category::upper:
       return 'X';
@@ -93,7 +92,7 @@ void append_lower(std::string_view text, std::string& out) {
   for (std::size_t offset = 0; offset < text.size();) {
     const char32_t code = next_code(text, offset);
     if (code < 0x80) {
-      out += static_cast<char>(code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code);
+      out += unicode::ascii_lower(static_cast<char>(code));
     } else {
       unicode::append(unicode::to_lower(code), out);
     }
@@ -111,8 +110,7 @@ void append_shape(std::string_view text, std::string& out) {
 }
 
 bool starts_with_capital(std::string_view text) {
-  std::size_t offset = 0;
-  return !text.empty() && unicode::category(next_code(text, offset)) == Category::upper;
+  return unicode::category(unicode::first(text)) == Category::upper;
 }
 
 std::string_view prefix(std::string_view text, std::size_t count) {

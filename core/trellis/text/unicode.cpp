@@ -50,7 +50,7 @@ char32_t compose_hangul(char32_t base, char32_t mark) {
 
 }  // namespace
 
-Category category(char32_t code) {
+Category look_up_category(char32_t code) {
   static const std::vector<Category> table = expand_categories();
   if (code < table_end) return table[code];
   // Planes 2 and 3 are set aside for Han, and plane 14 for tags and variation selectors.
