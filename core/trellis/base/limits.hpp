@@ -13,6 +13,9 @@ inline constexpr std::size_t sentence_tokens = 200'000;
 /// line is to be a sentence, this many words.
 inline constexpr std::size_t text_sentence_bytes = std::size_t{192} << 10;
 inline constexpr std::size_t text_sentence_words = 1000;
+inline constexpr std::size_t line_bytes = 16 * mebibyte;  ///< Of a corpus; or one JSON record.
+inline constexpr int columns = 10'000;
+inline constexpr int json_depth = 64;
 inline constexpr int beam_width = 10'000;
 inline constexpr int nbest = 10'000;
 /// Tokens times labels, beam width or n; and times labels again where features see label pairs.

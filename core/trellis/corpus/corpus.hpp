@@ -36,7 +36,8 @@ Scheme scheme_of(const Corpus& corpus, bool (*ignore)(std::string_view label) = 
 
 /// Rewrites gold labels that break `scheme` as the spans that a lenient reading gives (O I-PER
 /// becomes O B-PER in IOB2), reports the count and the first place, and returns the count.
-/// Sentences with a cell that `ignore` accepts stay as they are.
+/// Sentences with a cell that `ignore` accepts stay as they are. Also reports labels that are no
+/// part of the scheme and, under Scheme::none, labels that look as if they were meant as spans.
 std::size_t repair_labels(Corpus& corpus, Scheme scheme, const Notice& notice,
                           bool (*ignore)(std::string_view label) = nullptr);
 

@@ -1,0 +1,215 @@
+#include "files.hpp"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <trellis/base/error.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace trellis::cli {
+namespace {
+
+constexpr std::size_t file_chunk = std::size_t{1} << 16;
+
+class InputFile {
+ public:
+  InputFile(const std::string& path, std::function<void()> before_waiting)
+      : name_(input_name(path)),
+        before_waiting_(std::move(before_waiting)),
+        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+    if (descriptor_ < 0) fail();
+  }
+  ~InputFile() { close(descriptor_); }
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+
+  std::size_t read(std::span<char> buffer) {
+    pollfd readable{descriptor_, POLLIN, 0};
+    if (before_waiting_ && poll(&readable, 1, 0) <= 0) before_waiting_();
+    while (true) {
+      const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
+      if (count >= 0) return static_cast<std::size_t>(count);
+      if (errno == EAGAIN) {
+        poll(&readable, 1, -1);  // The program at the other end made the pipe non-blocking.
+      } else if (errno != EINTR) {
+        fail();
+      }
+    }
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    const std::string cause = std::strerror(errno);
+    throw Error({name_}, "cannot read it: " + cause);
+  }
+
+  std::string name_;
+  std::function<void()> before_waiting_;
+  int descriptor_;
+};
+
+class Transcoder {
+ public:
+  Transcoder(ByteSource source, std::string name, const std::string& encoding)
+      : source_(std::move(source)),
+        name_(std::move(name)),
+        encoding_(encoding),
+        converter_(iconv_open("UTF-8", encoding.c_str())) {
+    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
+      throw Error(concat("unknown encoding ", quote(encoding),
+                         "; try latin1, windows-1252 or utf-16, or see iconv --list"));
+    }
+  }
+  ~Transcoder() { iconv_close(converter_); }
+  Transcoder(const Transcoder&) = delete;
+  Transcoder& operator=(const Transcoder&) = delete;
+
+  std::size_t read(std::span<char> buffer) {
+    while (true) {
+      char* from = pending_.data();
+      std::size_t unread = pending_.size();
+      char* to = buffer.data();
+      std::size_t room = buffer.size();
+      const bool is_invalid =
+          iconv(converter_, &from, &unread, &to, &room) == std::size_t(-1) && errno == EILSEQ;
+      pending_.erase(0, pending_.size() - unread);
+      line_ += std::count(buffer.data(), to, '\n');
+      if (to != buffer.data()) return buffer.size() - room;
+      if (is_invalid) fail();
+      pending_.resize(unread + file_chunk);
+      pending_.resize(unread + source_(std::span(pending_).subspan(unread)));
+      if (pending_.empty()) return 0;
+      if (pending_.size() == unread) fail();
+    }
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    throw Error({name_, line_},
+                concat("this is not ", encoding_, " text; name the right one with --encoding"));
+  }
+
+  ByteSource source_;
+  std::string name_;
+  std::string encoding_;
+  iconv_t converter_;
+  std::string pending_;  ///< Read, and not yet converted.
+  std::size_t line_ = 1;
+};
+
+template <typename Source, typename... Arguments>
+ByteSource share_source(Arguments&&... arguments) {
+  return [source = std::make_shared<Source>(std::forward<Arguments>(arguments)...)](
+             std::span<char> buffer) { return source->read(buffer); };
+}
+
+/// Whether the path names something to write through, and not a file to replace.
+bool is_stream(const std::string& path) {
+  struct stat status{};
+  return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
+         path.starts_with("/dev/fd/") ||
+         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+}  // namespace
+
+std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+bool may_block(const std::string& path) {
+  struct stat status{};
+  const int result = path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status);
+  return result == 0 && !S_ISREG(status.st_mode);
+}
+
+ByteSource open_input(const std::string& path, const std::string& encoding,
+                      std::function<void()> before_waiting) {
+  ByteSource source = share_source<InputFile>(path, std::move(before_waiting));
+  if (encoding.empty()) return source;
+  return share_source<Transcoder>(std::move(source), input_name(path), encoding);
+}
+
+std::string read_file(const std::string& path) {
+  InputFile file(path, {});
+  std::string bytes;
+  std::error_code no_size;
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) bytes.reserve(size);
+  std::vector<char> chunk(file_chunk);
+  while (const std::size_t count = file.read(chunk)) bytes.append(chunk.data(), count);
+  return bytes;
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  if (is_stream(path_)) {
+    const bool is_standard = path_ == "-" || path_ == "/dev/stdout";
+    descriptor_ = is_standard ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND);
+    if (descriptor_ < 0) fail();
+    return;
+  }
+  std::error_code unresolved;
+  target_ = std::filesystem::weakly_canonical(path_, unresolved);
+  if (unresolved) target_ = path_;
+
+  struct stat old{};
+  const bool exists = stat(target_.c_str(), &old) == 0;
+  if (exists && S_ISDIR(old.st_mode)) throw Error({path_}, "this is a folder; name a file");
+  if (exists && access(target_.c_str(), W_OK) != 0) fail();
+  std::string temporary = std::filesystem::path(target_).replace_filename(".trellis-XXXXXX");
+  descriptor_ = mkstemp(temporary.data());
+  if (descriptor_ < 0) fail();
+  temporary_ = std::move(temporary);
+  const mode_t mask = umask(0);
+  umask(mask);
+  fchmod(descriptor_, exists ? old.st_mode & 0777 : 0666 & ~mask);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno == EAGAIN) {
+      pollfd writable{descriptor_, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      fail();
+    }
+  }
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void OutputFile::fail() const {
+  const std::string cause = std::strerror(errno);
+  throw Error({path_ == "-" ? "standard output" : path_}, "cannot write it: " + cause);
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void check_writable(const std::string& path) {
+  // Opening a named pipe would wait for its reader, and closing it would end the stream.
+  if (!is_stream(path)) const OutputFile trial(path);
+}
+
+}  // namespace trellis::cli

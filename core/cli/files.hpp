@@ -1,0 +1,54 @@
+#pragma once
+
+#include <trellis/corpus/reader.hpp>
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+// All the program's dealings with files. The path "-" is standard input or standard output. Every
+// failure is an Error that names the file.
+namespace trellis::cli {
+
+/// The path as messages give it.
+std::string input_name(const std::string& path);
+
+/// Whether reading may have to wait for another program, as on a pipe or a terminal.
+bool may_block(const std::string& path);
+
+/// The file's bytes, converted to UTF-8 if `encoding` names another. On a pipe it gives what has
+/// arrived; `before_waiting` runs whenever nothing has, so that answers can be flushed first.
+ByteSource open_input(const std::string& path, const std::string& encoding = "",
+                      std::function<void()> before_waiting = {});
+
+std::string read_file(const std::string& path);
+
+/// Replaces a file all at once: the bytes go to a temporary file beside it, which takes its place
+/// in commit(). Devices and pipes, which cannot be replaced, are written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  /// Without a commit(), leaves the old file as it was.
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// Unbuffered, so give it large pieces.
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  std::string target_;     ///< The path with its links followed.
+  std::string temporary_;  ///< Empty when writing directly, and after a commit.
+  int descriptor_ = -1;
+};
+
+void write_file(const std::string& path, std::string_view bytes);
+
+/// Throws now if write_file() would fail for lack of a folder or of permission.
+void check_writable(const std::string& path);
+
+}  // namespace trellis::cli

@@ -1,0 +1,157 @@
+// Tables, as spreadsheets and data frames save them: a row for each token, quoted as in RFC 4180.
+// A sentence ends where its id changes; without ids, at an empty row or where the count restarts.
+#include <trellis/corpus/format_reader.hpp>
+#include <trellis/corpus/table_shape.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+class TableReader final : public FormatReader {
+ public:
+  TableReader(Input input, Sample sample, TableShape shape, const ReadOptions& options)
+      : FormatReader(std::move(input), options, Format::table), shape_(std::move(shape)) {
+    const Grid rows(sample.subspan(shape_.first_row), shape_.separator, true);
+    width_ = shape_.header.empty() ? rows.width() : shape_.header.size();
+    ids_ = find_ids(shape_, rows, options);
+    plan_ =
+        plan_columns({Format::table, rows, shape_.header, ids_.all, at(shape_.first_row)}, options);
+    layout_ = plan_.layout;
+  }
+
+ private:
+  void read_into(Sentence& sentence) override {
+    sentence.source.separator = shape_.separator;
+    while (input_.line() < shape_.first_row && input_.next_line(row_)) {
+      const bool is_header = input_.line() == shape_.first_row;
+      if (is_header) header_row_ = row_;
+      add_aside(sentence, is_header ? Source::Kind::header : Source::Kind::other, trimmed_row());
+    }
+    while (holds_row_ || next_cells()) {
+      holds_row_ = false;
+      if (std::ranges::all_of(cells_, is_blank)) {
+        if (!ids_.sentence && sentence.size() > 0) return;
+        continue;
+      }
+      if (row_ == header_row_) continue;  // Where files were joined.
+      if (is_docstart(cells_[plan_.inputs[0]])) {
+        starts_document_ = true;
+        continue;
+      }
+      if (changes(ids_.document, document_id_)) starts_document_ = true;
+      const bool is_new = ids_.sentence ? changes(ids_.sentence, sentence_id_) : restarts();
+      holds_row_ = (is_new || starts_document_) && sentence.size() > 0;
+      if (holds_row_) return;
+      sentence.starts_document |= std::exchange(starts_document_, false);
+      add_row(sentence, plan_, cells_, trimmed_row());
+    }
+  }
+
+  /// Whether the row has another id than `current`, which becomes that id.
+  bool changes(std::optional<std::size_t> column, std::string& current) const {
+    if (!column || is_blank(cells_[*column]) || cells_[*column] == current) return false;
+    current = cells_[*column];
+    return true;
+  }
+
+  bool restarts() {
+    const auto position = ids_.position ? parse_index(cells_[*ids_.position]) : std::nullopt;
+    const auto previous = std::exchange(position_, position);
+    return position && previous && *position <= *previous;
+  }
+
+  /// Reads a row into cells_, which then has the table's width; false at the end of the file.
+  bool next_cells() {
+    if (!input_.next_line(row_)) return false;
+    const std::size_t line = input_.line();
+    const bool is_closed = split_quoted(row_, shape_.separator, cells_, scratch_);
+    if ((!is_closed || !fits()) && !fits_unquoted(is_closed) && !is_closed) join_lines(line);
+    if (!fits()) refuse_row(line);
+    surplus_ = cells_.size() - std::min(cells_.size(), width_);
+    cells_.resize(width_);
+    for (std::string_view& cell : cells_) {
+      if (cell.starts_with('\'') && is_formula(cell)) cell.remove_prefix(1);
+    }
+    return true;
+  }
+
+  bool fits() const {
+    const auto surplus = std::span(cells_).subspan(std::min(cells_.size(), width_));
+    const std::size_t needed = std::max(plan_.inputs[0], plan_.label.value_or(0)) + 1;
+    return std::ranges::all_of(cells_.size() < needed ? std::span(cells_) : surplus, is_blank);
+  }
+
+  /// Tables that a script wrote often have a quotation mark as a word, with no quoting around it.
+  bool fits_unquoted(bool is_closed) {
+    split_cells(row_, shape_.separator, cells_);
+    if (shape_.separator == '\t' || is_closed) return fits();
+    return fits() && std::ranges::count(cells_, "\"") > 0;
+  }
+
+  /// Completes a row that has a line end inside quotes.
+  void join_lines(std::size_t first_line) {
+    constexpr int most_lines = 100;
+    joined_ = row_;
+    for (int count = 0; count < most_lines && joined_.size() < limits::line_bytes; ++count) {
+      if (!input_.next_line(row_)) break;
+      row_ = (joined_ += '\n').append(row_);
+      if (split_quoted(row_, shape_.separator, cells_, scratch_)) return;
+    }
+    throw Error(at(first_line),
+                "a quotation mark opens a cell that never closes; write the word \" as \"\"\"\"");
+  }
+
+  [[noreturn]] void refuse_row(std::size_t line) const {
+    const std::size_t count = cells_.size();
+    throw Error(at(line),
+                concat(quote(row_), " has ", count, count == 1 ? " cell" : " cells",
+                       " where the table has ", width_, "; ",
+                       count < width_ ? "complete the row, or remove it"
+                                      : "put quotes around a cell that holds the separator"));
+  }
+
+  /// The row without the empty cells that lie past the table's last column.
+  std::string_view trimmed_row() const {
+    std::string_view row = row_;
+    const bool is_above = input_.line() <= shape_.first_row;
+    for (std::size_t left = surplus_; (is_above || left > 0) && row.ends_with(shape_.separator);
+         --left) {
+      row.remove_suffix(1);
+    }
+    return row;
+  }
+
+  TableShape shape_;
+  TableIds ids_;
+  ColumnPlan plan_;
+  std::size_t width_ = 0;
+  std::string header_row_;
+
+  std::string_view row_;
+  Cells cells_;
+  std::size_t surplus_ = 0;
+  bool holds_row_ = false;  ///< Whether the row ended the last sentence, and starts the next.
+  std::string scratch_;
+  std::string joined_;
+
+  std::string sentence_id_;
+  std::string document_id_;
+  std::optional<std::size_t> position_;
+  bool starts_document_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_table(Input input, Sample sample, const ReadOptions& options) {
+  std::optional<TableShape> shape = find_table(sample, options);
+  if (!shape) {
+    throw Error({input.name()},
+                "no table starts here; give it a header such as sentence,word,label, with commas, "
+                "semicolons or tabs between the cells");
+  }
+  return std::make_unique<TableReader>(std::move(input), sample, std::move(*shape), options);
+}
+
+}  // namespace trellis
