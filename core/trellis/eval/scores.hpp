@@ -7,6 +7,12 @@
 
 namespace trellis {
 
+inline constexpr Names<SpanMode, 2> span_mode_names{"span mode", {"lenient", "strict"}};
+
+constexpr SpanMode other_than(SpanMode mode) {
+  return mode == SpanMode::strict ? SpanMode::lenient : SpanMode::strict;
+}
+
 /// `part` / `whole`, and 0 where `whole` is.
 double ratio(std::size_t part, std::size_t whole);
 

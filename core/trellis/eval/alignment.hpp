@@ -1,0 +1,39 @@
+#pragma once
+
+#include <trellis/corpus/corpus.hpp>
+#include <trellis/corpus/labels.hpp>
+#include <trellis/lattice/lattice.hpp>
+
+#include <string>
+#include <vector>
+
+// Puts predictions and gold labels in the same terms, so that they can be compared by index.
+namespace trellis {
+
+/// A label for each token of a corpus.
+struct Labelling {
+  LabelSet labels;
+  std::vector<Path> paths;  ///< One for each sentence.
+
+  /// Appends a sentence's labels by name.
+  void add(const StringList& names);
+};
+
+/// The corpus's own labels, read in `scheme`.
+Labelling labelling_of(const Corpus& corpus, Scheme scheme);
+
+/// The scheme in which to score against `gold`. It is gold's own, but for two cases where gold
+/// cannot show one: nothing but O, and bare labels from a `model` that reads them as IO spans.
+Scheme scoring_scheme(const Corpus& gold, Scheme model = Scheme::none);
+
+/// `predicted`, respelled in the scheme and names of `labels`, which gains those that it lacks.
+/// Between two schemes it is the spans that carry over, as `mode` reads them.
+std::vector<Path> translate(const Labelling& predicted, SpanMode mode, LabelSet& labels);
+
+/// For each predicted label, the gold label that it meets most often, or `missing` if it is unused.
+std::vector<int> map_many_to_one(const Labelling& predicted, const Labelling& gold);
+
+/// Throws, naming the place, unless both have the same words in the same sentences.
+void require_same_words(const Corpus& gold, const Corpus& predicted);
+
+}  // namespace trellis

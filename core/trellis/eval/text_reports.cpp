@@ -1,0 +1,220 @@
+#include <trellis/eval/reports.hpp>
+
+#include <trellis/eval/text_table.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace trellis {
+namespace {
+
+std::vector<std::string> counts_row(const std::string& name, const SpanCounts& counts) {
+  return {name,
+          percent(counts.precision()),
+          percent(counts.recall()),
+          percent(counts.f1()),
+          concat(counts.gold),
+          concat(counts.predicted),
+          concat(counts.correct)};
+}
+
+std::vector<TypeCounts> counts_by_label(const Confusion& confusion) {
+  std::vector<TypeCounts> labels;
+  for (std::size_t label = 0; label < confusion.labels.size(); ++label) {
+    labels.push_back({confusion.labels[label], confusion.totals[label]});
+  }
+  return labels;
+}
+
+std::string illegal_text(const IllegalCounts& illegal) {
+  return concat(counted(illegal.steps, "step"), " in ", counted(illegal.sentences, "sentence"));
+}
+
+std::string summary_text(const Evaluation& evaluation) {
+  const Scores& scores = evaluation.scores;
+  const std::string interval = concat("95% interval ", percent(evaluation.interval.low), " to ",
+                                      percent(evaluation.interval.high));
+  TextTable table("lrl");
+  if (evaluation.has_spans()) {
+    table.add_row({"F1", percent(scores.spans.f1()),
+                   concat(span_mode_names[evaluation.mode], "; ", interval)});
+    table.add_row({"Precision", percent(scores.spans.precision())});
+    table.add_row({"Recall", percent(scores.spans.recall())});
+    table.add_row({concat("F1 if ", span_mode_names[other_than(evaluation.mode)]),
+                   percent(evaluation.other_mode.f1())});
+  }
+  table.add_row({evaluation.mapping.empty() ? "Accuracy" : "Accuracy, many-to-one",
+                 percent(scores.accuracy()), evaluation.has_spans() ? "" : interval});
+  if (const std::optional<Scores>& unknown = evaluation.unknown_words) {
+    table.add_row({"  on unknown words", unknown->tokens == 0 ? "-" : percent(unknown->accuracy()),
+                   counted(unknown->tokens, "token")});
+  }
+  table.add_row(
+      {"  on whole sentences", percent(ratio(evaluation.correct_sentences, scores.sentences))});
+  table.add_row(
+      {"  of the baseline", percent(evaluation.baseline.accuracy()),
+       concat("always ", evaluation.majority_label,
+              evaluation.has_spans() ? "; F1 " + percent(evaluation.baseline.spans.f1()) : "")});
+  if (evaluation.has_spans()) {
+    table.add_row({"Illegal steps", concat(evaluation.illegal.steps),
+                   evaluation.illegal.steps == 0
+                       ? ""
+                       : "in " + counted(evaluation.illegal.sentences, "sentence")});
+  }
+  if (evaluation.illegal_in_gold.steps > 0) {
+    table.add_row({"  in the gold labels", concat(evaluation.illegal_in_gold.steps)});
+  }
+  return table.text();
+}
+
+std::string breakdown_text(const Evaluation& evaluation) {
+  TextTable table("lr");
+  table.add_row({evaluation.has_spans() ? "Type" : "Label", "Precision", "Recall", "F1", "Gold",
+                 "Predicted", "Correct"});
+  for (const auto& [name, counts] :
+       evaluation.has_spans() ? evaluation.types : counts_by_label(evaluation.confusion)) {
+    table.add_row(counts_row(name, counts));
+  }
+  if (evaluation.has_spans()) {
+    table.add_row(counts_row("(all)", evaluation.scores.spans));
+    table.add_row({"(mean)", "", "", percent(evaluation.macro_f1())});
+  }
+  return table.text();
+}
+
+std::string commonest_errors_text(const Confusion& confusion) {
+  constexpr std::size_t shown = 5;
+  const std::vector<Confusion::Cell> cells = confusion.commonest_errors(shown);
+  if (cells.empty()) return "";
+  TextTable table("llr");
+  table.add_row({"Gold", "Mistaken for", "Tokens"});
+  for (const Confusion::Cell& cell : cells) {
+    table.add_row(
+        {confusion.labels[cell.gold], confusion.labels[cell.predicted], concat(cell.count)});
+  }
+  return '\n' + table.text();
+}
+
+std::string mapping_text(const Evaluation& evaluation) {
+  if (evaluation.mapping.empty()) return "";
+  TextTable table("l");
+  table.add_row({"State", "Stands for"});
+  for (const auto& [state, label] : evaluation.mapping) table.add_row({state, label});
+  return '\n' + table.text();
+}
+
+std::string padded(const std::string& text, std::size_t width) {
+  return std::string(width - std::min(width, text.size()), ' ') + text;
+}
+
+// conlleval's own arithmetic, so that a figure halfway between two roundings goes the same way.
+double conlleval_percent(std::size_t part, std::size_t whole) { return ratio(100 * part, whole); }
+
+std::string conlleval_figure(double value) { return padded(fixed_point(value, 2), 6); }
+
+std::string conlleval_figures(const SpanCounts& counts) {
+  const double precision = conlleval_percent(counts.correct, counts.predicted);
+  const double recall = conlleval_percent(counts.correct, counts.gold);
+  const double f1 = counts.correct == 0 ? 0 : 2 * precision * recall / (precision + recall);
+  return concat("precision: ", conlleval_figure(precision), "%; recall: ", conlleval_figure(recall),
+                "%; FB1: ", conlleval_figure(f1));
+}
+
+std::string histogram_bar(double share) {
+  constexpr double longest = 20;
+  const long blocks = std::lround(share * longest);
+  std::string bar = blocks == 0 ? "▏" : "";
+  for (long block = 0; block < blocks; ++block) bar += "█";
+  return bar;
+}
+
+}  // namespace
+
+std::string evaluation_text(const Evaluation& evaluation) {
+  std::string text = concat(counted(evaluation.scores.sentences, "sentence"), ", ",
+                            counted(evaluation.scores.tokens, "token"));
+  if (evaluation.has_spans()) text += concat(", scheme ", scheme_names[evaluation.scheme]);
+  return concat(text, "\n\n", summary_text(evaluation), '\n', breakdown_text(evaluation),
+                commonest_errors_text(evaluation.confusion), mapping_text(evaluation));
+}
+
+std::string conlleval_text(const Evaluation& evaluation, bool is_raw) {
+  constexpr std::size_t type_width = 17;
+  std::vector<TypeCounts> types = is_raw ? counts_by_label(evaluation.confusion) : evaluation.types;
+  if (is_raw) std::erase_if(types, [](const TypeCounts& type) { return type.name == "O"; });
+  std::ranges::sort(types, {}, &TypeCounts::name);
+  SpanCounts all;
+  std::string lines;
+  for (const auto& [name, counts] : types) {
+    all += counts;
+    lines += concat(padded(printable(name), type_width), ": ", conlleval_figures(counts), "  ",
+                    counts.predicted, '\n');
+  }
+  const Scores& scores = evaluation.scores;
+  return concat(
+      "processed ", scores.tokens, " tokens with ", all.gold, " phrases; found: ", all.predicted,
+      " phrases; correct: ", all.correct,
+      ".\naccuracy: ", conlleval_figure(conlleval_percent(scores.correct_tokens, scores.tokens)),
+      "%; ", conlleval_figures(all), '\n', lines);
+}
+
+std::string errors_text(const Evaluation& evaluation) {
+  std::string heading = counted(evaluation.matching_errors, "error");
+  if (evaluation.errors.empty()) return heading + '\n';
+  if (evaluation.errors.size() < evaluation.matching_errors)
+    heading += concat(", the first ", evaluation.errors.size(), " shown");
+  TextTable table("l");
+  table.add_row({"Place", "Gold", "Predicted", "Context"});
+  for (const LabelError& error : evaluation.errors) {
+    table.add_row({error.excerpt.place(), error.gold, error.predicted, error.excerpt.bracketed()});
+  }
+  return concat(heading, '\n', table.text());
+}
+
+std::string confusion_text(const Confusion& confusion, ConfusionScale scale) {
+  const bool shows_counts = scale == ConfusionScale::counts;
+  TextTable table("lr");
+  std::vector<std::string> heading{""};
+  heading.insert(heading.end(), confusion.labels.begin(), confusion.labels.end());
+  table.add_row(heading);
+  for (std::size_t gold = 0; gold < confusion.labels.size(); ++gold) {
+    std::vector<std::string> row{confusion.labels[gold]};
+    for (std::size_t predicted = 0; predicted < confusion.labels.size(); ++predicted) {
+      const std::size_t count = confusion.counts[gold][predicted];
+      row.push_back(count == 0     ? "."
+                    : shows_counts ? concat(count)
+                                   : fixed_point(100 * confusion.share(gold, predicted), 1));
+    }
+    table.add_row(row);
+  }
+  return concat("Gold labels in rows, predicted in columns; ",
+                shows_counts ? "tokens" : "% of each row", '\n', table.text());
+}
+
+std::string statistics_text(const CorpusStatistics& statistics, std::span<const Tally> tallies) {
+  std::string text =
+      concat(counted(statistics.documents, "document"), ", ",
+             counted(statistics.sentences, "sentence"), ", ", counted(statistics.tokens, "token"),
+             ", ", counted(statistics.distinct_words, "distinct word"),
+             "; the longest sentence has ", counted(statistics.longest_sentence, "token"), '\n',
+             counted(statistics.labels.size(), "label"));
+  if (statistics.scheme != Scheme::none) {
+    text += concat(", ", counted(statistics.types.size(), "span type"), ", scheme ",
+                   scheme_names[statistics.scheme]);
+  }
+  if (statistics.illegal.steps > 0)
+    text += concat(", broken by ", illegal_text(statistics.illegal));
+
+  std::size_t total = 0;
+  for (const Tally& tally : tallies) total += tally.count;
+  TextTable table("lrrrl");
+  table.add_row({"", "Count", "%", "Distinct", "", "Example"});
+  for (const Tally& tally : tallies) {
+    table.add_row({tally.name, concat(tally.count), percent(ratio(tally.count, total)),
+                   concat(tally.distinct), histogram_bar(ratio(tally.count, tallies.front().count)),
+                   tally.example.bracketed()});
+  }
+  return concat(text, "\n\n", table.text());
+}
+
+}  // namespace trellis

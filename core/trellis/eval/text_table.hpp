@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The pieces of a report in plain text.
+namespace trellis {
+
+/// `value` with that many decimals, the same in any locale.
+std::string fixed_point(double value, int decimals);
+
+/// A share from 0 to 1 as a number from 0.00 to 100.00.
+std::string percent(double share);
+
+/// "1 token", "12,345 tokens".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// Valid UTF-8 `text` with a space for each control character, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// About how many columns of a terminal valid UTF-8 `text` takes.
+std::size_t display_width(std::string_view text);
+
+/// Rows of cells, set in columns.
+class TextTable {
+ public:
+  /// Each letter aligns one column, `l` to the left and `r` to the right. The last one repeats.
+  explicit TextTable(std::string_view alignments) : alignments_(alignments) {}
+
+  void add_row(std::vector<std::string> cells);
+  std::string text() const;
+
+ private:
+  std::string alignments_;
+  std::vector<std::vector<std::string>> rows_;
+  std::vector<std::size_t> widths_;
+};
+
+}  // namespace trellis
