@@ -23,8 +23,8 @@ int counterpart(const LabelSet& from, int label, LabelSet& to) {
   return to.add(from.name(label));
 }
 
-Labelling in_scheme(const Labelling& source, Scheme scheme, SpanMode mode) {
-  Labelling result{LabelSet(scheme)};
+LabelledPaths in_scheme(const LabelledPaths& source, Scheme scheme, SpanMode mode) {
+  LabelledPaths result{LabelSet(scheme)};
   const std::vector<std::string> types = source.labels.type_names();
   std::vector<Span> spans;
   for (const Path& path : source.paths) {
@@ -34,7 +34,7 @@ Labelling in_scheme(const Labelling& source, Scheme scheme, SpanMode mode) {
   return result;
 }
 
-std::vector<Path> renumbered(const Labelling& source, LabelSet& labels) {
+std::vector<Path> renumbered(const LabelledPaths& source, LabelSet& labels) {
   // A label is added only once it is used, so that reports list no empty rows.
   std::vector<int> numbers(source.labels.size(), LabelSet::missing);
   std::vector<Path> paths = source.paths;
@@ -58,20 +58,20 @@ bool is_same_word(std::string_view first, std::string_view second) {
 
 }  // namespace
 
-void Labelling::add(const StringList& names) {
+void LabelledPaths::add(const StringList& names) {
   Path& path = paths.emplace_back(names.size());
   for (std::size_t token = 0; token < path.size(); ++token) path[token] = labels.add(names[token]);
 }
 
-Labelling labelling_of(const Corpus& corpus, Scheme scheme) {
-  Labelling labelling{LabelSet(scheme)};
+LabelledPaths paths_of(const Corpus& corpus, Scheme scheme) {
+  LabelledPaths labelled{LabelSet(scheme)};
   for (const Sentence& sentence : corpus.sentences) {
     if (sentence.labels.size() != sentence.size()) {
-      throw Error(corpus.locate(labelling.paths.size(), 0), "this sentence has no labels");
+      throw Error(corpus.locate(labelled.paths.size(), 0), "this sentence has no labels");
     }
-    labelling.add(sentence.labels);
+    labelled.add(sentence.labels);
   }
-  return labelling;
+  return labelled;
 }
 
 Scheme scoring_scheme(const Corpus& gold, Scheme model) {
@@ -87,14 +87,14 @@ Scheme scoring_scheme(const Corpus& gold, Scheme model) {
   return std::ranges::all_of(gold.sentences, has_only_outside) ? Scheme::iob2 : Scheme::none;
 }
 
-std::vector<Path> translate(const Labelling& predicted, SpanMode mode, LabelSet& labels) {
+std::vector<Path> translate(const LabelledPaths& predicted, SpanMode mode, LabelSet& labels) {
   const Scheme from = predicted.labels.scheme(), to = labels.scheme();
   if (from == to || from == Scheme::none || to == Scheme::none)
     return renumbered(predicted, labels);
   return renumbered(in_scheme(predicted, to, mode), labels);
 }
 
-std::vector<int> map_many_to_one(const Labelling& predicted, const Labelling& gold) {
+std::vector<int> map_many_to_one(const LabelledPaths& predicted, const LabelledPaths& gold) {
   std::vector<std::vector<std::size_t>> meetings(predicted.labels.size());
   for (std::size_t sentence = 0; sentence < gold.paths.size(); ++sentence) {
     for (std::size_t token = 0; token < gold.paths[sentence].size(); ++token) {

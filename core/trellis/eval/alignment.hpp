@@ -11,7 +11,7 @@
 namespace trellis {
 
 /// A label for each token of a corpus.
-struct Labelling {
+struct LabelledPaths {
   LabelSet labels;
   std::vector<Path> paths;  ///< One for each sentence.
 
@@ -20,7 +20,7 @@ struct Labelling {
 };
 
 /// The corpus's own labels, read in `scheme`.
-Labelling labelling_of(const Corpus& corpus, Scheme scheme);
+LabelledPaths paths_of(const Corpus& corpus, Scheme scheme);
 
 /// The scheme in which to score against `gold`. It is gold's own, but for two cases where gold
 /// cannot show one: nothing but O, and bare labels from a `model` that reads them as IO spans.
@@ -28,10 +28,10 @@ Scheme scoring_scheme(const Corpus& gold, Scheme model = Scheme::none);
 
 /// `predicted`, respelled in the scheme and names of `labels`, which gains those that it lacks.
 /// Between two schemes it is the spans that carry over, as `mode` reads them.
-std::vector<Path> translate(const Labelling& predicted, SpanMode mode, LabelSet& labels);
+std::vector<Path> translate(const LabelledPaths& predicted, SpanMode mode, LabelSet& labels);
 
 /// For each predicted label, the gold label that it meets most often, or `missing` if it is unused.
-std::vector<int> map_many_to_one(const Labelling& predicted, const Labelling& gold);
+std::vector<int> map_many_to_one(const LabelledPaths& predicted, const LabelledPaths& gold);
 
 /// Throws, naming the place, unless both have the same words in the same sentences.
 void require_same_words(const Corpus& gold, const Corpus& predicted);

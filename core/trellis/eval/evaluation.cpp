@@ -7,7 +7,7 @@ namespace {
 
 /// Gold and predicted paths over one set of labels.
 struct AlignedPaths {
-  Labelling gold;
+  LabelledPaths gold;
   std::vector<Path> predicted;
 
   template <typename Visit>
@@ -20,7 +20,7 @@ struct AlignedPaths {
   }
 };
 
-std::vector<Path> apply_many_to_one(const Labelling& predicted, const Labelling& gold,
+std::vector<Path> apply_many_to_one(const LabelledPaths& predicted, const LabelledPaths& gold,
                                     Evaluation& result) {
   const std::vector<int> mapping = map_many_to_one(predicted, gold);
   for (int label = 0; label < predicted.labels.size(); ++label) {
@@ -45,7 +45,7 @@ void score_sentences(const AlignedPaths& paths, Evaluation& result) {
   result.interval = bootstrap_interval(sentences, result.scheme);
 }
 
-SpanCounts count_spans(const Labelling& gold, std::span<const Path> predicted, SpanMode mode) {
+SpanCounts count_spans(const LabelledPaths& gold, std::span<const Path> predicted, SpanMode mode) {
   Scores scores;
   for (std::size_t index = 0; index < predicted.size(); ++index) {
     scores.add(gold.labels, gold.paths[index], predicted[index], mode);
@@ -71,7 +71,7 @@ std::vector<TypeCounts> count_by_type(const AlignedPaths& paths, SpanMode mode) 
   return types;
 }
 
-void score_baseline(const Labelling& gold, Evaluation& result) {
+void score_baseline(const LabelledPaths& gold, Evaluation& result) {
   const Confusion& confusion = result.confusion;
   const auto commonest = std::ranges::max_element(confusion.totals, {}, &SpanCounts::gold);
   if (commonest == confusion.totals.end()) return;
@@ -127,12 +127,12 @@ bool matches_pattern(std::string_view pattern, std::string_view label) {
   }
 }
 
-IllegalCounts count_illegal(const Labelling& labelling) {
+IllegalCounts count_illegal(const LabelledPaths& labelled) {
   IllegalCounts counts;
   std::vector<int> steps;
-  for (const Path& path : labelling.paths) {
+  for (const Path& path : labelled.paths) {
     steps.clear();
-    labelling.labels.find_illegal(path, steps);
+    labelled.labels.find_illegal(path, steps);
     counts.steps += steps.size();
     counts.sentences += steps.empty() ? 0 : 1;
   }
@@ -145,7 +145,7 @@ double Evaluation::macro_f1() const {
   return types.empty() ? 0 : sum / static_cast<double>(types.size());
 }
 
-Evaluation evaluate(const Corpus& gold, const Labelling& predicted,
+Evaluation evaluate(const Corpus& gold, const LabelledPaths& predicted,
                     const EvaluationOptions& options) {
   if (!std::ranges::equal(gold.sentences, predicted.paths, {}, &Sentence::size,
                           std::ranges::size)) {
@@ -153,7 +153,7 @@ Evaluation evaluate(const Corpus& gold, const Labelling& predicted,
   }
   Evaluation result{.scheme = scoring_scheme(gold, predicted.labels.scheme()),
                     .mode = options.mode};
-  AlignedPaths paths{labelling_of(gold, result.scheme)};
+  AlignedPaths paths{paths_of(gold, result.scheme)};
   LabelSet& labels = paths.gold.labels;
   const auto align = [&](SpanMode mode) { return translate(predicted, mode, labels); };
   paths.predicted =

@@ -46,7 +46,7 @@ struct IllegalCounts {
   std::size_t sentences = 0;
 };
 
-IllegalCounts count_illegal(const Labelling& labelling);
+IllegalCounts count_illegal(const LabelledPaths& labelled);
 
 struct LabelError {
   Excerpt excerpt;
@@ -80,7 +80,7 @@ struct Evaluation {
 };
 
 /// Scores `predicted`, which has a path for each sentence of `gold`, in gold's scheme.
-Evaluation evaluate(const Corpus& gold, const Labelling& predicted,
+Evaluation evaluate(const Corpus& gold, const LabelledPaths& predicted,
                     const EvaluationOptions& options = {});
 
 }  // namespace trellis

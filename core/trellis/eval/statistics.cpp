@@ -50,7 +50,7 @@ void sort_tallies(std::vector<Tally>& tallies) {
 
 CorpusStatistics describe_corpus(const Corpus& corpus) {
   CorpusStatistics result{.scheme = scheme_of(corpus), .sentences = corpus.sentences.size()};
-  const Labelling gold = labelling_of(corpus, result.scheme);
+  const LabelledPaths gold = paths_of(corpus, result.scheme);
   std::vector<PhraseCounter> labels(gold.labels.size());
   std::vector<PhraseCounter> types(gold.labels.type_count());
   std::unordered_set<std::string_view> words;
