@@ -3,4 +3,9 @@
 #include <CLI/CLI.hpp>
 
 // Each function adds one subcommand, whose callback does the work and throws on failure.
-namespace trellis::cli {}  // namespace trellis::cli
+namespace trellis::cli {
+
+void add_score(CLI::App& app);
+void add_stats(CLI::App& app);
+
+}  // namespace trellis::cli

@@ -76,15 +76,7 @@ LabelledPaths paths_of(const Corpus& corpus, Scheme scheme) {
 
 Scheme scoring_scheme(const Corpus& gold, Scheme model) {
   const Scheme scheme = scheme_of(gold);
-  if (gold.scheme || scheme != Scheme::none) return scheme;
-  if (model == Scheme::io) return model;
-  const auto has_only_outside = [](const Sentence& sentence) {
-    for (std::size_t token = 0; token < sentence.labels.size(); ++token) {
-      if (sentence.labels[token] != "O") return false;
-    }
-    return true;
-  };
-  return std::ranges::all_of(gold.sentences, has_only_outside) ? Scheme::iob2 : Scheme::none;
+  return !gold.scheme && scheme == Scheme::none && model == Scheme::io ? model : scheme;
 }
 
 std::vector<Path> translate(const LabelledPaths& predicted, SpanMode mode, LabelSet& labels) {

@@ -22,8 +22,8 @@ struct LabelledPaths {
 /// The corpus's own labels, read in `scheme`.
 LabelledPaths paths_of(const Corpus& corpus, Scheme scheme);
 
-/// The scheme in which to score against `gold`. It is gold's own, but for two cases where gold
-/// cannot show one: nothing but O, and bare labels from a `model` that reads them as IO spans.
+/// The scheme in which to score against `gold`. It is gold's own, except that bare labels such as
+/// QTY cannot show one, and are spans if the `model` learnt them as IO.
 Scheme scoring_scheme(const Corpus& gold, Scheme model = Scheme::none);
 
 /// `predicted`, respelled in the scheme and names of `labels`, which gains those that it lacks.

@@ -1,0 +1,47 @@
+#include <trellis/eval/reports.hpp>
+
+#include <memory>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "read_options.hpp"
+
+namespace trellis::cli {
+namespace {
+
+struct StatsCommand {
+  std::vector<std::string> paths;
+  bool json = false;
+  bool by_label = false;
+  std::string svg;
+  ReadFlags reading;
+
+  void run() const {
+    const CorpusStatistics statistics = describe_corpus(read_corpus(paths, reading));
+    const std::vector<Tally>& tallies =
+        by_label || statistics.types.empty() ? statistics.labels : statistics.types;
+    if (!svg.empty()) write_file(svg, histogram_svg(tallies));
+    if (svg != "-")
+      write_file("-", json ? statistics_json(statistics) : statistics_text(statistics, tallies));
+  }
+};
+
+}  // namespace
+
+void add_stats(CLI::App& app) {
+  const auto stats = std::make_shared<StatsCommand>();
+  CLI::App& command = *app.add_subcommand(
+      "stats", "Count a corpus's labels or span types, with an example of each");
+  command.add_option("FILE", stats->paths, "Labelled corpora, counted together")
+      ->required()
+      ->type_name("");
+  command.add_flag("--json", stats->json, "Print everything as one line of JSON");
+  command.add_flag("--labels", stats->by_label,
+                   "List labels such as B-PER, not span types such as PER");
+  command.add_option("--svg", stats->svg, "Draw the histogram")->type_name("FILE");
+  stats->reading.add_to(command);
+  command.footer("Example:\n  trellis stats train.conllu --label-column xpos");
+  command.callback([stats] { stats->run(); });
+}
+
+}  // namespace trellis::cli
