@@ -7,5 +7,6 @@ namespace trellis::cli {
 
 void add_score(CLI::App& app);
 void add_stats(CLI::App& app);
+void add_convert(CLI::App& app);
 
 }  // namespace trellis::cli

@@ -32,14 +32,21 @@ class InputFile {
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
 
-  std::size_t read(std::span<char> buffer) {
+  /// Waits for bytes or the end of the file, for ever if `milliseconds` is negative.
+  bool wait(int milliseconds) {
     pollfd readable{descriptor_, POLLIN, 0};
-    if (before_waiting_ && poll(&readable, 1, 0) <= 0) before_waiting_();
+    if (poll(&readable, 1, 0) > 0) return true;
+    if (before_waiting_) before_waiting_();
+    return poll(&readable, 1, milliseconds) > 0;
+  }
+
+  std::size_t read(std::span<char> buffer) {
+    wait(0);
     while (true) {
       const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
       if (count >= 0) return static_cast<std::size_t>(count);
       if (errno == EAGAIN) {
-        poll(&readable, 1, -1);  // The program at the other end made the pipe non-blocking.
+        wait(-1);  // The program at the other end made the pipe non-blocking.
       } else if (errno != EINTR) {
         fail();
       }
@@ -106,12 +113,6 @@ class Transcoder {
   std::size_t line_ = 1;
 };
 
-template <typename Source, typename... Arguments>
-ByteSource share_source(Arguments&&... arguments) {
-  return [source = std::make_shared<Source>(std::forward<Arguments>(arguments)...)](
-             std::span<char> buffer) { return source->read(buffer); };
-}
-
 /// Whether the path names something to write through, and not a file to replace.
 bool is_stream(const std::string& path) {
   struct stat status{};
@@ -130,11 +131,21 @@ bool may_block(const std::string& path) {
   return result == 0 && !S_ISREG(status.st_mode);
 }
 
-ByteSource open_input(const std::string& path, const std::string& encoding,
-                      std::function<void()> before_waiting) {
-  ByteSource source = share_source<InputFile>(path, std::move(before_waiting));
-  if (encoding.empty()) return source;
-  return share_source<Transcoder>(std::move(source), input_name(path), encoding);
+ByteSource open_input(const std::string& path, const std::string& encoding) {
+  return open_live_input(path, encoding, {}).bytes;
+}
+
+LiveInput open_live_input(const std::string& path, const std::string& encoding,
+                          std::function<void()> before_waiting) {
+  constexpr int pause_milliseconds = 250;
+  const auto file = std::make_shared<InputFile>(path, std::move(before_waiting));
+  LiveInput input{[file](std::span<char> buffer) { return file->read(buffer); },
+                  [file] { return !file->wait(pause_milliseconds); }};
+  if (!encoding.empty()) {
+    const auto transcoder = std::make_shared<Transcoder>(input.bytes, input_name(path), encoding);
+    input.bytes = [transcoder](std::span<char> buffer) { return transcoder->read(buffer); };
+  }
+  return input;
 }
 
 std::string read_file(const std::string& path) {

@@ -17,9 +17,17 @@ std::string input_name(const std::string& path);
 bool may_block(const std::string& path);
 
 /// The file's bytes, converted to UTF-8 if `encoding` names another. On a pipe it gives what has
-/// arrived; `before_waiting` runs whenever nothing has, so that answers can be flushed first.
-ByteSource open_input(const std::string& path, const std::string& encoding = "",
-                      std::function<void()> before_waiting = {});
+/// arrived, without waiting for more.
+ByteSource open_input(const std::string& path, const std::string& encoding = "");
+
+/// open_input(), for a reader that answers as it reads. `before_waiting` runs whenever nothing has
+/// arrived, so that answers can be flushed first.
+struct LiveInput {
+  ByteSource bytes;
+  std::function<bool()> has_paused;  ///< Whether a quarter of a second passes with no new bytes.
+};
+LiveInput open_live_input(const std::string& path, const std::string& encoding,
+                          std::function<void()> before_waiting);
 
 std::string read_file(const std::string& path);
 

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     app.require_subcommand(1);
     trellis::cli::add_score(app);
     trellis::cli::add_stats(app);
+    trellis::cli::add_convert(app);
     CLI11_PARSE(app, argc, argv);
     return 0;
   } catch (const std::bad_alloc&) {

@@ -48,8 +48,9 @@ std::unique_ptr<Reader> ReadFlags::open_for_tagging(const std::string& path,
   const bool names_columns = !options.word_column.empty() || !options.label_column.empty();
   tagging.assumes_text = !names_columns && (path == "-" || path == "/dev/stdin" ||
                                             path.ends_with(".txt") || path.ends_with(".TXT"));
-  return open_reader(open_input(path, encoding, std::move(before_waiting)), input_name(path),
-                     tagging);
+  LiveInput input = open_live_input(path, encoding, std::move(before_waiting));
+  tagging.has_paused = std::move(input.has_paused);
+  return open_reader(std::move(input.bytes), input_name(path), tagging);
 }
 
 Corpus read_corpus(std::span<const std::string> paths, const ReadFlags& flags) {

@@ -133,14 +133,7 @@ class JsonReader final : public FormatReader {
     next_sentence_ = next_token_ = 0;
     const std::size_t length = aligned_.segmentation.tokens.size();
     try {
-      if (labels_.scheme() != Scheme::none) {
-        return labels_.spell_spans(aligned_.spans, aligned_.types, length, path_);
-      }
-      path_.assign(length, labels_.add("O"));
-      for (const Span& span : aligned_.spans) {
-        std::fill(path_.begin() + span.begin, path_.begin() + span.end,
-                  labels_.add(aligned_.types[span.type]));
-      }
+      labels_.spell_spans(aligned_.spans, aligned_.types, length, path_);
     } catch (const Error& error) {
       throw Error(at(record_.annotated.line), error.what());
     }

@@ -181,7 +181,8 @@ void LabelSet::spell_spans(std::span<const Span> spans, std::span<const std::str
         role = touches && token == span.begin ? SpanRole::begin : SpanRole::inside;
       }
       const char prefix = prefixes_of(scheme_)[static_cast<std::size_t>(role)];
-      path[token] = add(concat(prefix, type.empty() ? "" : "-", type));
+      path[token] =
+          add(scheme_ == Scheme::none ? type : concat(prefix, type.empty() ? "" : "-", type));
     }
     previous = &span;
   }

@@ -77,7 +77,8 @@ class LabelSet {
   void find_spans(std::span<const int> path, SpanMode mode, std::vector<Span>& spans) const;
 
   /// The inverse of find_spans: replaces `path` with `length` labels that spell `spans`, which are
-  /// in order and do not overlap, and whose types index `types`. Adds the labels that it needs.
+  /// in order and do not overlap, and whose types index `types`. Adds the labels that it needs,
+  /// which under Scheme::none are the bare types.
   void spell_spans(std::span<const Span> spans, std::span<const std::string> types,
                    std::size_t length, std::vector<int>& path);
   std::vector<std::string> type_names() const;

@@ -56,8 +56,11 @@ struct ReadOptions {
   /// Unless `format` is given, read raw text, with a notice if it looks like a corpus.
   bool assumes_text = false;
   /// Someone may be waiting for an answer before they send more, so read no further ahead than the
-  /// end of a sentence of a corpus, or a line of text.
+  /// end of a sentence.
   bool live = false;
+  /// For live text, whose sentence may run on past a line end: whether the sender has stopped
+  /// there, and so is waiting for an answer.
+  std::function<bool()> has_paused;
   Notice notice;
 };
 

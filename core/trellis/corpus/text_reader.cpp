@@ -1,8 +1,10 @@
 // Raw text. It is cut into sentences a buffer at a time, and the unfinished sentence at the end of
-// a buffer waits for the next, so the result does not depend on how the bytes arrive.
+// a buffer waits for the next, so the result does not depend on how the bytes arrive. Only a
+// sender who stops at a line end, to wait for an answer, ends a sentence early.
 #include <trellis/corpus/format_reader.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace trellis {
 namespace {
@@ -38,12 +40,15 @@ class TextReader final : public FormatReader {
     input_.consume(settled_);
     passed_ = next_sentence_ = next_token_ = 0;
     // Recognising the format may have left text to answer before waiting for more.
-    ended_ = (has_begun_ || input_.bytes().empty()) && !input_.fill();
-    has_begun_ = true;
+    const bool has_unseen_text = !std::exchange(has_begun_, true) && !input_.bytes().empty();
+    const bool is_paused = !has_unseen_text && input_.bytes().ends_with('\n') &&
+                           options_.has_paused && options_.has_paused();
+    ended_ = !has_unseen_text && !is_paused && !input_.fill();
     const std::string_view text = input_.bytes();
     is_plain_ = length_in(options_.offset_unit, text) == text.size();
-    if (ended_) {
+    if (ended_ || is_paused) {
       segment(text, text_options_, segmentation_);
+      settled_ = text.size();
     } else {
       settled_ = segment_settled(text, text_options_, segmentation_);
     }

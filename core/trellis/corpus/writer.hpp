@@ -59,6 +59,9 @@ class Writer {
   /// Appends the sentence and its last line end to `out`, allocating nothing for each token.
   void write(const Sentence& sentence, const Labelling& labelling, std::string& out) const;
 
+  /// The one that was asked for, or else the one that suits the labels.
+  const std::string& conllu_column() const { return options_.conllu_column; }
+
  private:
   const LabelSet& labels_;
   WriteOptions options_;

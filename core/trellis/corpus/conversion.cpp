@@ -1,0 +1,183 @@
+#include <trellis/corpus/conversion.hpp>
+
+#include <trellis/base/random.hpp>
+#include <trellis/corpus/cells.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace trellis {
+namespace {
+
+/// The format in which an output is read back. Nothing reads `pretty`, and doccano's has no tokens.
+std::optional<Format> format_of(Output output) {
+  constexpr auto formats = std::to_array<std::optional<Format>>(
+      {std::nullopt, Format::json, Format::columns, Format::conllu, Format::table, Format::slash,
+       Format::crfsuite, Format::json, std::nullopt});
+  static_assert(formats.size() == output_names.names.size());
+  return formats[static_cast<std::size_t>(output)];
+}
+
+bool keeps_source(const Sentence& sentence, Output output) {
+  return output == Output::conllu && sentence.source.format == Format::conllu &&
+         !sentence.rows.empty();
+}
+
+/// What a sentence has that the output has no place for; empty if nothing.
+std::string_view find_unwritten(const Sentence& sentence, Output output, std::size_t columns) {
+  if (keeps_source(sentence, output)) return "";
+  const bool has_columns =
+      output == Output::columns || output == Output::table || output == Output::crfsuite;
+  if (sentence.columns.size() > (has_columns ? columns : 1)) return "the other input columns";
+  if (sentence.source.format == Format::crfsuite) {
+    return output == Output::crfsuite ? "" : "attributes and weights";
+  }
+  const std::vector<Source::Aside>& asides = sentence.source.asides;
+  const bool has_comments = output == Output::columns || output == Output::conllu;
+  if (!has_comments &&
+      (sentence.starts_document ||
+       std::ranges::count(asides, Source::Kind::comment, &Source::Aside::kind) > 0)) {
+    return "comments and document marks";
+  }
+  if (sentence.rows.empty()) return "";
+  Cells cells;
+  std::string scratch;
+  if (sentence.source.format == Format::table) {
+    split_quoted(sentence.rows[0], sentence.source.separator, cells, scratch);
+  } else {
+    split_cells(sentence.rows[0], sentence.source.separator, cells);
+  }
+  const std::size_t used = sentence.columns.size() + (sentence.labels.empty() ? 0 : 1);
+  return cells.size() > used ? "ids, and other cells that are neither input nor label" : "";
+}
+
+void report_unwritten(const Corpus& corpus, const Selection& selection, Output output,
+                      const Notice& notice) {
+  std::vector<std::string_view> reported{""};
+  for (const std::size_t index : selection) {
+    const std::string_view what =
+        find_unwritten(corpus.sentences[index], output, corpus.layout.input_columns);
+    if (std::ranges::count(reported, what) > 0) continue;
+    reported.push_back(what);
+    notice(located(corpus.locate(index, 0),
+                   concat("not carried over to ", output_names[output], ": ", what)));
+  }
+}
+
+/// Reads the file back and reports words and labels that differ, which finds every loss without a
+/// list of what each format cannot spell.
+void report_changed(const Corpus& corpus, const Selection& selection, std::string_view file,
+                    const ReadOptions& options, const Notice& notice) {
+  const std::unique_ptr<Reader> reader = open_reader(bytes_of(file), "the output", options);
+  std::size_t count = 0;
+  std::string first;
+  Sentence written;
+  for (const std::size_t index : selection) {
+    const Sentence& sentence = corpus.sentences[index];
+    if (!reader->read(written) || written.size() != sentence.size()) {
+      throw Error(corpus.locate(index, 0),
+                  "this sentence would not be read back whole from that format; choose json");
+    }
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      const auto compare = [&](const StringList& before, const StringList& after) {
+        if (after.empty() || before[token] == after[token] || count++ > 0) return;
+        first = located(corpus.locate(index, token),
+                        concat("that format cannot spell ", quote(before[token]),
+                               ", which becomes ", quote(after[token])));
+      };
+      compare(sentence.words(), written.words());
+      compare(sentence.labels, written.labels);
+    }
+  }
+  if (count > 0) notice(concat(first, "; words and labels changed: ", count));
+}
+
+}  // namespace
+
+std::vector<Selection> split_corpus(const Corpus& corpus, std::span<const double> shares,
+                                    std::optional<std::uint64_t> seed) {
+  constexpr std::size_t documents_for_a_part = 10;
+  const std::vector<Sentence>& sentences = corpus.sentences;
+  const std::size_t documents = std::ranges::count_if(sentences, &Sentence::starts_document);
+  const bool by_document = documents >= shares.size() * documents_for_a_part;
+  std::vector<Range> units;
+  for (std::size_t index = 0; index < sentences.size(); ++index) {
+    if (index == 0 || !by_document || sentences[index].starts_document) units.push_back({index});
+    units.back().end = index + 1;
+  }
+  if (seed) Random(*seed).shuffle(std::span(units));
+
+  const double scale = sentences.size() / std::accumulate(shares.begin(), shares.end(), 0.0);
+  std::vector<Selection> parts(shares.size());
+  std::size_t part = 0;
+  std::size_t dealt = 0;
+  double quota = shares[0] * scale;
+  for (const Range& unit : units) {
+    // A unit goes to the part in which its middle falls.
+    while (dealt + (unit.end - unit.begin) / 2.0 > quota && part + 1 < parts.size()) {
+      quota += shares[++part] * scale;
+    }
+    for (std::size_t index = unit.begin; index < unit.end; ++index) parts[part].push_back(index);
+    dealt += unit.end - unit.begin;
+  }
+  if (std::ranges::any_of(parts, &Selection::empty)) {
+    throw Error(concat("with ", sentences.size(),
+                       " sentences to split, one part would be empty; give it a larger share"));
+  }
+  return parts;
+}
+
+Output output_like(const Corpus& corpus) {
+  const Format format = corpus.layout.format;
+  if (format == Format::json) return corpus.tokenizer ? Output::doccano : Output::huggingface;
+  return format == Format::text ? Output::columns : output_names.parse(format_names[format]);
+}
+
+std::string write_corpus(const Corpus& corpus, const Selection& selection, WriteOptions options,
+                         const Notice& notice) {
+  const bool is_labelled = !corpus.sentences.front().labels.empty();
+  LabelSet labels(scheme_of(corpus));
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    const StringList& names = corpus.sentences[index].labels;
+    if (names.empty() == is_labelled) {
+      throw Error(corpus.locate(index, 0),
+                  "some sentences have labels and some have none; convert them separately");
+    }
+    for (std::size_t token = 0; token < names.size(); ++token) labels.add(names[token]);
+  }
+  if (corpus.layout.format == Format::conllu) options.conllu_column = corpus.layout.label_column;
+  const Writer writer(labels, options);
+
+  std::string file;
+  Sentence sentence;
+  std::vector<int> path;
+  std::vector<Span> spans;
+  for (std::size_t position = 0; position < selection.size(); ++position) {
+    sentence = corpus.sentences[selection[position]];
+    path.clear();
+    for (std::size_t token = 0; token < sentence.labels.size(); ++token) {
+      path.push_back(labels.find(sentence.labels[token]));
+    }
+    labels.find_spans(path, SpanMode::lenient, spans);
+    // The gold labels are written in the place of a prediction, and not beside one.
+    sentence.labels.clear();
+    if (!keeps_source(sentence, options.format)) sentence.rows.clear();
+    sentence.columns.resize(corpus.layout.input_columns);
+    writer.write(sentence, {.labels = path, .spans = spans, .index = position}, file);
+  }
+
+  if (!notice) return file;
+  report_unwritten(corpus, selection, options.format, notice);
+  if (const std::optional<Format> format = format_of(options.format); format && is_labelled) {
+    ReadOptions reading{.format = format, .needs_labels = false};
+    if (format == Format::conllu) reading.label_column = writer.conllu_column();
+    if (format == Format::columns) {
+      reading.word_column = "0";
+      reading.label_column = std::to_string(corpus.layout.input_columns);
+    }
+    report_changed(corpus, selection, file, reading, notice);
+  }
+  return file;
+}
+
+}  // namespace trellis
