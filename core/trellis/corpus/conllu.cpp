@@ -34,9 +34,13 @@ class ConlluReader final : public FormatReader {
  public:
   ConlluReader(Input input, Sample sample, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::conllu) {
+    const Grid grid = Grid::of_columns(sample);
     Layout usual{Format::conllu, "form", "upos"};
     if (options.remembered && options.remembered->format == Format::conllu) {
       usual = *options.remembered;
+    } else if (is_empty(grid, conllu::upos, false)) {
+      if (!is_empty(grid, conllu::xpos, false)) usual.label_column = "xpos";
+      if (!is_empty(grid, conllu::misc, true)) usual.label_column = conllu::span_column;
     }
     const std::string& label = options.label_column.empty() ? usual.label_column  //
                                                             : options.label_column;
@@ -52,7 +56,10 @@ class ConlluReader final : public FormatReader {
     layout_.word_column = conllu::column_names[word];
     layout_.label_column = reads_spans_ ? conllu::span_column : conllu::column_names[*plan_.label];
     layout_.input_columns = static_cast<int>(plan_.inputs.size());
-    if (options.needs_labels) check_labels(Grid::of_columns(sample), *plan_.label);
+    if (options.needs_labels && is_empty(grid, *plan_.label, reads_spans_)) {
+      throw Error(at(0), concat("the column ", layout_.label_column,
+                                " holds no labels; choose another with --label-column"));
+    }
   }
 
  private:
@@ -63,13 +70,10 @@ class ConlluReader final : public FormatReader {
                               " for the labels that misc holds as ", conllu::span_key));
   }
 
-  void check_labels(const Grid& grid, std::size_t column) const {
-    const auto is_unlabelled = [this](std::string_view cell) {
-      return reads_spans_ ? conllu::find_span_item(cell).empty() : cell == "_";
-    };
-    if (grid.share(column, is_unlabelled) < 1) return;
-    throw Error(at(0), concat("the column ", layout_.label_column,
-                              " holds no labels; choose another with --label-column"));
+  static bool is_empty(const Grid& grid, std::size_t column, bool of_spans) {
+    return grid.share(column, [of_spans](std::string_view cell) {
+      return of_spans ? conllu::find_span_item(cell).empty() : cell == "_";
+    }) == 1;
   }
 
   void read_into(Sentence& sentence) override {

@@ -23,45 +23,46 @@ bool keeps_source(const Sentence& sentence, Output output) {
          !sentence.rows.empty();
 }
 
-/// What a sentence has that the output has no place for; empty if nothing.
-std::string_view find_unwritten(const Sentence& sentence, Output output, std::size_t columns) {
-  if (keeps_source(sentence, output)) return "";
-  const bool has_columns =
-      output == Output::columns || output == Output::table || output == Output::crfsuite;
-  if (sentence.columns.size() > (has_columns ? columns : 1)) return "the other input columns";
-  if (sentence.source.format == Format::crfsuite) {
-    return output == Output::crfsuite ? "" : "attributes and weights";
-  }
-  const std::vector<Source::Aside>& asides = sentence.source.asides;
-  const bool has_comments = output == Output::columns || output == Output::conllu;
-  if (!has_comments &&
-      (sentence.starts_document ||
-       std::ranges::count(asides, Source::Kind::comment, &Source::Aside::kind) > 0)) {
-    return "comments and document marks";
-  }
-  if (sentence.rows.empty()) return "";
+/// Whether the sentence's rows have cells that are neither input nor label.
+bool has_unused_cells(const Sentence& sentence) {
+  const Source& source = sentence.source;
+  if (sentence.rows.empty() || source.format == Format::crfsuite) return false;
   Cells cells;
   std::string scratch;
-  if (sentence.source.format == Format::table) {
-    split_quoted(sentence.rows[0], sentence.source.separator, cells, scratch);
-  } else {
-    split_cells(sentence.rows[0], sentence.source.separator, cells);
+  if (source.format != Format::table ||
+      !split_quoted(sentence.rows[0], source.separator, cells, scratch)) {
+    split_cells(sentence.rows[0], source.separator, cells);
   }
-  const std::size_t used = sentence.columns.size() + (sentence.labels.empty() ? 0 : 1);
-  return cells.size() > used ? "ids, and other cells that are neither input nor label" : "";
+  return cells.size() > sentence.columns.size() + (sentence.labels.empty() ? 0 : 1);
 }
 
+/// Reports what the sentences have, beside words and labels, that the output has no place for.
 void report_unwritten(const Corpus& corpus, const Selection& selection, Output output,
                       const Notice& notice) {
-  std::vector<std::string_view> reported{""};
-  for (const std::size_t index : selection) {
-    const std::string_view what =
-        find_unwritten(corpus.sentences[index], output, corpus.layout.input_columns);
-    if (std::ranges::count(reported, what) > 0) continue;
-    reported.push_back(what);
-    notice(located(corpus.locate(index, 0),
-                   concat("not carried over to ", output_names[output], ": ", what)));
-  }
+  const bool takes_comments = output == Output::columns || output == Output::conllu;
+  const bool takes_columns =
+      output == Output::columns || output == Output::table || output == Output::crfsuite;
+  const std::size_t columns = takes_columns ? corpus.layout.input_columns : 1;
+  std::string losses;
+  const auto check = [&](std::string_view what, auto is_lost) {
+    const bool found = std::ranges::any_of(selection, [&](std::size_t index) {
+      return !keeps_source(corpus.sentences[index], output) && is_lost(corpus.sentences[index]);
+    });
+    if (found) losses += concat(losses.empty() ? "" : ", ", what);
+  };
+  check("input columns",
+        [&](const Sentence& sentence) { return sentence.columns.size() > columns; });
+  check("ids and other unused cells", has_unused_cells);
+  check("attributes", [&](const Sentence& sentence) {
+    return output != Output::crfsuite && !sentence.attributes.empty();
+  });
+  check("comments", [&](const Sentence& sentence) {
+    return !takes_comments && std::ranges::count(sentence.source.asides, Source::Kind::comment,
+                                                 &Source::Aside::kind) > 0;
+  });
+  check("document marks",
+        [&](const Sentence& sentence) { return !takes_comments && sentence.starts_document; });
+  if (!losses.empty()) notice(concat("not carried over to ", output_names[output], ": ", losses));
 }
 
 /// Reads the file back and reports words and labels that differ, which finds every loss without a

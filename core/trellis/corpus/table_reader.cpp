@@ -44,6 +44,12 @@ class TableReader final : public FormatReader {
       const bool is_new = ids_.sentence ? changes(ids_.sentence, sentence_id_) : restarts();
       holds_row_ = (is_new || starts_document_) && sentence.size() > 0;
       if (holds_row_) return;
+      if (lacks_word()) {
+        if (!std::exchange(has_left_out_, true)) {
+          notify(here(), "this row has no word, so it is left out, as is any other such row");
+        }
+        continue;
+      }
       sentence.starts_document |= std::exchange(starts_document_, false);
       add_row(sentence, plan_, cells_, trimmed_row());
     }
@@ -54,6 +60,12 @@ class TableReader final : public FormatReader {
     if (!column || is_blank(cells_[*column]) || cells_[*column] == current) return false;
     current = cells_[*column];
     return true;
+  }
+
+  /// An empty cell is a missing word, but "" is an empty one.
+  bool lacks_word() const {
+    const std::string_view word = cells_[plan_.inputs[0]];
+    return word.empty() && row_.find("\"\"") == std::string_view::npos;
   }
 
   bool restarts() {
@@ -140,6 +152,7 @@ class TableReader final : public FormatReader {
   std::string document_id_;
   std::optional<std::size_t> position_;
   bool starts_document_ = false;
+  bool has_left_out_ = false;
 };
 
 }  // namespace

@@ -63,7 +63,8 @@ void write_back(const Job& job, std::string& out, WriteRow write_row, WriteAside
 
 void append_table_cell(std::string_view cell, char separator, std::string& out) {
   // Any separator is quoted, since a spreadsheet may split at another than ours.
-  const bool is_quoted = cell.find_first_of("\",;\t\r\n") != std::string_view::npos ||
+  const bool is_quoted = cell.empty() ||
+                         cell.find_first_of("\",;\t\r\n") != std::string_view::npos ||
                          cell.find(separator) != std::string_view::npos || cell.starts_with(' ') ||
                          cell.ends_with(' ');
   if (is_quoted) out += '"';
