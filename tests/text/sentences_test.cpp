@@ -23,6 +23,8 @@ TEST_CASE("an abbreviation ends a sentence before a word that opens one") {
 TEST_CASE("closing quotes, brackets, notes and smileys stay with their sentence") {
   CHECK(segmented("He said \"Go.\" \"Why?\" she asked. (Odd!) Yes.") ==
         "He said \" Go . \" | \" Why ? \" she asked . | ( Odd ! ) | Yes .");
+  CHECK(segmented("“Why?” Ana asked. “Go!” Bo left.") ==
+        "“ Why ? ” Ana asked . | “ Go ! ” | Bo left .");
   CHECK(segmented("It is old.[1][23] It is big. :) Come!") ==
         "It is old . [ 1 ] [ 23 ] | It is big . :) | Come !");
   CHECK(segmented("Well... maybe not... We left.Then what?") ==

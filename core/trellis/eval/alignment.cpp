@@ -96,6 +96,7 @@ std::vector<int> map_many_to_one(const LabelledPaths& predicted, const LabelledP
     }
   }
   std::vector<int> mapping;
+  mapping.reserve(meetings.size());
   for (const std::vector<std::size_t>& row : meetings) {
     mapping.push_back(row.empty() ? LabelSet::missing
                                   : static_cast<int>(std::ranges::max_element(row) - row.begin()));

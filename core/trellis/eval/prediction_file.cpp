@@ -70,8 +70,11 @@ ScoredCorpora read_prediction_file(const ByteSource& source, const std::string& 
     do {
       both.gold = read(concat(--column));
     } while (column > 0 && has_filler_labels(both.gold));
-    if (column == 0 && scheme_of(both.gold) == Scheme::none && scheme_of(both.predicted) != Scheme::none) {
-      throw Error({name}, "there is only one column of labels; each row needs a gold label and then a predicted one, or give the gold file and the predicted one");
+    if (column == 0 && scheme_of(both.gold) == Scheme::none &&
+        scheme_of(both.predicted) != Scheme::none) {
+      throw Error({name},
+                  "there is only one column of labels; each row needs a gold label and then a "
+                  "predicted one, or give the gold file and the predicted one");
     }
   }
   if (both.gold.layout.label_column == both.predicted.layout.label_column) {

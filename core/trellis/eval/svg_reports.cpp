@@ -91,7 +91,7 @@ std::string confusion_svg(const Confusion& confusion, ConfusionScale scale) {
       body += svg_text(
           x + cell_width / 2, y + row_height / 2, "middle",
           shows_counts ? concat(count) : fixed_point(100 * share, 1),
-          shade > 0.7 ? R"( pointer-events="none" fill="#fff")" : R"( pointer-events="none")");
+          shade > 0.75 ? R"( pointer-events="none" fill="#fff")" : R"( pointer-events="none")");
     }
   }
   return svg_document(

@@ -20,6 +20,7 @@ std::vector<std::string> counts_row(const std::string& name, const SpanCounts& c
 
 std::vector<TypeCounts> counts_by_label(const Confusion& confusion) {
   std::vector<TypeCounts> labels;
+  labels.reserve(confusion.labels.size());
   for (std::size_t label = 0; label < confusion.labels.size(); ++label) {
     labels.push_back({confusion.labels[label], confusion.totals[label]});
   }

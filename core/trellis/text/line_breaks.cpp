@@ -31,6 +31,8 @@ bool starts_item(Window& text, std::size_t begin) {
   const char mark = text.byte(end);
   if (end == number || !is_one_of(mark, U".):") || !is_blank(text.category(end + 1))) return false;
   if (mark == ':') return first.category != Category::lower;
+  // A number alone on its line is the end of a sentence.
+  if (text.category(text.skip_spaces(end + 1)) == Category::line_break) return false;
   if (text.category(number) == Category::digit) return end - number <= 2;
   return end - number == 1 && (mark == ')' || first.category == Category::lower);
 }
@@ -85,7 +87,8 @@ bool is_full(Window& text, const OpenLine& line, std::size_t next) {
 
 /// Whether the line has capitals, and no word that starts in lower case.
 bool is_title(Window& text, const OpenLine& line) {
-  if (line.is_partial || text.category(line.range.begin) != Category::upper) return false;
+  if (line.is_partial || line.is_sequel || text.category(line.range.begin) != Category::upper)
+    return false;
   for (std::size_t offset = line.range.begin; offset < line.range.end; ++offset) {
     if (text.byte(offset) == ' ' && text.category(offset + 1) == Category::lower) return false;
   }
@@ -114,12 +117,12 @@ bool is_wrapped(Window& text, const OpenLine& line) {
       text.category(line.last_token.begin) == Category::lower && dangling_words.contains(last);
   const bool is_long = line.range.end - line.range.begin >= usual_wrap;
   if (first == Category::lower) {
-    if (last == "," || (line.in_prose && (dangles || is_long))) return true;
+    if (last == "," || (line.in_prose && (dangles || is_long || line.is_sequel))) return true;
     return (line.in_prose || dangles || is_full(text, line, next)) && stop_follows(text, next);
   }
   if (dangles && line.in_prose) return true;
   if (last == ":" || opens_sentence(text, next) || is_title(text, line)) return false;
-  return (dangles || is_full(text, line, next)) && stop_follows(text, next);
+  return (dangles || is_full(text, line, next)) && (line.is_sequel || stop_follows(text, next));
 }
 
 }  // namespace trellis::scanning

@@ -12,6 +12,7 @@ struct OpenLine {
   Range range;  ///< From its first token to its line break.
   Range last_token;
   bool is_partial = false;  ///< Whether an earlier sentence ended on it.
+  bool is_sequel = false;   ///< Whether the sentence has crossed a line break already.
   bool in_prose = false;    ///< Whether the sentence began with a capital.
 };
 

@@ -81,7 +81,7 @@ class SentenceScanner {
       if (text_.category(offset) == Category::line_break) {
         if (ends_at_line_break(offset)) return;
         offset = text_.skip_spaces(text_.skip_line_break(offset));
-        line_ = {.range = {offset, offset}};
+        line_ = {.range = {offset, offset}, .is_sequel = true};
       } else if ((may_end && ends_before(offset)) || must_cut()) {
         return;
       }
@@ -190,7 +190,7 @@ class SentenceScanner {
       return next.category == Category::upper && text_.category(next.end) != Category::upper &&
              text_.category_before(before.end) == Category::lower && length > 1;
     }
-    if (next.category != Category::lower) return true;
+    if (next.category != Category::lower) return !is_closed || stop == "." || !is_speaker(next);
     if (is_closed) return !is_prose();
     // A name such as Yahoo!
     if (stop == "!")
@@ -198,6 +198,12 @@ class SentenceScanner {
              ending_.token == first_ + 1;
     // An ordinal, in much of Europe.
     return !after_number || length > 2;
+  }
+
+  bool is_speaker(Character initial) {
+    const std::size_t verb = text_.skip_spaces(text_.skip(initial.end, unicode::is_word_part));
+    return speech_verbs.contains(
+        text_.slice(verb, text_.skip_bytes(verb, unicode::is_ascii_letter)));
   }
 
   bool must_cut() const {

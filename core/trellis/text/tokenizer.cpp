@@ -110,10 +110,9 @@ std::size_t cut_sentences(std::string_view text, TextOptions options, bool is_co
 
 /// `text` without the first bytes of a code point whose last have yet to come.
 std::string_view whole_code_points(std::string_view text) {
-  std::size_t lead = text.size();
-  while (lead > 0 && !unicode::starts_code_point(text[--lead])) {
-  }
-  if (lead == text.size()) return text;
+  if (text.empty()) return text;
+  std::size_t lead = text.size() - 1;
+  while (lead > 0 && !unicode::starts_code_point(text[lead])) --lead;
   const auto length =
       static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[lead])));
   return lead + length > text.size() ? text.substr(0, lead) : text;

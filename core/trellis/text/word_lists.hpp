@@ -86,6 +86,9 @@ inline constexpr WordList sentence_openers(
     "did can could would should have has some many most all not no yes please thanks thank let "
     "meanwhile ");
 
+/// Verbs by which a sentence goes on after a quoted question: "Why?" Ana asked.
+inline constexpr WordList speech_verbs("said says asked asks cried shouted replied whispered ");
+
 /// Words on which a line stops only because it is full.
 inline constexpr WordList dangling_words(
     "the a an of and or but to in at by for from with into than whose its their our my your ");
