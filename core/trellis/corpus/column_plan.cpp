@@ -51,11 +51,15 @@ class ColumnChooser {
  private:
   enum class Recall : std::uint8_t { nothing, labelled, unlabelled, misfit };
 
-  /// Some corpora follow their span labels with columns of notes, which are mostly dashes.
+  /// Span labels may be followed by columns of notes, which are mostly dashes, or all the same.
   std::size_t width_before_notes() const {
     for (std::size_t column = width_; column-- > 1;) {
       if (!grid_.holds_span_labels(column)) continue;
-      return grid_.holds_filler(column + 1) ? column + 1 : width_;
+      const std::string_view last = grid_.cell(grid_.rows().size() - 1, column + 1);
+      const bool is_constant =
+          grid_.rows().size() >= 10 &&
+          grid_.share(column + 1, [last](std::string_view cell) { return cell == last; }) > 0.9;
+      return is_constant || grid_.holds_filler(column + 1) ? column + 1 : width_;
     }
     return width_;
   }

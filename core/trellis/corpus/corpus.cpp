@@ -85,6 +85,14 @@ void Corpus::read(ByteSource source, const std::string& name, const ReadOptions&
   for (Sentence sentence; reader->read(sentence);) sentences.push_back(sentence);
   if (sentences.size() == before) throw Error({name}, "the file holds no sentences");
 
+  constexpr std::size_t unlikely_length = 500;
+  if (sentences.size() == before + 1 && sentences.back().size() > unlikely_length &&
+      options.notice) {
+    options.notice(located({name},
+                           "the whole file is one sentence; if it holds more, mark where "
+                           "they end, with blank lines or a column of ids"));
+  }
+
   const Layout found = reader->layout();
   if (files.empty()) layout = found;
   layout.input_columns = std::min(layout.input_columns, found.input_columns);
@@ -128,6 +136,8 @@ Scheme scheme_of(const Corpus& corpus, LabelTest ignore) {
   std::size_t fewest = whole.size() + 1;
   for (const Scheme scheme :
        {Scheme::iob2, Scheme::io, Scheme::iob1, Scheme::iobes, Scheme::bilou}) {
+    // IO would take a bare B for a type.
+    if (scheme == Scheme::io && labels.find("B") != LabelSet::missing) continue;
     LabelSet candidate(scheme);
     for (int label = 0; label < labels.size(); ++label) candidate.add(labels.name(label));
     path.clear();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace trellis {
 namespace {
@@ -26,6 +27,7 @@ Grid::Grid(std::span<const std::string> lines, char separator, bool quoted)
   std::map<std::size_t, std::size_t> widths;
   Cells cells;
   std::string scratch;
+  bool follows_blank = true;
   for (const std::string& line : lines) {
     const bool may_be_comment = line.starts_with("# ") || line.starts_with("##") || line == "#";
     if (is_docstart(line) || is_metadata(line)) continue;
@@ -34,7 +36,9 @@ Grid::Grid(std::span<const std::string> lines, char separator, bool quoted)
       split_cells(line, separator, cells);
     }
     drop_empty_tail(cells);
+    follows_blank |= cells.empty();
     if (cells.empty()) continue;
+    follows_blank_.push_back(std::exchange(follows_blank, false));
     ++widths[cells.size()];
     cells.resize(std::min<std::size_t>(cells.size(), limits::columns));
     rows_.emplace_back(cells.begin(), cells.end());
@@ -64,19 +68,18 @@ bool Grid::holds_filler(std::size_t column) const {
 }
 
 bool Grid::counts_rows(std::size_t column) const {
-  std::size_t steps = 0;
-  std::size_t restarts = 0;
+  std::size_t in_step = 0;
   std::optional<std::size_t> previous;
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     const std::optional<std::size_t> number = parse_index(cell(row, column));
-    if (number && previous && *number == *previous + 1) {
-      ++steps;
-    } else if (number && (*number <= 1 || row == 0)) {
-      ++restarts;
+    if (number) {
+      const bool restarts = *number <= 1 && (follows_blank_[row] || number != previous);
+      const bool steps = previous ? *number == *previous + 1 : row + 1 < rows_.size();
+      in_step += restarts || steps ? 1 : 0;
     }
     previous = number;
   }
-  return (steps + restarts) * 4 > rows_.size() * 3 && steps + 1 >= restarts;
+  return in_step * 4 > rows_.size() * 3;
 }
 
 bool Grid::groups_rows(std::size_t column) const {
@@ -86,9 +89,9 @@ bool Grid::groups_rows(std::size_t column) const {
   std::size_t repeats = 0;
   for (std::size_t row = 1; row < rows_.size(); ++row) {
     const std::string_view id = cell(row, column);
-    if (id.empty() || id == cell(row - 1, column)) ++repeats;
+    if (!follows_blank_[row] && (id.empty() || id == cell(row - 1, column))) ++repeats;
   }
-  return repeats * 2 >= rows_.size();
+  return repeats * 3 >= rows_.size();
 }
 
 }  // namespace trellis

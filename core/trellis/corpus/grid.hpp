@@ -48,6 +48,7 @@ class Grid {
 
  private:
   std::vector<std::vector<std::string>> rows_;
+  std::vector<bool> follows_blank_;  ///< For each row; true of the first.
   char separator_;
   std::size_t width_ = 0;
   double regularity_ = 0;

@@ -5,6 +5,8 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 namespace trellis {
@@ -26,6 +28,24 @@ std::size_t valid_length(std::string_view text) {
     offset += std::min(valid, piece.size());
   }
   return offset;
+}
+
+/// The offset of the first CR or LF from `offset` on, or else the length of the text. Rows are
+/// short and vary in length, so testing sixteen bytes at a time saves a mispredicted branch on
+/// most.
+std::size_t find_line_end(std::string_view text, std::size_t offset) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const auto zero_bytes = [](std::uint64_t word) { return (word - ones) & ~word & (ones << 7); };
+  for (std::array<std::uint64_t, 2> words; offset + sizeof words <= text.size();
+       offset += sizeof words) {
+    std::memcpy(words.data(), text.data() + offset, sizeof words);
+    for (std::uint64_t& word : words)
+      word = zero_bytes(word ^ (ones * '\n')) | zero_bytes(word ^ (ones * '\r'));
+    if ((words[0] | words[1]) == 0) continue;
+    return offset + (std::countr_zero(words[0]) + (words[0] == 0) * std::countr_zero(words[1])) / 8;
+  }
+  return std::min(text.find_first_of("\r\n", offset), text.size());
 }
 
 }  // namespace
@@ -65,8 +85,9 @@ bool Input::fill() {
 void Input::refuse_encoding() const {
   const std::size_t line = line_ + 1 + std::ranges::count(bytes(), '\n');
   throw Error({name_, line},
-              "this is not UTF-8 text; save it as UTF-8, or name its encoding, as in --encoding "
-              "windows-1252, --encoding latin1 or --encoding utf-16");
+              concat(buffer_[valid_] == 0 ? "a zero byte shows that " : "",
+                     "this is not UTF-8 text; save it as UTF-8, or name its encoding, as in "
+                     "--encoding windows-1252, --encoding latin1 or --encoding utf-16"));
 }
 
 void Input::consume(std::size_t count) {
@@ -90,7 +111,7 @@ bool Input::next_line(std::string_view& line) {
   std::size_t ending = 0;
   do {
     const std::string_view text = bytes();
-    while (length < text.size() && text[length] != '\n' && text[length] != '\r') ++length;
+    length = find_line_end(text, length);
     if (length > limits::line_bytes) {
       throw Error({name_, line_ + 1},
                   concat("this line is longer than ", limits::line_bytes / limits::mebibyte,

@@ -36,7 +36,8 @@ class RecordParser {
       return std::move(record_);
     }
     if (!text) {
-      fail(concat("this record has neither \"tokens\" nor \"text\", only ", list_keys(object),
+      fail(concat("this record has no list of \"tokens\" and no string of \"text\" among ",
+                  list_keys(object),
                   "; give each sentence a record, or name the member with --word-column"));
     }
     record_.words.clear();

@@ -43,18 +43,20 @@ double share_of_cells(const Grid& grid, std::size_t first, Test test) {
   return count == 0 ? 0 : passed / count;
 }
 
+/// Whether the cell is like "w[0]=the" or "length:3".
+bool is_attribute(std::string_view cell) {
+  const std::size_t colon = cell.rfind(':');
+  if (colon != std::string_view::npos && colon > 0 && parse_number(cell.substr(colon + 1))) {
+    return !parse_number(cell.substr(0, colon));
+  }
+  const std::string_view name = cell.substr(0, cell.find('='));
+  if (name.empty() || name.size() == cell.size()) return false;
+  // Morphological features have an equals sign too, after a capitalised word: Case=Nom.
+  return name[0] < 'A' || name[0] > 'Z' ||
+         name.find_first_of("0123456789[") != std::string_view::npos;
+}
+
 bool looks_like_items(const Grid& grid) {
-  // Morphological features have an equals sign too, but start with a capital: Case=Nom.
-  const auto is_attribute = [](std::string_view cell) {
-    const std::size_t colon = cell.rfind(':');
-    if (colon != std::string_view::npos && colon > 0 && parse_number(cell.substr(colon + 1))) {
-      return !parse_number(cell.substr(0, colon));
-    }
-    const std::size_t equals = cell.find('=');
-    return equals != std::string_view::npos && equals > 0 &&
-           (cell[0] < 'A' || cell[0] > 'Z' ||
-            std::min(cell.find_first_of("0123456789["), equals) < equals);
-  };
   if (grid.separator() != '\t' || grid.counts_rows(0)) return false;
   return share_of_cells(grid, 1, is_attribute) > 0.5 ||
          (grid.width() > 3 && grid.regularity() < 0.5 && !grid.holds_span_labels(grid.width() - 1));
@@ -72,17 +74,29 @@ bool looks_like_prose(const Grid& grid) {
   std::size_t full_stops = 0;
   std::size_t labelled = 0;
   for (const auto& row : grid.rows()) {
-    const char last = row.back().back();
-    full_stops += row[0].size() < row.back().size() || row.size() > 3
-                      ? (last == '.' || last == '!' || last == '?' ? 1 : 0)
-                      : 0;
+    // In ". ." the stop is a tag.
+    const bool has_stop = row.back().find_last_of(".!?") == row.back().size() - 1;
+    full_stops += has_stop && row.size() > 1 && row.front().back() != row.back().back() ? 1 : 0;
     labelled += is_span_label(row.back()) ? 1 : 0;
   }
   const std::size_t half = grid.rows().size() / 2;
   return labelled <= half && (grid.regularity() < 0.5 || full_stops > half);
 }
 
+/// JSON below a remark or a Markdown fence, which its reader then points out.
+bool has_json_below(Sample sample) {
+  constexpr std::size_t most_lines = 4;
+  for (std::size_t index = 1; index < std::min(sample.size(), most_lines); ++index) {
+    const bool opens_list =
+        sample[index] == "[" && index + 1 < sample.size() && sample[index + 1].ends_with('{');
+    if (opens_list || (sample[index].starts_with("{\"") && sample[index].ends_with('}')))
+      return true;
+  }
+  return false;
+}
+
 Format recognise_format(Sample sample, const ReadOptions& options) {
+  if (options.needs_labels && has_json_below(sample)) return Format::json;
   const Grid grid = Grid::of_columns(sample);
   if (grid.width() == conllu::width && grid.share(0, conllu::is_id) > 0.9 &&
       !grid.holds_span_labels(conllu::misc) && (grid.rows().size() < 3 || !grid.groups_rows(0))) {
@@ -94,24 +108,30 @@ Format recognise_format(Sample sample, const ReadOptions& options) {
   return looks_like_prose(grid) ? Format::text : Format::columns;
 }
 
+/// The format of a corpus that `text` clearly looks like, or else Format::text. A line or two of
+/// prose passes for many formats, so this asks for more than recognise_format() does.
+Format resemblance(std::string_view text, const ReadOptions& options) {
+  if (starts_as_json(text).value_or(false)) return Format::json;
+  const std::vector<std::string> sample = Input(bytes_of(text), "").sample(false);
+  const Format format = recognise_format(sample, options);
+  const Grid grid = Grid::of_columns(sample);
+  if (grid.width() > 1 && grid.holds_span_labels(grid.width() - 1)) return format;
+  if (grid.rows().size() < 2) return Format::text;
+  if (format != Format::columns) return format;
+  const auto is_tag = [](std::string_view cell) {
+    const auto is_upper = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
+    return cell.size() > 1 && is_upper(cell[0]) && is_upper(cell[1]);
+  };
+  const bool is_word_list = grid.width() == 1 && grid.rows().size() >= 5;
+  const bool has_columns =
+      grid.width() > 1 && (grid.separator() == '\t' || grid.share(grid.width() - 1, is_tag) > 0.5);
+  return is_word_list || has_columns ? format : Format::text;
+}
+
 /// Says so if raw text looks like a corpus, going by what has arrived: it never waits for more.
 void doubt_text(Input& input, const ReadOptions& options) {
   if (!options.notice || !input.fill()) return;
-  Format format = Format::json;
-  if (!starts_as_json(input.bytes()).value_or(false)) {
-    const std::vector<std::string> sample = Input(bytes_of(input.bytes()), "").sample(false);
-    format = recognise_format(sample, options);
-    const Grid grid = Grid::of_columns(sample);
-    const auto is_tag = [](std::string_view cell) {
-      return is_span_label(cell) || std::ranges::none_of(cell, [](unsigned char byte) {
-               return byte >= 'a' || (byte >= '0' && byte <= '9');
-             });
-    };
-    const bool is_labelled = grid.width() > 1 && grid.share(grid.width() - 1, is_tag) > 0.9;
-    const bool is_tabbed = grid.width() > 1 && grid.separator() == '\t';
-    const bool is_word_list = grid.width() == 1 && grid.rows().size() >= 5;
-    if (format == Format::columns && !is_labelled && !is_tabbed && !is_word_list) return;
-  }
+  const Format format = resemblance(input.bytes(), options);
   if (format == Format::text) return;
   options.notice(located(
       {input.name()},

@@ -26,8 +26,14 @@ class TableReader final : public FormatReader {
     sentence.source.separator = shape_.separator;
     while (input_.line() < shape_.first_row && input_.next_line(row_)) {
       const bool is_header = input_.line() == shape_.first_row;
-      if (is_header) header_row_ = row_;
-      add_aside(sentence, is_header ? Source::Kind::header : Source::Kind::other, trimmed_row());
+      if (!is_header) {
+        add_aside(sentence, Source::Kind::other, row_);
+        continue;
+      }
+      split_quoted(row_, shape_.separator, cells_, scratch_);
+      drop_surplus();
+      add_aside(sentence, Source::Kind::header, row_);
+      header_row_ = row_;
     }
     while (holds_row_ || next_cells()) {
       holds_row_ = false;
@@ -51,7 +57,7 @@ class TableReader final : public FormatReader {
         continue;
       }
       sentence.starts_document |= std::exchange(starts_document_, false);
-      add_row(sentence, plan_, cells_, trimmed_row());
+      add_row(sentence, plan_, cells_, row_);
     }
   }
 
@@ -81,7 +87,7 @@ class TableReader final : public FormatReader {
     const bool is_closed = split_quoted(row_, shape_.separator, cells_, scratch_);
     if ((!is_closed || !fits()) && !fits_unquoted(is_closed) && !is_closed) join_lines(line);
     if (!fits()) refuse_row(line);
-    surplus_ = cells_.size() - std::min(cells_.size(), width_);
+    drop_surplus();
     cells_.resize(width_);
     for (std::string_view& cell : cells_) {
       if (cell.starts_with('\'') && is_formula(cell)) cell.remove_prefix(1);
@@ -124,15 +130,11 @@ class TableReader final : public FormatReader {
                                       : "put quotes around a cell that holds the separator"));
   }
 
-  /// The row without the empty cells that lie past the table's last column.
-  std::string_view trimmed_row() const {
-    std::string_view row = row_;
-    const bool is_above = input_.line() <= shape_.first_row;
-    for (std::size_t left = surplus_; (is_above || left > 0) && row.ends_with(shape_.separator);
-         --left) {
-      row.remove_suffix(1);
+  /// Takes from the row the empty cells that lie past the table's last column.
+  void drop_surplus() {
+    for (; cells_.size() > width_ && row_.ends_with(shape_.separator); cells_.pop_back()) {
+      row_.remove_suffix(1);
     }
-    return row;
   }
 
   TableShape shape_;
@@ -143,7 +145,6 @@ class TableReader final : public FormatReader {
 
   std::string_view row_;
   Cells cells_;
-  std::size_t surplus_ = 0;
   bool holds_row_ = false;  ///< Whether the row ended the last sentence, and starts the next.
   std::string scratch_;
   std::string joined_;

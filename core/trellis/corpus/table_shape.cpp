@@ -91,6 +91,35 @@ bool is_unlike_rows(const Cells& cells, const Grid& rows) {
          (has_lower_case(cells[last]) && rows.share(last, has_lower_case) == 0);
 }
 
+/// Whether tabbed lines have been through a spreadsheet, which quotes what CoNLL leaves bare.
+bool is_quoted(std::span<const std::string> lines) {
+  bool found = false;
+  Cells cells;
+  for (const std::string& line : lines) {
+    split_cells(line, '\t', cells);
+    if (std::ranges::count(cells, "\"") > 0) return false;
+    found |= cells.front() == R"("""")" || cells.front() == R"(",")" ||
+             (cells.size() > 1 && std::ranges::all_of(cells, [](std::string_view cell) {
+                return cell.size() > 2 && cell.front() == '"' && cell.back() == '"';
+              }));
+  }
+  return found;
+}
+
+/// Names the columns that a header leaves unnamed: the last ones, or the row names that R writes.
+void complete_header(TableShape& shape, std::span<const std::string> lines) {
+  const Grid rows(lines.subspan(shape.first_row), shape.separator, true);
+  std::vector<std::string>& header = shape.header;
+  Cells cells;
+  std::string scratch;
+  split_quoted(lines[shape.first_row - 1], shape.separator, cells, scratch);
+  if (rows.width() == cells.size() + 1 && rows.regularity() == 1 && rows.counts_rows(0) &&
+      rows.rows().size() > 1) {
+    header.insert(header.begin(), "");
+  }
+  header.resize(std::max(header.size(), std::min(cells.size(), rows.width())));
+}
+
 std::optional<TableShape> find_by_rows(std::span<const std::string> lines, char separator) {
   const Grid grid(lines, separator, true);
   if (grid.width() < 2 || grid.regularity() < 0.75) return std::nullopt;
@@ -106,7 +135,9 @@ std::optional<TableShape> find_by_rows(std::span<const std::string> lines, char 
     break;
   }
   const bool has_ids = grid.width() > 2 && grid.groups_rows(0) && !grid.counts_rows(0);
-  if (separator == '\t' && (!has_ids || grid.rows().size() < 3)) return std::nullopt;
+  const bool is_table =
+      separator != '\t' || (has_ids && grid.rows().size() > 2) || is_quoted(lines);
+  if (!is_table) return std::nullopt;
   return TableShape{separator};
 }
 
@@ -114,7 +145,10 @@ std::optional<TableShape> find_by_rows(std::span<const std::string> lines, char 
 
 std::optional<TableShape> find_table(std::span<const std::string> lines,
                                      const ReadOptions& options) {
-  if (auto shape = find_known_header(lines, options)) return shape;
+  if (auto shape = find_known_header(lines, options)) {
+    complete_header(*shape, lines);
+    return shape;
+  }
   const Grid columns = Grid::of_columns(lines);
   if (columns.separator() == '\t' && columns.width() > 1) return find_by_rows(lines, '\t');
   // Sentences have commas too, but they have spaces that do not follow one.
@@ -132,11 +166,12 @@ TableIds find_ids(const TableShape& shape, const Grid& rows, const ReadOptions& 
   bool before_words = true;
   for (std::size_t column = 0; column < std::min<std::size_t>(width, limits::columns); ++column) {
     const std::string key = shape.header.empty() ? "" : name_key(shape.header[column]);
+    const bool is_unnamed = !shape.header.empty() && is_blank(shape.header[column]);
     const std::string number = std::to_string(column);
     const bool is_data = is_among(key, word_names()) || is_chosen(key, options) ||
                          number == options.word_column || number == options.label_column;
     const bool may_be_id =
-        !is_data && (names_position(key) || (before_words && column + 2 < width));
+        !is_data && (names_position(key) || is_unnamed || (before_words && column + 2 < width));
     if (!is_data && names_sentence(key) && !(ids.sentence && rows.counts_rows(column))) {
       ids.sentence = column;
     } else if (!is_data && names_document(key)) {

@@ -87,9 +87,30 @@ void append_prediction(const Job& job, std::size_t token, char separator, bool i
   append_confidence(job, token, out);
 }
 
+/// What repeat_rows() gives for rows and labels alone, into memory that is claimed just once.
+void repeat_plain_rows(const Job& job, std::string& out) {
+  const Sentence& sentence = job.sentence;
+  const char separator = sentence.source.separator;
+  const char blank = separator == ' ' ? '_' : ' ';
+  std::size_t size = sentence.rows.bytes() + 2 * sentence.size() + 1;
+  for (const int label : job.labelling.labels) size += job.labels.name(label).size();
+  out.resize(out.size() + size, '\n');
+  char* next = out.data() + out.size() - size;
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    next = std::ranges::copy(sentence.rows[token], next).out;
+    *next++ = separator;
+    for (const char byte : job.label(token)) *next++ = inline_byte(byte, blank);
+    ++next;
+  }
+}
+
 void repeat_rows(const Job& job, std::string& out) {
   const char separator = job.sentence.source.separator;
   const bool in_table = job.sentence.source.format == Format::table;
+  if (!in_table && job.has_labels() && job.sentence.source.asides.empty() &&
+      job.labelling.token_confidences.empty() && job.labelling.rank == 0) {
+    return repeat_plain_rows(job, out);
+  }
   const auto write_row = [&](std::size_t token) {
     out += job.sentence.rows[token];
     append_prediction(job, token, separator, in_table, out);
@@ -148,7 +169,7 @@ void append_conllu_cells(const Job& job, std::size_t token, std::size_t first,
 void append_item_name(std::string_view name, std::string& out) {
   for (const char byte : name) {
     if (byte == ':' || byte == '\\') out += '\\';
-    append_inline({&byte, 1}, out);
+    out += inline_byte(byte);
   }
 }
 

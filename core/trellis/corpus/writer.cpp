@@ -110,10 +110,6 @@ void write_slashes(const writing::Job& job, std::string& out) {
 
 }  // namespace
 
-void writing::append_inline(std::string_view text, std::string& out, char blank) {
-  for (const char byte : text) out += static_cast<unsigned char>(byte) <= ' ' ? blank : byte;
-}
-
 Writer::Writer(const LabelSet& labels, WriteOptions options)
     : labels_(labels), options_(std::move(options)) {
   std::string& column = options_.conllu_column;

@@ -35,9 +35,15 @@ void append_number(Number value, std::string& out, Style... style) {
              std::to_chars(digits.data(), digits.data() + digits.size(), value, style...).ptr);
 }
 
-/// Appends `text` with `blank` for each control character and space, so that it stays one cell of
-/// one line, and cannot drive a terminal.
-void append_inline(std::string_view text, std::string& out, char blank = ' ');
+/// `blank` for a control character or a space, so that text stays one cell of one line, and cannot
+/// drive a terminal.
+constexpr char inline_byte(char byte, char blank = ' ') {
+  return static_cast<unsigned char>(byte) <= ' ' ? blank : byte;
+}
+
+inline void append_inline(std::string_view text, std::string& out, char blank = ' ') {
+  for (const char byte : text) out += inline_byte(byte, blank);
+}
 
 void write_columns(const Job& job, std::string& out);
 void write_conllu(const Job& job, std::string& out);
