@@ -5,6 +5,7 @@
 // Each function adds one subcommand, whose callback does the work and throws on failure.
 namespace trellis::cli {
 
+void add_tag(CLI::App& app);
 void add_score(CLI::App& app);
 void add_stats(CLI::App& app);
 void add_convert(CLI::App& app);

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");
     app.set_version_flag("--version", TRELLIS_VERSION);
     app.require_subcommand(1);
+    trellis::cli::add_tag(app);
     trellis::cli::add_score(app);
     trellis::cli::add_stats(app);
     trellis::cli::add_convert(app);

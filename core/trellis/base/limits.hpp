@@ -25,8 +25,10 @@ inline constexpr int threads = 256;
 inline constexpr std::size_t template_lines = 5000;
 inline constexpr std::size_t template_cells = 16;  ///< Cells that one line reads.
 inline constexpr int template_reach = 32;          ///< Tokens to either side.
+inline constexpr float feature_value = 1e9F;
 /// A model file, and all the weights in memory.
 inline constexpr std::size_t model_bytes = (sizeof(void*) == 4 ? 1024 : 8192) * mebibyte;
+inline constexpr std::size_t model_header_bytes = 16 * mebibyte;
 /// The weights of features that see label pairs.
 inline constexpr std::size_t edge_weight_bytes = 512 * mebibyte;
 

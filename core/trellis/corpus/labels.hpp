@@ -70,6 +70,10 @@ class LabelSet {
   bool can_start(int label) const;
   bool can_follow(int previous, int label) const;
   bool can_end(int label) const;
+  /// Whether a lenient reading puts the two in one span.
+  bool continues(int previous, int label) const {
+    return continues(labels_[previous], labels_[label]);
+  }
   /// Appends the tokens at which `path` breaks the scheme, whose rules here never give way.
   void find_illegal(std::span<const int> path, std::vector<int>& tokens) const;
 

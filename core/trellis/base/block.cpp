@@ -1,0 +1,66 @@
+#include <trellis/base/block.hpp>
+
+#include <trellis/base/error.hpp>
+#include <trellis/base/limits.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace trellis {
+
+Block::Block(std::string block_name, Shape block_shape)
+    : name(std::move(block_name)), shape(block_shape) {
+  if (shape.bytes() > static_cast<double>(limits::model_bytes)) {
+    throw Error(concat("the weights ", quote(name), " (", shape.rows, " rows of ",
+                       shape.depth * shape.columns, ") are past the limit of ",
+                       limits::model_bytes / limits::mebibyte,
+                       " MB; use fewer features, or raise --min-count"));
+  }
+  values.resize(shape.rows * width());
+}
+
+float Block::at(std::size_t index, std::size_t position) const {
+  if (!is_quantized()) return row(index)[position];
+  return units[units.size() == 1 ? 0 : index] *
+         static_cast<float>(steps[index * width() + position]);
+}
+
+void Block::add_rows(float* out, std::span<const std::uint32_t> rows, const float* scales) const {
+  if (!is_quantized()) return simd::add_rows(out, values.data(), width(), rows, scales);
+  if (units.size() == 1) return simd::add_rows(out, steps.data(), units[0], width(), rows, scales);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    simd::add_rows(out, steps.data(), units[rows[k]], width(), rows.subspan(k, 1),
+                   scales == nullptr ? nullptr : scales + k);
+  }
+}
+
+Block Block::select(std::span<const std::uint32_t> rows) const {
+  Block selected(name, {rows.size(), shape.columns, shape.depth});
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    add_rows(selected.row(index), rows.subspan(index, 1), nullptr);
+  }
+  return selected;
+}
+
+Block Block::quantized(bool unit_per_row) const {
+  Block result;
+  result.name = name;
+  result.shape = shape;
+  result.steps.resize(values.size());
+  const std::size_t groups = unit_per_row ? std::max<std::size_t>(shape.rows, 1) : 1;
+  const std::size_t size = values.size() / groups;
+  for (std::size_t group = 0; group < groups; ++group) {
+    const auto weights = std::span(values).subspan(group * size, size);
+    float greatest = 0;
+    for (const float weight : weights) greatest = std::max(greatest, std::abs(weight));
+    const float unit = greatest > 1e-30F ? greatest / 127 : 1;
+    result.units.push_back(unit);
+    std::ranges::transform(weights, result.steps.data() + group * size, [unit](float weight) {
+      return static_cast<std::int8_t>(std::rint(weight / unit));
+    });
+  }
+  return result;
+}
+
+}  // namespace trellis

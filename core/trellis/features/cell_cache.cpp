@@ -1,0 +1,100 @@
+#include <trellis/features/cell_cache.hpp>
+
+#include <trellis/base/error.hpp>
+#include <trellis/base/hash.hpp>
+#include <trellis/base/limits.hpp>
+#include <trellis/text/fold.hpp>
+
+#include <span>
+
+namespace trellis {
+
+CellCache::CellCache(const FeatureSet& features, std::size_t column, std::size_t capacity,
+                     bool keeps_text)
+    : features_(&features),
+      column_(&features.columns[column]),
+      view_count_(column_->views.size()),
+      capacity_(capacity),
+      keeps_text_(keeps_text),
+      buffers_(limits::template_cells) {
+  start_afresh();
+}
+
+// The first entries stand for the cells outside a sentence: _B-2, _B-1, _B+1, _B+2, as in CRF++.
+void CellCache::start_afresh() {
+  index_.clear();
+  hashes_.clear();
+  texts_.clear();
+  for (int offset = -features_->reach; offset <= features_->reach; ++offset) {
+    if (offset == 0) continue;
+    const std::string name = concat(offset < 0 ? "_B" : "_B+", offset);
+    index_.add(~hash_bytes(name));
+    for (std::size_t view = 0; view < view_count_; ++view) add_view(name);
+  }
+}
+
+bool CellCache::load(const StringList& cells) {
+  const bool is_full = size() >= capacity_;
+  if (is_full) start_afresh();
+  const std::uint32_t reach = features_->reach;
+  entries_.resize(cells.size() + 2 * reach);
+  for (std::uint32_t offset = 0; offset < reach; ++offset) {
+    entries_[offset] = offset;
+    entries_[reach + cells.size() + offset] = reach + offset;
+  }
+  for (std::size_t token = 0; token < cells.size(); ++token) {
+    const std::uint32_t known = size();
+    const std::uint32_t entry = index_.add(hash_bytes(cells[token]));
+    if (entry == known) add_views(cells[token]);
+    entries_[reach + token] = entry;
+  }
+  return is_full;
+}
+
+void CellCache::add_views(std::string_view cell) {
+  if (column_->index == 0) {
+    folded_.clear();
+    append_folded(cell, folded_);
+    cell = folded_;
+  }
+  // Most chains begin with `lower`.
+  lower_.clear();
+  append_lower(cell, lower_);
+  for (std::span<const Transform> chain : column_->views) {
+    const bool begins_lower = !chain.empty() && chain[0].kind == Transform::Kind::lower;
+    std::string_view text = begins_lower ? lower_ : cell;
+    for (std::size_t step = begins_lower ? 1 : 0; step < chain.size(); ++step) {
+      text = apply(chain[step], text, buffers_[step]);
+    }
+    add_view(text);
+  }
+}
+
+void CellCache::add_view(std::string_view text) {
+  hashes_.push_back(hash_bytes(text));
+  if (keeps_text_) texts_.push_back(text);
+}
+
+std::string_view CellCache::apply(const Transform& transform, std::string_view text,
+                                  std::string& buffer) const {
+  buffer.clear();
+  switch (transform.kind) {
+    case Transform::Kind::lower:
+      append_lower(text, buffer);
+      return buffer;
+    case Transform::Kind::shape:
+      append_shape(text, buffer);
+      return buffer;
+    case Transform::Kind::capital:
+      return starts_with_capital(text) ? "yes" : "no";
+    case Transform::Kind::cluster:
+      return features_->clusters.find(text);
+    case Transform::Kind::prefix:
+      return prefix(text, transform.length);
+    case Transform::Kind::suffix:
+      return suffix(text, transform.length);
+  }
+  return text;
+}
+
+}  // namespace trellis

@@ -1,0 +1,195 @@
+#include <trellis/features/extractor.hpp>
+
+#include <trellis/base/error.hpp>
+#include <trellis/base/hash.hpp>
+#include <trellis/base/limits.hpp>
+#include <trellis/corpus/sentence_error.hpp>
+#include <trellis/lattice/lattice.hpp>
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace trellis {
+namespace {
+
+constexpr std::array<std::string_view, 3> place_names{"O", "B", "I"};
+
+void check_feature_value(float value, std::string_view shown, std::size_t token) {
+  if (!(std::abs(value) <= limits::feature_value)) {
+    throw TokenError(token, concat("a feature's value must be a number within 1e9 of zero, which ",
+                                   quote(shown), " is not"));
+  }
+}
+
+}  // namespace
+
+Extractor::Extractor(const FeatureSet& features, Options options)
+    : features_(&features), cleared_(features.columns.size()) {
+  for (std::size_t column = 0; column < features.columns.size(); ++column) {
+    caches_.emplace_back(features, column, options.cache_capacity, options.names_features);
+  }
+}
+
+void Extractor::load(const Sentence& sentence) {
+  sentence_ = &sentence;
+  tokens_ = static_cast<int>(sentence.size());
+  const std::size_t needed = features_->input_columns;
+  for (std::size_t column = 1; tokens_ > 0 && column < needed; ++column) {
+    if (column >= sentence.columns.size() || sentence.columns[column].size() != sentence.size()) {
+      throw Error(concat("this model reads ", needed, " columns for each token (the word and ",
+                         needed - 1, " more), but the input has ", column,
+                         "; give it the columns that it was trained on"));
+    }
+  }
+  if (features_->reads_attributes && sentence.attributes.ends.size() != sentence.size()) {
+    throw Error(
+        "this model reads features that come with each token, but the input has "
+        "none; give it CRFsuite items, as it was trained on");
+  }
+  check_lattice_size(tokens_, features_->nodes.size() + features_->edges.size(), "template lines");
+  for (std::size_t column = 0; column < caches_.size(); ++column) {
+    static const StringList no_cells;
+    const std::size_t index = features_->columns[column].index;
+    cleared_[column] = caches_[column].load(tokens_ > 0 ? sentence.columns[index] : no_cells);
+  }
+  if (!features_->lists.empty()) match_lists();
+}
+
+void Extractor::match_lists() {
+  lower_words_.resize(tokens_);
+  for (int token = 0; token < tokens_; ++token) {
+    lower_words_[token] = caches_[0].hash(caches_[0].entry(token), 0);
+  }
+  places_.resize(features_->lists.size() * tokens_);
+  for (std::size_t list = 0; list < features_->lists.size(); ++list) {
+    features_->lists[list].match(lower_words_, std::span(places_).subspan(list * tokens_, tokens_));
+  }
+}
+
+WordList::Place Extractor::place(const FeatureSet::Read& read, int token) const {
+  const int at = token + read.row;
+  return is_inside(at) ? places_[read.source * tokens_ + at] : WordList::Place::outside;
+}
+
+float Extractor::number_at(const FeatureSet::Read& read, int token) const {
+  const std::string_view text = sentence_->columns[read.source][token];
+  const char* end = text.data() + text.size();
+  float value = 0;
+  const auto parsed =
+      fast_float::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end) value = NAN;
+  check_feature_value(value, text, token);
+  return value;
+}
+
+std::uint64_t Extractor::hash_of(const FeatureSet::Read& read, int token,
+                                 std::size_t attribute) const {
+  switch (read.kind) {
+    case Cell::Kind::text:
+      return caches_[read.source].hash(caches_[read.source].entry(token + read.row), read.view);
+    case Cell::Kind::list:
+      return hash_bytes(place_names[static_cast<std::size_t>(place(read, token))]);
+    case Cell::Kind::attributes:
+      return hash_bytes(sentence_->attributes.names[attribute]);
+    default:
+      return 0;
+  }
+}
+
+// Calls visit(value, attribute) for each feature that the line gives at the token.
+template <typename Visit>
+void Extractor::for_each_feature(const FeatureSet::Line& line, int token,
+                                 const Visit& visit) const {
+  if (!line.is_real_valued) return visit(1.0F, 0);
+  for (const FeatureSet::Read& read : line.reads) {
+    const int at = token + read.row;
+    if (!is_inside(at)) continue;
+    if (read.kind == Cell::Kind::number) {
+      const float value = number_at(read, at);
+      if (value != 0) visit(value, 0);
+    } else if (read.kind == Cell::Kind::attributes) {
+      const Attributes& attributes = sentence_->attributes;
+      for (std::size_t index = attributes.of(at).begin; index < attributes.of(at).end; ++index) {
+        check_feature_value(attributes.values[index], attributes.names[index], at);
+        if (attributes.values[index] != 0) visit(attributes.values[index], index);
+      }
+    }
+  }
+}
+
+// Where each line gives each token one feature, a line can be run down the whole sentence.
+void Extractor::extract_plain(const FeatureSet::Lines& lines, FeatureKeys& keys) const {
+  const std::size_t count = lines.size();
+  const int tokens = tokens_;
+  keys.ids.resize(tokens * count);
+  keys.values.clear();
+  keys.ends.resize(tokens);
+  for (int token = 0; token < tokens; ++token) keys.ends[token] = (token + 1) * count;
+  for (std::size_t index = 0; index < count && tokens > 0; ++index) {
+    std::uint64_t* key = keys.ids.data() + index;
+    for (int token = 0; token < tokens; ++token) key[token * count] = lines[index].seed;
+    for (const FeatureSet::Read read : lines[index].reads) {
+      const auto combine = [&](const auto& hash_at) {
+        for (int token = 0; token < tokens; ++token) {
+          key[token * count] = hash_combine(key[token * count], hash_at(token));
+        }
+      };
+      if (read.kind == Cell::Kind::text) {
+        const CellCache& cache = caches_[read.source];
+        combine([&](int token) { return cache.hash(cache.entry(token + read.row), read.view); });
+      } else {
+        combine([&](int token) { return hash_of(read, token, 0); });
+      }
+    }
+  }
+}
+
+void Extractor::extract(const FeatureSet::Lines& lines, FeatureKeys& keys) const {
+  if (std::ranges::none_of(lines, &FeatureSet::Line::is_real_valued))
+    return extract_plain(lines, keys);
+  keys.clear();
+  for (int token = 0; token < tokens_; ++token) {
+    for (const FeatureSet::Line& line : lines) {
+      for_each_feature(line, token, [&](float value, std::size_t attribute) {
+        std::uint64_t key = line.seed;
+        for (const FeatureSet::Read& read : line.reads)
+          key = hash_combine(key, hash_of(read, token, attribute));
+        keys.ids.push_back(key);
+        keys.values.push_back(value);
+      });
+    }
+    if (keys.ids.size() > limits::lattice_cells) {
+      throw Error(concat("a sentence may have at most ", limits::lattice_cells, " features"));
+    }
+    keys.ends.push_back(static_cast<std::uint32_t>(keys.ids.size()));
+  }
+}
+
+void Extractor::append_name(const FeatureSet::Lines& lines, int token, std::size_t index,
+                            std::string& name) const {
+  const FeatureSet::Line* line = lines.data();
+  std::size_t attribute = 0;
+  for (std::size_t seen = 0;; ++line) {
+    for_each_feature(*line, token, [&](float /*value*/, std::size_t found) {
+      if (seen++ == index) attribute = found;
+    });
+    if (seen > index) break;
+  }
+  for (std::size_t cell = 0; cell < line->reads.size(); ++cell) {
+    const FeatureSet::Read& read = line->reads[cell];
+    name += line->written->literals[cell];
+    if (read.kind == Cell::Kind::text) {
+      name += caches_[read.source].text(caches_[read.source].entry(token + read.row), read.view);
+    } else if (read.kind == Cell::Kind::list) {
+      name += place_names[static_cast<std::size_t>(place(read, token))];
+    } else if (read.kind == Cell::Kind::attributes) {
+      name += sentence_->attributes.names[attribute];
+    }
+  }
+  name += line->written->literals.back();
+}
+
+}  // namespace trellis

@@ -1,0 +1,49 @@
+#include <trellis/features/feature_table.hpp>
+
+#include <utility>
+
+namespace trellis {
+
+// Slots and rows lie at random in tables much larger than the cache. Asking for all of a sentence's
+// before using any lets the waits overlap.
+void FeatureTable::look_up(const FeatureKeys& keys, FeatureRows& rows) const {
+  for (const std::uint64_t key : keys.ids) index.prefetch(key);
+  map_features(keys, rows,
+               [this](std::uint64_t key, auto... /*place*/) { return index.find(key); });
+  for (const std::uint32_t row : rows.ids) weights.prefetch(row);
+}
+
+void FeatureTable::add_to_nodes(const FeatureRows& rows, Lattice& lattice) const {
+  for (int token = 0; token < lattice.tokens(); ++token) {
+    weights.add_rows(lattice.node(token), rows.ids_of(token), rows.values_of(token));
+  }
+}
+
+void FeatureTable::add_to_edges(const FeatureRows& rows, Lattice& lattice) const {
+  lattice.make_positional();
+  for (int token = 1; token < lattice.tokens(); ++token) {
+    weights.add_rows(lattice.pair(token), rows.ids_of(token), rows.values_of(token));
+  }
+}
+
+FeatureTable FeatureTable::select(std::span<const std::uint32_t> rows) const {
+  FeatureTable selected{.weights = weights.select(rows)};
+  std::vector<std::uint64_t> keys;
+  for (const std::uint32_t row : rows) {
+    keys.push_back(index.keys()[row]);
+    if (!names.empty()) selected.names.push_back(names[row]);
+    if (!usage.empty()) selected.usage.push_back(usage[row]);
+  }
+  selected.index = KeyIndex(std::move(keys), index.has_short_keys());
+  return selected;
+}
+
+std::vector<std::uint32_t> FeatureTable::rows_in_use() const {
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t row = 0; row < index.size(); ++row) {
+    if (simd::dot(weights.row(row), weights.row(row), weights.width()) > 0) rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace trellis

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <trellis/base/block.hpp>
+#include <trellis/base/key_index.hpp>
+#include <trellis/base/string_list.hpp>
+#include <trellis/features/token_features.hpp>
+#include <trellis/lattice/lattice.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace trellis {
+
+/// A row of weights for each known feature: one for each label, or for each pair of labels.
+struct FeatureTable {
+  KeyIndex index;
+  Block weights;
+  /// For each row, or empty after compression: its text, and the sum of its squared values over the
+  /// training data, which for a plain feature is its count.
+  StringList names;
+  std::vector<float> usage;
+
+  /// Replaces `rows` by those of the known keys, and starts to load them.
+  void look_up(const FeatureKeys& keys, FeatureRows& rows) const;
+
+  /// Adds each token's rows to its node scores.
+  void add_to_nodes(const FeatureRows& rows, Lattice& lattice) const;
+  /// Adds each token's rows to the pair scores of the step into it.
+  void add_to_edges(const FeatureRows& rows, Lattice& lattice) const;
+
+  /// The listed rows, as floats.
+  FeatureTable select(std::span<const std::uint32_t> rows) const;
+  /// The rows that have a weight other than 0.
+  std::vector<std::uint32_t> rows_in_use() const;
+};
+
+}  // namespace trellis

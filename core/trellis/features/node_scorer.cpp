@@ -1,0 +1,103 @@
+// Most features depend on one cell alone: a word's suffixes, the shape of the word before. Their
+// rows are summed once, when a cell is first met, into one row for each offset at which a token can
+// see that cell. A token then adds those few sums, and looks up only the features that join cells.
+//
+// A new word costs what the plain way would, so this never loses by more than the memory. That is
+// bounded: when the cache is full it starts afresh, and the frequent words are soon back. Results
+// do not depend on what was cached, since the sums are always made the same way.
+#include <trellis/features/node_scorer.hpp>
+
+#include <trellis/base/hash.hpp>
+#include <trellis/base/limits.hpp>
+
+#include <algorithm>
+
+namespace trellis {
+
+NodeScorer::NodeScorer(const FeatureSet& features, const FeatureTable& table)
+    : table_(&table), extractor_(features, {.cache_capacity = plan(features)}) {}
+
+// Sorts the lines into groups, and returns how many cells of each column the memory allows.
+std::size_t NodeScorer::plan(const FeatureSet& features) {
+  columns_.resize(features.columns.size());
+  for (const FeatureSet::Line& line : features.nodes) {
+    const FeatureSet::Read first = line.reads.empty() ? FeatureSet::Read{} : line.reads[0];
+    if (!std::ranges::all_of(line.reads, [&](const FeatureSet::Read& read) {
+          return read.kind == Cell::Kind::text && read.source == first.source &&
+                 read.row == first.row;
+        })) {
+      others_.push_back(line);
+      continue;
+    }
+    std::vector<Group>& groups = columns_[first.source].groups;
+    const std::size_t group = std::ranges::find(groups, first.row, &Group::row) - groups.begin();
+    if (group == groups.size()) groups.push_back({.row = first.row});
+    groups[group].lines.push_back(line);
+  }
+
+  constexpr std::size_t budget = 48 * limits::mebibyte;
+  std::size_t entry_bytes = 0;
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    entry_bytes += columns_[column].groups.size() * table_->weights.width() * sizeof(float) +
+                   (features.columns[column].views.size() + 4) * sizeof(std::uint64_t);
+  }
+  return budget / entry_bytes;
+}
+
+void NodeScorer::sum_new_entries(std::size_t column) {
+  ColumnSums& cached = columns_[column];
+  const CellCache& cache = extractor_.cache(column);
+  if (extractor_.was_cleared(column)) cached.entries = 0;
+  if (cached.entries == cache.size()) return;
+
+  keys_.clear();
+  for (std::uint32_t entry = cached.entries; entry < cache.size(); ++entry) {
+    for (const Group& group : cached.groups) {
+      for (const FeatureSet::Line& line : group.lines) {
+        std::uint64_t key = line.seed;
+        for (const FeatureSet::Read& read : line.reads)
+          key = hash_combine(key, cache.hash(entry, read.view));
+        keys_.ids.push_back(key);
+      }
+      keys_.ends.push_back(static_cast<std::uint32_t>(keys_.ids.size()));
+    }
+  }
+  table_->look_up(keys_, rows_);
+
+  const std::size_t width = table_->weights.width();
+  const std::size_t first = cached.entries * cached.groups.size();
+  cached.sums.resize(first * width);
+  cached.sums.resize((first + rows_.ends.size()) * width);
+  for (std::size_t sum = 0; sum < rows_.ends.size(); ++sum) {
+    table_->weights.add_rows(&cached.sums[(first + sum) * width], rows_.ids_of(sum), nullptr);
+  }
+  cached.entries = cache.size();
+}
+
+void NodeScorer::add_sums(std::size_t column, Lattice& lattice) {
+  const ColumnSums& cached = columns_[column];
+  const CellCache& cache = extractor_.cache(column);
+  const std::size_t count = cached.groups.size();
+  picked_.resize(lattice.tokens() * count);
+  for (std::size_t group = 0; group < count; ++group) {
+    const int row = cached.groups[group].row;
+    for (int token = 0; token < lattice.tokens(); ++token) {
+      picked_[token * count + group] = cache.entry(token + row) * count + group;
+    }
+  }
+  for (int token = 0; token < lattice.tokens() && count > 0; ++token) {
+    simd::add_rows(lattice.node(token), cached.sums.data(), lattice.stride(),
+                   {&picked_[token * count], count}, nullptr);
+  }
+}
+
+void NodeScorer::score(const Sentence& sentence, Lattice& lattice) {
+  extractor_.load(sentence);
+  for (std::size_t column = 0; column < columns_.size(); ++column) sum_new_entries(column);
+  extractor_.extract(others_, keys_);
+  table_->look_up(keys_, rows_);
+  for (std::size_t column = 0; column < columns_.size(); ++column) add_sums(column, lattice);
+  table_->add_to_nodes(rows_, lattice);
+}
+
+}  // namespace trellis

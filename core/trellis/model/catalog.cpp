@@ -1,0 +1,51 @@
+#include <trellis/model/catalog.hpp>
+
+#include <trellis/base/names.hpp>
+#include <trellis/lattice/beam.hpp>
+#include <trellis/lattice/posterior.hpp>
+#include <trellis/model/emission_encoder.hpp>
+#include <trellis/model/sparse_encoder.hpp>
+#include <trellis/model/transition_encoder.hpp>
+
+namespace trellis {
+namespace {
+
+template <typename Entry>
+const Entry& find_entry(const std::vector<Entry>& entries, std::string_view what,
+                        std::string_view name) {
+  std::vector<std::string_view> names;
+  names.reserve(entries.size());
+  for (const Entry& entry : entries) names.push_back(entry.name);
+  try {
+    return entries[find_name(what, names, name)];
+  } catch (const Error& error) {
+    throw NotInCatalog(error.what());
+  }
+}
+
+}  // namespace
+
+const Catalog::EncoderEntry& Catalog::encoder(std::string_view name) const {
+  return find_entry(encoders, "encoder", name);
+}
+
+std::unique_ptr<Decoder> Catalog::make_decoder(const DecoderOptions& options) const {
+  return find_entry(decoders, "decoder", options.name).make(options);
+}
+
+const Catalog& small_catalog() {
+  using Made = std::unique_ptr<Decoder>;
+  using Options = const DecoderOptions&;
+  static const Catalog catalog{
+      .encoders = {{TransitionEncoder::name, TransitionEncoder::load},
+                   {SparseEncoder::name, SparseEncoder::load},
+                   {EmissionEncoder::name, EmissionEncoder::load}},
+      .decoders = {
+          {"viterbi", [](Options) -> Made { return std::make_unique<Viterbi>(); }},
+          {"greedy", [](Options) -> Made { return std::make_unique<Beam>(1); }},
+          {"beam", [](Options options) -> Made { return std::make_unique<Beam>(options.beam); }},
+          {"posterior", [](Options) -> Made { return std::make_unique<Posterior>(); }}}};
+  return catalog;
+}
+
+}  // namespace trellis

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <trellis/model/tagger.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace trellis {
+
+inline constexpr Names<ScorePart::Kind, 7> score_part_names{
+    "kind of score", {"start", "transition", "stop", "feature", "emission", "token", "normalizer"}};
+
+/// Why a token has its label: the best path, against the best one that gives the token another.
+struct Explanation {
+  /// A term of the score, under both paths.
+  struct Reason {
+    ScorePart part;  ///< With its score under `path`.
+    double rival_score = 0;
+    double gap() const { return part.score == rival_score ? 0 : part.score - rival_score; }
+  };
+
+  int token = 0;
+  Path path;
+  double score = 0;
+  Path rival;  ///< Empty if no other label is possible there.
+  double rival_score = 0;
+  /// The token's own terms, and those of other tokens that differ between the paths, with the
+  /// widest gap first. The gaps sum to score - rival_score.
+  std::vector<Reason> reasons;
+};
+
+/// `rival` is the label to compare with; by default, the runner-up. A pin on the token itself holds
+/// for the path, and not for its rival. Replaces the tagger's lattice.
+Explanation explain(Tagger& tagger, const Sentence& sentence, int token,
+                    std::optional<int> rival = std::nullopt, const ScoreOptions& options = {});
+
+}  // namespace trellis

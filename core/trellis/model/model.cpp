@@ -1,0 +1,28 @@
+#include <trellis/model/model.hpp>
+
+#include <trellis/base/hash.hpp>
+#include <trellis/text/fold.hpp>
+
+#include <algorithm>
+
+namespace trellis {
+
+void Card::set(std::string_view key, std::string_view value) {
+  const auto found =
+      std::ranges::find_if(entries, [key](const auto& entry) { return entry.first == key; });
+  if (found == entries.end()) {
+    if (!value.empty()) entries.emplace_back(key, value);
+  } else if (value.empty()) {
+    entries.erase(found);
+  } else {
+    found->second = value;
+  }
+}
+
+std::uint64_t Vocabulary::key_of(std::string_view word) {
+  std::string folded;
+  append_folded(word, folded);
+  return hash_bytes(folded);
+}
+
+}  // namespace trellis

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <trellis/features/feature_table.hpp>
+
+namespace trellis {
+
+/// The table without the weights that matter less than `threshold`, with short keys, int8 weights
+/// and no names. Real-valued features, whose scales differ, get a unit for each row.
+FeatureTable prune_table(const FeatureTable& table, float threshold, bool is_real_valued);
+
+}  // namespace trellis

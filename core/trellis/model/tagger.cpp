@@ -1,0 +1,173 @@
+#include <trellis/model/tagger.hpp>
+
+#include <trellis/base/limits.hpp>
+#include <trellis/lattice/nbest.hpp>
+#include <trellis/lattice/viterbi.hpp>
+#include <trellis/model/emission_encoder.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+// Charges a price for each step that the model forbids, so that a sentence with no possible path
+// still has a least impossible one.
+void price_forbidden_steps(Lattice& lattice) {
+  constexpr float price = -1000;
+  const auto soften = [&](float* rows, std::size_t count) {
+    for (std::size_t row = 0; row < count; ++row) {
+      float* scores = rows + row * lattice.stride();
+      std::replace(scores, scores + lattice.labels(), minus_infinity, price);
+    }
+  };
+  soften(lattice.start(), 1);
+  soften(lattice.stop(), 1);
+  soften(lattice.node(0), lattice.tokens());
+  soften(lattice.pair(1), lattice.pair_count() * lattice.labels());
+}
+
+bool has_zero_probabilities(const Model& model) {
+  const auto has_zeros = [](const Block& block) {
+    return std::ranges::count(block.values, minus_infinity) > 0;
+  };
+  const auto* transitions = model.find_encoder<TransitionEncoder>();
+  const auto* emissions = model.find_encoder<EmissionEncoder>();
+  return (transitions != nullptr && has_zeros(transitions->table().weights)) ||
+         (emissions != nullptr &&
+          (has_zeros(emissions->events().weights) || emissions->features().nodes.size() == 1));
+}
+
+std::string describe_pins(const Sentence& sentence, const LabelSet& labels,
+                          const std::vector<Pin>& pins) {
+  std::string text;
+  for (const Pin& pin : pins) {
+    text += concat(text.empty() ? "" : ", ", labels.name(pin.label), " on token ", pin.token, ' ',
+                   quote(sentence.words()[pin.token]));
+  }
+  return text;
+}
+
+}  // namespace
+
+Tagger::Tagger(std::shared_ptr<const Model> model)
+    : model_(std::move(model)), may_be_impossible_(has_zero_probabilities(*model_)) {
+  for (const auto& encoder : model_->encoders) workspaces_.push_back(encoder->make_workspace());
+  if (model_->has_spans()) mask_ = TransitionTable::mask_of(model_->labels);
+}
+
+void Tagger::build(const Sentence& sentence, const ScoreOptions& options, bool soften) {
+  lattice_.reset(static_cast<int>(sentence.size()), model_->labels.size());
+  for (const auto& workspace : workspaces_) workspace->encode(sentence, lattice_);
+  if (soften) price_forbidden_steps(lattice_);
+  if (options.constraints && mask_) mask_->add_to(lattice_);
+  if (model_->normalization == Normalization::local) normalizer_.normalize(lattice_);
+  for (const Pin& pin : options.pins) {
+    if (pin.token < 0 || pin.token >= lattice_.tokens() || pin.label < 0 ||
+        pin.label >= lattice_.labels()) {
+      throw Error(concat("cannot pin label ", pin.label, " on token ", pin.token, ": there are ",
+                         lattice_.labels(), " labels and ", lattice_.tokens(), " tokens"));
+    }
+    lattice_.pin(pin.token, pin.label);
+  }
+  is_impossible_ = soften;
+  has_marginals_ = false;
+}
+
+bool Tagger::has_path() {
+  try {
+    Path path;
+    Viterbi().decode(lattice_, path);
+    return true;
+  } catch (const NoPath&) {
+    return false;
+  }
+}
+
+const Lattice& Tagger::score(const Sentence& sentence, const ScoreOptions& options) {
+  if (sentence.size() > limits::sentence_tokens) {
+    throw Error(concat("a sentence may have at most ", limits::sentence_tokens, " tokens"));
+  }
+  build(sentence, options, false);
+  if (may_be_impossible_ && !has_path()) build(sentence, options, true);
+  if (!options.pins.empty() && !has_path()) {
+    throw Error(concat("no legal label sequence has ",
+                       describe_pins(sentence, model_->labels, options.pins),
+                       "; remove a pin, or switch the constraints off"));
+  }
+  return lattice_;
+}
+
+void Tagger::decode(const DecoderOptions& decoder, bool confidence, Tagging& result) {
+  constexpr std::size_t most_kept = 8;
+  auto found =
+      std::ranges::find_if(decoders_, [&](const auto& entry) { return entry.first == decoder; });
+  if (found == decoders_.end()) {
+    if (decoders_.size() == most_kept) decoders_.clear();
+    found = decoders_.emplace(decoders_.end(), decoder, model_->catalog->make_decoder(decoder));
+  }
+  found->second->decode(lattice_, result.labels);
+  complete(confidence, result);
+}
+
+void Tagger::tag(const Sentence& sentence, const TagOptions& options, Tagging& result) {
+  score(sentence, options.scoring);
+  decode(options.decoder, options.confidence, result);
+}
+
+Tagging Tagger::tag(const Sentence& sentence, const TagOptions& options) {
+  Tagging result;
+  tag(sentence, options, result);
+  return result;
+}
+
+std::vector<Tagging> Tagger::best(int count, bool confidence) {
+  std::vector<Tagging> results;
+  for (Path& path : best_paths(lattice_, count)) {
+    results.push_back({.labels = std::move(path)});
+    complete(confidence, results.back());
+  }
+  return results;
+}
+
+void Tagger::complete(bool confidence, Tagging& result) {
+  result.score = is_impossible_ ? minus_infinity : lattice_.score(result.labels);
+  model_->labels.find_spans(result.labels, SpanMode::lenient, result.spans);
+  result.token_confidences.clear();
+  result.span_confidences.clear();
+  if (confidence && model_->has_probabilities() && !is_impossible_) add_confidences(result);
+}
+
+const Marginals& Tagger::marginals() {
+  if (!has_marginals_) marginals_.compute(lattice_);
+  has_marginals_ = true;
+  return marginals_;
+}
+
+void Tagger::add_confidences(Tagging& result) {
+  const Path& path = result.labels;
+  const LabelSet& labels = model_->labels;
+  marginals();
+  for (int token = 0; token < lattice_.tokens(); ++token) {
+    result.token_confidences.push_back(std::min(1.0F, marginals_.at(token)[path[token]]));
+  }
+  for (const Span& span : result.spans) {
+    const int first = path[span.begin];
+    const int last = path[span.end - 1];
+    result.span_confidences.push_back(static_cast<float>(marginals_.segment(
+        lattice_, path, span.begin, span.end,
+        [&labels, first](int before) { return !labels.continues(before, first); },
+        [&labels, last](int after) { return !labels.continues(last, after); })));
+  }
+}
+
+double Tagger::log_likelihood(const Sentence& sentence) {
+  if (model_->normalization != Normalization::joint) {
+    throw Error(concat("only an HMM gives the likelihood of a sentence; this model is of the kind ",
+                       quote(model_->kind), ", which takes the words as given"));
+  }
+  score(sentence, {.constraints = false});
+  return is_impossible_ ? minus_infinity : marginals().log_partition();
+}
+
+}  // namespace trellis

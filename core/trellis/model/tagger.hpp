@@ -1,0 +1,93 @@
+#pragma once
+
+#include <trellis/corpus/writer.hpp>
+#include <trellis/lattice/local_normalizer.hpp>
+#include <trellis/lattice/marginals.hpp>
+#include <trellis/model/model.hpp>
+#include <trellis/model/transition_encoder.hpp>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace trellis {
+
+/// Holds a token to a label.
+struct Pin {
+  int token = 0;
+  int label = 0;
+};
+
+struct ScoreOptions {
+  bool constraints = true;  ///< Whether to forbid what the model's scheme forbids.
+  std::vector<Pin> pins;
+};
+
+struct TagOptions {
+  DecoderOptions decoder;
+  ScoreOptions scoring;
+  bool confidence = false;
+};
+
+/// A labelled sentence. Filling one again reuses its memory.
+struct Tagging {
+  Path labels;
+  std::vector<Span> spans;
+  /// The path's lattice score. It is minus infinity where an unsmoothed HMM holds the sentence
+  /// impossible; the labels are then those with the fewest impossible steps.
+  double score = 0;
+  /// The marginal of each label and of each whole span. Empty unless asked for, and where the
+  /// model's scores are not probabilities.
+  std::vector<float> token_confidences;
+  std::vector<float> span_confidences;
+
+  /// For a Writer.
+  Labelling labelling() const {
+    return {labels, spans, token_confidences, span_confidences, score};
+  }
+};
+
+/// A model with the scratch memory for using it: make one for each thread. Once warm, it allocates
+/// nothing. Call tag(), or score() and then any of the calls that read its lattice.
+class Tagger {
+ public:
+  explicit Tagger(std::shared_ptr<const Model> model);
+
+  const Model& model() const { return *model_; }
+
+  void tag(const Sentence& sentence, const TagOptions& options, Tagging& result);
+  Tagging tag(const Sentence& sentence, const TagOptions& options = {});
+
+  /// Builds the sentence's lattice. Throws, naming them, if no legal path satisfies the pins.
+  const Lattice& score(const Sentence& sentence, const ScoreOptions& options = {});
+  const Lattice& lattice() const { return lattice_; }
+
+  void decode(const DecoderOptions& decoder, bool confidence, Tagging& result);
+  /// The `count` best, best first.
+  std::vector<Tagging> best(int count, bool confidence);
+  /// Fills in all but the labels of `result`, for a path from anywhere.
+  void complete(bool confidence, Tagging& result);
+  const Marginals& marginals();
+
+  /// log P(words), summed over all labellings by the forward algorithm. Only an HMM has one. This
+  /// replaces the lattice by one without constraints.
+  double log_likelihood(const Sentence& sentence);
+
+ private:
+  void build(const Sentence& sentence, const ScoreOptions& options, bool soften);
+  bool has_path();
+  void add_confidences(Tagging& result);
+
+  std::shared_ptr<const Model> model_;
+  std::vector<std::unique_ptr<Encoder::Workspace>> workspaces_;
+  std::optional<TransitionTable> mask_;
+  bool may_be_impossible_ = false;
+  std::vector<std::pair<DecoderOptions, std::unique_ptr<Decoder>>> decoders_;
+  LocalNormalizer normalizer_;
+  Lattice lattice_;
+  bool is_impossible_ = false;
+  Marginals marginals_;
+  bool has_marginals_ = false;
+};
+
+}  // namespace trellis
