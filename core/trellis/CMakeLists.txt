@@ -8,7 +8,12 @@ target_include_directories(trellis_core PUBLIC ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(trellis_core PRIVATE
   headers::eigen headers::json headers::utf8 headers::xxhash headers::fast_float)
 
-if(NOT EMSCRIPTEN)
+if(EMSCRIPTEN)
+  # Where xxHash sees WASM SIMD, it includes a header that does not compile there. Its scalar code
+  # gives the same values, and words are too short for the vector code anyway.
+  set_source_files_properties(base/hash.cpp PROPERTIES
+    COMPILE_OPTIONS "-U__wasm_simd128__;-U__SSE2__" SKIP_UNITY_BUILD_INCLUSION ON)
+else()
   find_package(Threads REQUIRED)
   target_link_libraries(trellis_core PUBLIC Threads::Threads)
 endif()

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 
-import { projectPath } from "./paths.js";
+import { dataFolder, projectPath } from "./paths.js";
 import { findProgram, run } from "./programs.js";
 import { provideLibraries, provideTool } from "./tools.js";
 
@@ -52,5 +52,6 @@ export async function runNativeTests(variant) {
   const ctest = join(dirname(await provideTool("cmake")), "ctest");
   const jobs = String(availableParallelism());
   const strictly = ["--output-on-failure", "--no-tests=error"];
-  await run(ctest, ["--test-dir", variant.folder, "--parallel", jobs, ...strictly]);
+  const args = ["--test-dir", variant.folder, "--parallel", jobs, ...strictly];
+  await run(ctest, args, { TRELLIS_DATA: dataFolder() });
 }

@@ -69,15 +69,15 @@ void type_sentence(const StringList& words, TypedSample& sample) {
   sample.text += '\n';
 }
 
-struct Misfit {
+struct TokenMisfit {
   std::size_t broken = 0;  ///< Tokens of the corpus that are cut inside.
   std::size_t cost = 0;    ///< Those, and the boundaries that are missed.
 };
 
-Misfit measure_misfit(const TypedSample& sample, Tokenizer tokenizer) {
+TokenMisfit measure_misfit(const TypedSample& sample, Tokenizer tokenizer) {
   Segmentation cut;
   segment(sample.text, {tokenizer, SentenceRule::lines}, cut);
-  Misfit misfit;
+  TokenMisfit misfit;
   auto found = cut.tokens.begin();
   for (std::size_t index = 0; index < sample.tokens.size(); ++index) {
     const Range token = sample.tokens[index];
@@ -105,10 +105,10 @@ Tokenizer fit_tokenizer(const Corpus& corpus) {
   // On a tie the earlier wins. `characters` can tie only if nearly every token is a character.
   constexpr std::array candidates{Tokenizer::characters, Tokenizer::ud, Tokenizer::penn,
                                   Tokenizer::fine, Tokenizer::whitespace};
-  std::array<Misfit, candidates.size()> misfits;
+  std::array<TokenMisfit, candidates.size()> misfits;
   std::ranges::transform(candidates, misfits.begin(),
                          [&](Tokenizer tokenizer) { return measure_misfit(sample, tokenizer); });
-  const auto best = std::ranges::min_element(misfits, {}, &Misfit::cost);
+  const auto best = std::ranges::min_element(misfits, {}, &TokenMisfit::cost);
   // No rule finds the words of Chinese, for one: text for such a model has to come cut already.
   if (best->broken * 4 > sample.tokens.size()) return Tokenizer::whitespace;
   return candidates[static_cast<std::size_t>(best - misfits.begin())];

@@ -53,7 +53,7 @@ Transform parse_transform(std::string_view text) {
 
 // `last_column` is set by a range of columns, as in %value[0,1-50].
 Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_column) {
-  const auto* found = std::ranges::find(macro_names, macro);
+  const auto found = std::ranges::find(macro_names, macro);
   if (found == macro_names.end()) {
     throw Error(concat("unknown macro ", quote(concat('%', macro)),
                        "; there are %x, %list, %value and %attributes, in lower case"));

@@ -72,7 +72,7 @@ char32_t compose(char32_t base, char32_t mark) {
   };
   const auto* found = std::ranges::lower_bound(compositions, std::pair(base, mark), {}, parts);
   const bool listed = found != std::end(compositions) && parts(*found) == std::pair(base, mark);
-  return listed ? found->composed : compose_hangul(base, mark);
+  return listed ? char32_t{found->composed} : compose_hangul(base, mark);
 }
 
 char32_t next(std::string_view text, std::size_t& offset) {

@@ -1,0 +1,24 @@
+# Two modules, each with the bindings in this folder and those in its own. The linker leaves out
+# whatever of the library a module's bindings do not reach.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(shared_bindings OBJECT ${sources})
+target_link_libraries(shared_bindings PUBLIC trellis_core)
+trellis_join_by_folder(shared_bindings)
+
+foreach(module tag lab)
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  add_executable(${module} ${sources})
+  trellis_join_by_folder(${module})
+  target_compile_options(${module} PRIVATE -Os)
+  target_link_libraries(${module} PRIVATE shared_bindings embind)
+  set_target_properties(${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+  target_link_options(${module} PRIVATE
+    -sEXPORT_ES6 -sMODULARIZE
+    # No eval(), which a Content Security Policy would forbid.
+    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+    # web/api reads the .wasm itself, in Node too, so no import of Node's is left for a bundler.
+    -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm -sFILESYSTEM=0
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
+    # conda-forge's Binaryen is a little older than the one that Emscripten names.
+    -Wno-version-check)
+endforeach()

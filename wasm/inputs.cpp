@@ -1,0 +1,133 @@
+#include "inputs.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace trellis::wasm {
+namespace {
+
+void require_one_each(std::size_t count, std::size_t tokens, std::string_view what) {
+  if (count == tokens) return;
+  throw Error(concat(what, " has ", count, " entries for ", tokens, " words"));
+}
+
+void read_attributes(const val& features, Attributes& attributes) {
+  if (features.isArray()) {
+    for (const auto& name : read_as<std::vector<std::string>>(features, "a token's features")) {
+      attributes.add(name, 1);
+    }
+  } else {
+    for (const auto& [name, value] : Fields(features, "a token's features").entries()) {
+      attributes.add(name, static_cast<float>(read_as<double>(value, quote(name))));
+    }
+  }
+  attributes.end_token();
+}
+
+int pinned_token(const std::string& key) {
+  int token = 0;
+  const auto [end, fault] = std::from_chars(key.data(), key.data() + key.size(), token);
+  if (fault == std::errc() && end == key.data() + key.size() && token >= 0) return token;
+  throw Error(concat("a pin's key must be the index of a token, not ", quote(key)));
+}
+
+}  // namespace
+
+Sentence sentence_of(const val& tokens) {
+  Sentence sentence;
+  if (tokens.isArray()) {
+    read(tokens, "the words", sentence.words());
+  } else {
+    if (tokens.isString()) throw Error("the words must be an array; tag() takes a text");
+    const Fields fields(tokens, "the tokens");
+    sentence.words() = fields.required<StringList>("words");
+    for (StringList& column : fields.value_or("columns", std::vector<StringList>())) {
+      require_one_each(column.size(), sentence.size(), "a column");
+      sentence.columns.push_back(std::move(column));
+    }
+    if (std::vector<val> features; fields.get("features", features)) {
+      require_one_each(features.size(), sentence.size(), "features");
+      for (const val& token : features) read_attributes(token, sentence.attributes);
+    }
+    if (fields.get("labels", sentence.labels)) {
+      require_one_each(sentence.labels.size(), sentence.size(), "labels");
+    }
+  }
+  for (std::size_t token = 0, begin = 0; token < sentence.size(); ++token) {
+    const std::size_t end = begin + length_in(OffsetUnit::utf16, sentence.words()[token]);
+    sentence.offsets.push_back({begin, end});
+    begin = end + 1;
+  }
+  return sentence;
+}
+
+int label_of(const LabelSet& labels, const std::string& name, std::string_view role) {
+  const int label = labels.find(name);
+  if (label != LabelSet::missing) return label;
+  throw Error(concat(role, ' ', quote(name), " is not one of the model's labels"));
+}
+
+ScoreOptions score_options_of(const Fields& options, const LabelSet& labels) {
+  ScoreOptions scoring;
+  options.get("constraints", scoring.constraints);
+  // JavaScript lists keys that are indices in rising order.
+  for (const auto& [token, label] : options.nested("pins").entries()) {
+    const auto name = read_as<std::string>(label, "a pinned label");
+    scoring.pins.push_back({pinned_token(token), label_of(labels, name, "the pinned label")});
+  }
+  return scoring;
+}
+
+TagOptions tag_options_of(const Fields& options, const LabelSet& labels) {
+  TagOptions tagging{.scoring = score_options_of(options, labels)};
+  if (options.get("beam", tagging.decoder.beam)) tagging.decoder.name = "beam";
+  options.get("decoder", tagging.decoder.name);
+  options.get("confidence", tagging.confidence);
+  return tagging;
+}
+
+TextOptions text_options_of(const Fields& options, TextOptions defaults) {
+  options.get("tokenizer", tokenizer_names, defaults.tokenizer);
+  options.get("sentences", sentence_rule_names, defaults.sentences);
+  return defaults;
+}
+
+void TextPins::take(std::size_t tokens, std::vector<Pin>& pins) {
+  const int end = first_token_ + static_cast<int>(tokens);
+  pins.clear();
+  for (; next_ < pins_.size() && pins_[next_].token < end; ++next_) {
+    pins.push_back({pins_[next_].token - first_token_, pins_[next_].label});
+  }
+  first_token_ = end;
+}
+
+void TextPins::finish() const {
+  if (next_ == pins_.size()) return;
+  throw Error(concat("cannot pin token ", pins_[next_].token, ": there are ", first_token_));
+}
+
+TextSentences::TextSentences(const val& text, TextOptions options)
+    : text_(read_text(text)), is_ascii_(text_.size() == text["length"].as<std::size_t>()) {
+  segment(text_, options, segmentation_);
+}
+
+std::size_t TextSentences::offset_of(std::size_t byte) {
+  if (is_ascii_) return byte;
+  const std::string_view passed(text_.data() + passed_bytes_, byte - passed_bytes_);
+  passed_bytes_ = byte;
+  return passed_units_ += length_in(OffsetUnit::utf16, passed);
+}
+
+bool TextSentences::read(Sentence& sentence) {
+  if (next_sentence_ == segmentation_.sentence_ends.size()) return false;
+  sentence.clear();
+  const std::size_t end = segmentation_.sentence_ends[next_sentence_++];
+  for (; next_token_ < end; ++next_token_) {
+    const Range bytes = segmentation_.tokens[next_token_];
+    sentence.words().push_back({text_.data() + bytes.begin, bytes.end - bytes.begin});
+    sentence.offsets.push_back({offset_of(bytes.begin), offset_of(bytes.end)});
+  }
+  return true;
+}
+
+}  // namespace trellis::wasm

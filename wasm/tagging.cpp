@@ -1,0 +1,123 @@
+// The bindings that both modules have. Each call takes a whole text, and returns typed arrays.
+#include <malloc.h>
+
+#include <trellis/base/simd.hpp>
+#include <trellis/lattice/viterbi.hpp>
+
+#include <array>
+
+#include "inputs.hpp"
+#include "results.hpp"
+
+namespace trellis::wasm {
+namespace {
+
+/// A call to tag a text: its options, and its sentences with their lattices.
+struct TextCall {
+  TextCall(Tagger& given, const val& text, const Fields& fields)
+      : tagger(given),
+        options(tag_options_of(fields, tagger.model().labels)),
+        pins(options.scoring.pins),
+        sentences(text, text_options_of(fields, tagger.model().text)) {}
+
+  Packer make_packer() const { return {tagger.model(), options, sentences.token_count()}; }
+
+  /// Moves on to the next sentence, and builds its lattice; false at the end.
+  bool advance() {
+    if (!sentences.read(sentence)) {
+      pins.finish();
+      return false;
+    }
+    pins.take(sentence.size(), options.scoring.pins);
+    tagger.score(sentence, options.scoring);
+    return true;
+  }
+
+  Tagger& tagger;
+  TagOptions options;
+  TextPins pins;
+  TextSentences sentences;
+  Sentence sentence;
+};
+
+val tag_text(Tagger& tagger, const val& text, const val& options) {
+  TextCall call(tagger, text, {options, "the options"});
+  Packer packer = call.make_packer();
+  Tagging tagging;
+  while (call.advance()) {
+    tagger.decode(call.options.decoder, call.options.confidence, tagging);
+    packer.add(call.sentence, tagging);
+  }
+  return packer.finish();
+}
+
+val compare_decoders(Tagger& tagger, const val& text, const val& options) {
+  TextCall call(tagger, text, {options, "the options"});
+  Beam greedy(1);
+  Beam beam(call.options.decoder.beam);
+  Viterbi viterbi;
+  struct Row {
+    Decoder& decoder;
+    Packer packer;
+    Tagging tagging;
+  };
+  std::array<Row, 3> rows{
+      {{greedy, call.make_packer()}, {beam, call.make_packer()}, {viterbi, call.make_packer()}}};
+  const Path& best = rows[2].tagging.labels;
+  const val disagreements = val::array();
+  for (std::size_t sentence = 0; call.advance(); ++sentence) {
+    for (auto& [decoder, packer, tagging] : rows) {
+      decoder.decode(tagger.lattice(), tagging.labels);
+      tagger.complete(call.options.confidence, tagging);
+      packer.add(call.sentence, tagging);
+    }
+    if (rows[0].tagging.labels == best && rows[1].tagging.labels == best) continue;
+    val disagreement = disagreement_of(tagger.lattice(), greedy, beam, best);
+    disagreement.set("sentence", sentence);
+    disagreements.call<void>("push", disagreement);
+  }
+  return object_of({{"greedy", rows[0].packer.finish()},
+                    {"beam", rows[1].packer.finish()},
+                    {"viterbi", rows[2].packer.finish()},
+                    {"disagreements", disagreements}});
+}
+
+val tag_tokens(Tagger& tagger, const val& tokens, const val& given) {
+  const Sentence sentence = sentence_of(tokens);
+  const TagOptions options = tag_options_of({given, "the options"}, tagger.model().labels);
+  Packer packer(tagger.model(), options, sentence.size());
+  packer.add(sentence, tagger.tag(sentence, options));
+  return packer.finish();
+}
+
+/// Each path is packed as a sentence of its own.
+val list_best(Tagger& tagger, const val& tokens, const val& count, const val& given) {
+  const Sentence sentence = sentence_of(tokens);
+  const TagOptions options = tag_options_of({given, "the options"}, tagger.model().labels);
+  Packer packer(tagger.model(), options, sentence.size());
+  tagger.score(sentence, options.scoring);
+  for (const Tagging& tagging : tagger.best(read_as<int>(count, "the count"), options.confidence)) {
+    packer.add(sentence, tagging);
+  }
+  return packer.finish();
+}
+
+val describe_model(Tagger& tagger) { return info_of(tagger.model()); }
+
+val describe_runtime() {
+  return object_of({{"simd", to_js(simd::instruction_sets())}, {"heapBytes", mallinfo().uordblks}});
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(tagging) {
+  emscripten::class_<Tagger>("Tagger");  // NOLINT(bugprone-unused-raii): this registers the class.
+  expose<describe_model>("describeModel");
+  expose<tag_text>("tagText");
+  expose<compare_decoders>("compareDecoders");
+  expose<tag_tokens>("tagTokens");
+  expose<list_best>("nbest");
+  expose<describe_runtime>("describeRuntime");
+}
+
+}  // namespace trellis::wasm

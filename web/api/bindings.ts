@@ -1,0 +1,77 @@
+// The functions that wasm/ exposes. Embind wants every argument, so options may be undefined here
+// but not left out.
+import type * as Api from "./types/index.ts";
+
+/** A model in a module's memory. */
+export interface Handle {
+  delete(): void;
+}
+
+export type Arrays = Omit<Api.Packed, "labelNames" | "typeNames">;
+type Maybe<Options> = Options | undefined;
+
+export interface TagModule {
+  /** Null if the model needs the lab module. */
+  loadModel(bytes: Uint8Array): Handle | null;
+  describeModel(model: Handle): Api.ModelInfo;
+  tagText(model: Handle, text: string, options: Maybe<Api.TagOptions>): Arrays;
+  tagTokens(model: Handle, tokens: Api.TokenInput, options: Maybe<Api.TagOptions>): Arrays;
+  nbest(
+    model: Handle,
+    tokens: Api.TokenInput,
+    count: number,
+    options: Maybe<Api.TagOptions>,
+  ): Arrays;
+  compareDecoders(
+    model: Handle,
+    text: string,
+    options: Maybe<Api.TagOptions>,
+  ): Record<"greedy" | "beam" | "viterbi", Arrays> & Pick<Api.Comparison, "disagreements">;
+  describeRuntime(): { simd: string; heapBytes: number };
+}
+
+export interface LabModule extends TagModule {
+  loadModel(bytes: Uint8Array): Handle;
+  analyse(model: Handle, tokens: Api.TokenInput, options: Maybe<Api.AnalysisOptions>): Api.Analysis;
+  explain(
+    model: Handle,
+    tokens: Api.TokenInput,
+    token: number,
+    options: Maybe<Api.ExplainOptions>,
+  ): Api.Explanation;
+  inspect(model: Handle, options: Maybe<Api.InspectOptions>): Api.Inspection;
+  logLikelihood(model: Handle, tokens: Api.TokenInput): number;
+  write(model: Handle, text: string, options: Maybe<Api.WriteOptions>): string;
+  evaluate(
+    model: Handle,
+    corpus: Api.CorpusSource,
+    options: Maybe<Api.EvaluateOptions>,
+  ): Api.Evaluation;
+
+  analyseTables(
+    tables: Api.Tables,
+    words: readonly string[],
+    options: Maybe<Api.ScoreOptions>,
+  ): Api.Analysis;
+  baumWelchStep(tables: Api.Tables, sentences: readonly (readonly string[])[]): Api.BaumWelchStep;
+  perceptronStep(
+    tables: Api.Tables,
+    words: readonly string[],
+    gold: readonly string[],
+  ): Api.PerceptronStep;
+
+  readCorpus(corpus: Api.CorpusSource): Api.Corpus;
+  convertCorpus(corpus: Api.CorpusSource, options: Maybe<Api.ConvertOptions>): Api.Converted;
+  corpusStats(corpus: Api.CorpusSource): Api.CorpusStats;
+  score(
+    gold: Api.CorpusSource,
+    predicted: Api.CorpusSource,
+    options: Maybe<Api.ScoringOptions>,
+  ): Api.Evaluation;
+
+  featureTemplate(preset: Api.Preset): string;
+  startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;
+  stepTraining(trainer: Handle): boolean;
+  trainingProgress(trainer: Handle): Api.TrainProgress;
+  finishTraining(trainer: Handle): Api.TrainResult;
+}

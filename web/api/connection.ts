@@ -1,0 +1,72 @@
+// Starts a service wherever the page allows one, and turns its messages into promises.
+import type { Reply, Request, Task } from "./service.ts";
+
+/** A browser refuses a worker from another origin, but lets one of the page's own import it. */
+function ImportingWorker(address: URL, options: WorkerOptions): Worker {
+  const script = new Blob([`import ${JSON.stringify(address.href)};`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(script), options);
+}
+
+// Bundlers find a worker's script by this very spelling, so both ways must share it.
+
+function startWorker(): Worker {
+  return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+}
+
+function startImportingWorker(): Worker {
+  const Worker = ImportingWorker as unknown as typeof globalThis.Worker;
+  return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+}
+
+/** The worker once it runs, or null if it is refused, which may happen at once or later. */
+function attempt(start: () => Worker): Promise<Worker | null> {
+  return new Promise<Worker>((resolve, reject) => {
+    const worker = start();
+    worker.onmessage = () => resolve(worker);
+    worker.onerror = reject;
+  }).catch(() => null);
+}
+
+interface Pending {
+  resolve: (result: unknown) => void;
+  reject: (error: Error) => void;
+  onProgress?: (progress: never) => void;
+}
+
+export class Connection {
+  readonly #pending = new Map<number, Pending>();
+  #lastId = 0;
+  #send!: (request: Request) => void;
+  inWorker = false;
+
+  static async open(): Promise<Connection> {
+    const connection = new Connection();
+    const worker = (await attempt(startWorker)) ?? (await attempt(startImportingWorker));
+    if (worker) {
+      worker.onmessage = (event: MessageEvent<Reply>) => connection.#receive(event.data);
+      connection.#send = (request) => worker.postMessage(request);
+      connection.inWorker = true;
+    } else {
+      const { createService } = await import("./service.ts");
+      connection.#send = createService((reply) => connection.#receive(reply));
+    }
+    return connection;
+  }
+
+  /** The request's id, and the promise of its result. */
+  request(task: Task, onProgress?: Pending["onProgress"]): [number, Promise<unknown>] {
+    const id = ++this.#lastId;
+    const result = new Promise((resolve, reject) => {
+      this.#pending.set(id, { resolve, reject, onProgress });
+      this.#send({ ...task, id });
+    });
+    return [id, result.finally(() => this.#pending.delete(id))];
+  }
+
+  #receive(reply: Reply): void {
+    const pending = this.#pending.get(reply.id);
+    if ("progress" in reply) pending?.onProgress?.(reply.progress as never);
+    else if ("error" in reply) pending?.reject(new Error(reply.error));
+    else pending?.resolve(reply.result);
+  }
+}

@@ -1,0 +1,18 @@
+import { viewBytes } from "./source.ts";
+import type { CorpusSource } from "./types/corpus.ts";
+
+function contentOf({ content, encoding }: CorpusSource): CorpusSource["content"] {
+  if (typeof content === "string" || Array.isArray(content)) return content;
+  const bytes = viewBytes(content as ArrayBuffer | ArrayBufferView);
+  return encoding === undefined ? bytes : new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
+/** The source as the bindings take it: its bytes a Uint8Array of UTF-8, and its columns strings. */
+export function forBindings(corpus: CorpusSource): CorpusSource {
+  return {
+    ...corpus,
+    content: contentOf(corpus),
+    wordColumn: corpus.wordColumn?.toString(),
+    labelColumn: corpus.labelColumn?.toString(),
+  };
+}

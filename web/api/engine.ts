@@ -1,0 +1,136 @@
+// The API without blocking the page: one worker for all who import this module, and one download
+// of each model. Every function and method is that of index.ts, and returns a promise.
+import { Connection } from "./connection.ts";
+import { shared, wasmSources } from "./modules.ts";
+import type { LabFunctions, Task } from "./service.ts";
+import { blaming, type DownloadListener, isAddress, readSource, type Source } from "./source.ts";
+import type { LoadOptions, Tagger } from "./tagger.ts";
+import type { CorpusSource } from "./types/corpus.ts";
+import type { ModelInfo } from "./types/model.ts";
+import type { TrainControls, TrainOptions, TrainResult } from "./types/training.ts";
+
+export { setWasmSources } from "./modules.ts";
+export { unpack } from "./unpack.ts";
+export type * from "./types/index.ts";
+
+type Promised<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+type TaggerMethods = Omit<Tagger, "info" | "dispose">;
+
+export interface RemoteTagger extends Promised<TaggerMethods> {
+  readonly info: ModelInfo;
+  /** Frees a model that was loaded from bytes. One from an address stays, for the rest of the page. */
+  dispose(): void;
+}
+
+/** A worker would look for a relative address beside its own script. */
+function absolute(address: string | URL): string {
+  return typeof document === "object" ? new URL(address, document.baseURI).href : String(address);
+}
+
+const connect = shared(async () => {
+  const connection = await Connection.open();
+  const { tag, lab } = wasmSources;
+  const portable = (source?: Source) => (source && isAddress(source) ? absolute(source) : source);
+  await connection.request({ kind: "start", wasm: { tag: portable(tag), lab: portable(lab) } })[1];
+  return connection;
+});
+
+async function ask(task: Task): Promise<unknown> {
+  return (await connect()).request(task)[1];
+}
+
+/** Starts the engine. False where the page allows no worker, so that it runs on the main thread. */
+export async function runsInWorker(): Promise<boolean> {
+  return (await connect()).inWorker;
+}
+
+function remoteTagger(tagger: number, info: ModelInfo, isShared: boolean): RemoteTagger {
+  const method = <Name extends keyof TaggerMethods>(name: Name) =>
+    ((...args: unknown[]) => ask({ kind: "method", tagger, name, args })) as RemoteTagger[Name];
+  return {
+    info,
+    tag: method("tag"),
+    tagPacked: method("tagPacked"),
+    tagTokens: method("tagTokens"),
+    nbest: method("nbest"),
+    compareDecoders: method("compareDecoders"),
+    analyse: method("analyse"),
+    explain: method("explain"),
+    inspect: method("inspect"),
+    logLikelihood: method("logLikelihood"),
+    write: method("write"),
+    evaluate: method("evaluate"),
+    dispose() {
+      if (!isShared) void ask({ kind: "dispose", tagger });
+    },
+  };
+}
+
+async function load(source: Source, onProgress?: DownloadListener): Promise<RemoteTagger> {
+  const blame = blaming(source);
+  const [bytes] = await Promise.all([readSource(source, onProgress).catch(blame), connect()]);
+  const loaded = await ask({ kind: "load", bytes }).catch(blame);
+  const { id, info } = loaded as { id: number; info: ModelInfo };
+  return remoteTagger(id, info, isAddress(source));
+}
+
+const downloads = new Map<
+  string,
+  { tagger: () => Promise<RemoteTagger>; listeners: Set<DownloadListener> }
+>();
+
+/** Loads a model. All who ask for the same address share one download and one tagger. */
+export async function loadTagger(source: Source, options: LoadOptions = {}): Promise<RemoteTagger> {
+  if (!isAddress(source)) return load(source);
+  const address = absolute(source);
+  let download = downloads.get(address);
+  if (!download) {
+    const listeners = new Set<DownloadListener>();
+    const tell: DownloadListener = (progress) => listeners.forEach((listen) => listen(progress));
+    download = { tagger: shared(() => load(address, tell)), listeners };
+    downloads.set(address, download);
+  }
+  const listener: DownloadListener = (progress) => options.onProgress?.(progress);
+  download.listeners.add(listener);
+  try {
+    return await download.tagger();
+  } finally {
+    download.listeners.delete(listener);
+  }
+}
+
+export async function train(
+  corpus: CorpusSource,
+  options: TrainOptions = {},
+  { onProgress, signal }: TrainControls = {},
+): Promise<TrainResult> {
+  const connection = await connect();
+  const [training, result] = connection.request({ kind: "train", corpus, options }, onProgress);
+  const stop = () => void ask({ kind: "stop", training });
+  if (signal?.aborted) stop();
+  signal?.addEventListener("abort", stop);
+  try {
+    return (await result) as TrainResult;
+  } finally {
+    signal?.removeEventListener("abort", stop);
+  }
+}
+
+function labFunction<Name extends keyof LabFunctions>(name: Name): LabFunctions[Name] {
+  return ((...args: unknown[]) => ask({ kind: "function", name, args })) as LabFunctions[Name];
+}
+
+export const analyseScores = labFunction("analyseScores");
+export const analyseTables = labFunction("analyseTables");
+export const baumWelchStep = labFunction("baumWelchStep");
+export const perceptronStep = labFunction("perceptronStep");
+export const readCorpus = labFunction("readCorpus");
+export const convertCorpus = labFunction("convertCorpus");
+export const score = labFunction("score");
+export const corpusStats = labFunction("corpusStats");
+export const featureTemplate = labFunction("featureTemplate");

@@ -1,0 +1,112 @@
+// Loads the two WebAssembly modules, each once and only when it is first needed: `tag` is small,
+// and runs the shipped models; `lab` has everything.
+import type { LabModule, TagModule } from "./bindings.ts";
+import { blaming, readSource, type Source } from "./source.ts";
+
+export interface WasmSources {
+  tag?: Source;
+  lab?: Source;
+}
+
+/** What the generated loader of a module exports. */
+export type ModuleFactory<Module> = (settings: {
+  instantiateWasm: (
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance) => void,
+  ) => void;
+}) => Promise<Module>;
+
+export const wasmSources: WasmSources = {};
+
+/**
+ * Says where tag.wasm and lab.wasm are, or supplies their bytes, for a page that does not have them
+ * beside its script. Call it before anything is loaded.
+ */
+export function setWasmSources(sources: WasmSources): void {
+  Object.assign(wasmSources, sources);
+}
+
+const header = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+/** A type section that declares one function type, () -> v128, which only SIMD makes valid. */
+const vectorType = [1, 5, 1, 0x60, 0, 1, 0x7b];
+
+async function checkSupport(): Promise<void> {
+  if (
+    typeof WebAssembly !== "object" ||
+    !WebAssembly.validate(new Uint8Array([...header, ...vectorType]))
+  ) {
+    throw new Error(
+      "Trellis needs WebAssembly with SIMD, which this browser lacks or has switched off. " +
+        "Use a current version of Chrome, Edge, Firefox or Safari.",
+    );
+  }
+  await WebAssembly.compile(new Uint8Array(header)).catch((cause: unknown) => {
+    throw new Error(
+      "This page's Content Security Policy forbids WebAssembly, which Trellis needs. " +
+        "Add 'wasm-unsafe-eval' to its script-src.",
+      { cause },
+    );
+  });
+}
+
+/** The bindings return a failure as an Error, since WebAssembly's stack would leak if they threw it. */
+function throwingErrors<Module extends object>(module: Module): Module {
+  const functions = Object.entries(module as Record<string, (...args: unknown[]) => unknown>);
+  const throwing = functions.map(([name, call]) => [
+    name,
+    (...args: unknown[]) => {
+      const result = call(...args);
+      if (result instanceof Error) throw result;
+      return result;
+    },
+  ]);
+  return Object.fromEntries(throwing) as Module;
+}
+
+async function instantiate<Module extends object>(
+  source: Source,
+  importLoader: () => Promise<{ default: ModuleFactory<Module> }>,
+): Promise<Module> {
+  await checkSupport();
+  try {
+    // Compiling from bytes, not from the response, works whatever type the server gives the file.
+    const [bytes, loader] = await Promise.all([readSource(source), importLoader()]);
+    const compiled = await WebAssembly.compile(bytes as Uint8Array<ArrayBuffer>);
+    return await new Promise<Module>((resolve, reject) => {
+      const module = loader.default({
+        instantiateWasm(imports, receive) {
+          WebAssembly.instantiate(compiled, imports).then(receive).catch(reject);
+        },
+      });
+      module.then(throwingErrors).then(resolve, reject);
+    });
+  } catch (error) {
+    return blaming(source)(error);
+  }
+}
+
+/** Shares one result between all callers, but tries again after a failure. */
+export function shared<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let pending: Promise<Value> | undefined;
+  return () =>
+    (pending ??= load().catch((error: unknown) => {
+      pending = undefined;
+      throw error;
+    }));
+}
+
+// Bundlers find the files by these very spellings of `new URL` and `import`.
+
+export const tagModule = shared<TagModule>(() =>
+  instantiate(
+    wasmSources.tag ?? new URL("./wasm/tag.wasm", import.meta.url),
+    () => import("./wasm/tag.js"),
+  ),
+);
+
+export const labModule = shared<LabModule>(() =>
+  instantiate(
+    wasmSources.lab ?? new URL("./wasm/lab.wasm", import.meta.url),
+    () => import("./wasm/lab.js"),
+  ),
+);

@@ -1,0 +1,40 @@
+import { forBindings } from "./corpus.ts";
+import { labModule } from "./modules.ts";
+import type * as Api from "./types/index.ts";
+
+/** How long to work before other tasks, such as a stop button's, have their turn. */
+const sliceMilliseconds = 30;
+
+/** Unlike a timer, a message is not delayed in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** Trains a model, as `trellis train` does, in slices that leave the thread free between them. */
+export async function train(
+  corpus: Api.CorpusSource,
+  options: Api.TrainOptions = {},
+  { onProgress, signal }: Api.TrainControls = {},
+): Promise<Api.TrainResult> {
+  const lab = await labModule();
+  const dev = options.dev && forBindings(options.dev);
+  const trainer = lab.startTraining(forBindings(corpus), { ...options, dev });
+  try {
+    for (let hasMore = true; hasMore && !signal?.aborted; await nextTask()) {
+      const pause = performance.now() + sliceMilliseconds;
+      do hasMore = lab.stepTraining(trainer);
+      while (hasMore && performance.now() < pause);
+      onProgress?.(lab.trainingProgress(trainer));
+    }
+    return lab.finishTraining(trainer);
+  } finally {
+    trainer.delete();
+  }
+}

@@ -1,0 +1,161 @@
+// Corpora, and reports on them. A report is the CLI's JSON, so its keys are spelt as they are there.
+import type { SpanScores } from "./analysis.ts";
+import type { Scheme, SentenceRule, TagOptions, Tokenizer, Tokens } from "./tagging.ts";
+
+export type Format = "text" | "columns" | "conllu" | "table" | "json" | "slash" | "crfsuite";
+export type Output = Exclude<Format, "text"> | "pretty" | "huggingface" | "doccano";
+
+export interface LabelledSentence extends Tokens {
+  labels?: readonly string[];
+}
+
+/** A corpus, and how to read it. What is left out is recognised from the content. */
+export interface CorpusSource {
+  /** A file's text or bytes, or sentences that a program made. */
+  content: string | ArrayBuffer | ArrayBufferView | readonly LabelledSentence[];
+  /** The file's name, for messages. */
+  name?: string;
+  /** Of bytes that are not UTF-8, such as "windows-1252". */
+  encoding?: string;
+  format?: Format;
+  /** A column's name, such as "xpos", or its number from 0. */
+  wordColumn?: string | number;
+  labelColumn?: string | number;
+  scheme?: Scheme;
+  /** Names for labels that are integers. */
+  labelNames?: readonly string[];
+  /** For raw text, and for text with character spans. */
+  tokenizer?: Tokenizer;
+  sentences?: SentenceRule;
+  /** What the character spans of a JSON export count. */
+  spanOffsets?: "bytes" | "code-points" | "utf16";
+  /** Widens character spans to whole tokens, and keeps the longest of any that overlap. */
+  repairSpans?: boolean;
+  /** Keeps only some sentences, as Array's slice does: [-200] is the last 200. */
+  slice?: readonly [start: number, end?: number];
+}
+
+export interface Noticed {
+  /** What the user should know, though it was no reason to stop. */
+  notices: string[];
+}
+
+export interface Corpus extends Noticed {
+  format: Format;
+  wordColumn: string;
+  /** Empty if there are no labels. */
+  labelColumn: string;
+  scheme: Scheme;
+  sentences: LabelledSentence[];
+}
+
+export interface WriteOptions extends TagOptions {
+  /** "columns" by default. */
+  output?: Output;
+}
+
+/** A name here is a span type or, where there are no spans, a whole label. */
+export interface ConvertOptions {
+  /** By default, the one most like the input. */
+  output?: Output;
+  scheme?: Scheme;
+  rename?: Readonly<Record<string, string>>;
+  drop?: readonly string[];
+  /** Drops all others. */
+  keep?: readonly string[];
+}
+
+export interface Converted extends Noticed {
+  text: string;
+}
+
+interface Report extends Noticed {
+  /** As the CLI prints it. */
+  text: string;
+  /** The histogram, or the confusion matrix. */
+  svg: string;
+  sentences: number;
+  tokens: number;
+  scheme: Scheme;
+}
+
+/** Some tokens in their context. `sentence` and `token` count from 0; `line` from 1, if known. */
+export interface Excerpt {
+  file: string;
+  line: number;
+  sentence: number;
+  token: number;
+  before: string;
+  text: string;
+  after: string;
+}
+
+/** Breaches of the scheme. */
+export interface IllegalCounts {
+  steps: number;
+  sentences: number;
+}
+
+export interface Tally {
+  name: string;
+  count: number;
+  /** Different words, or for spans, different phrases. */
+  distinct: number;
+  example: Excerpt;
+}
+
+export interface CorpusStats extends Report {
+  documents: number;
+  distinct_words: number;
+  longest_sentence: number;
+  illegal: IllegalCounts;
+  /** Commonest first, as are `types`. */
+  labels: Tally[];
+  types: Tally[];
+}
+
+export interface ScoringOptions {
+  /** Counts only well-formed spans: a stray I- opens none. */
+  strict?: boolean;
+  /** Reads each predicted label as the gold label that it meets most often. */
+  manyToOne?: boolean;
+  /** Draws the confusion matrix in shares of each row, and adds those to it. */
+  normalise?: boolean;
+  /** Which wrong tokens to list: the first 20 by default. In a label, * stands for any text. */
+  errors?: { gold?: string; predicted?: string; limit?: number };
+}
+
+export type EvaluateOptions = ScoringOptions & Pick<TagOptions, "decoder" | "beam" | "constraints">;
+
+/** From 0 to 1. All but accuracy need a scheme with spans. */
+export interface Figures {
+  accuracy: number;
+  precision?: number;
+  recall?: number;
+  f1?: number;
+}
+
+export interface Evaluation extends Report, Figures {
+  /** A 95% bootstrap interval. */
+  interval: { of: "f1" | "accuracy"; low: number; high: number };
+  sentence_accuracy: number;
+  unknown_words?: { tokens: number; accuracy: number | null };
+  /** For giving every token the commonest label. */
+  baseline: Figures & { label: string };
+  labels: Record<string, SpanScores>;
+  /** [gold][predicted]. */
+  confusion: { labels: string[]; counts: number[][]; shares?: number[][] };
+  /** How many wrong tokens pass the filter; `errors` has the first of them. */
+  matching_errors: number;
+  errors: (Excerpt & { gold: string; predicted: string })[];
+  many_to_one?: Record<string, string>;
+
+  // The rest need a scheme with spans.
+  mode?: "lenient" | "strict";
+  lenient?: SpanScores;
+  strict?: SpanScores;
+  macro_f1?: number;
+  types?: Record<string, SpanScores>;
+  illegal?: IllegalCounts;
+  illegal_in_gold?: IllegalCounts;
+}

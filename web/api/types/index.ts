@@ -1,0 +1,8 @@
+export type { WasmSources } from "../modules.ts";
+export type { DownloadProgress, Source } from "../source.ts";
+export type { LoadOptions } from "../tagger.ts";
+export type * from "./analysis.ts";
+export type * from "./corpus.ts";
+export type * from "./model.ts";
+export type * from "./tagging.ts";
+export type * from "./training.ts";

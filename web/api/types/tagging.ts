@@ -1,0 +1,108 @@
+// What tagging takes and gives. Offsets count UTF-16 units, so `text.slice(start, end)` is right.
+
+export type Decoder = "viterbi" | "greedy" | "beam" | "posterior";
+export type Tokenizer = "ud" | "penn" | "fine" | "whitespace" | "characters";
+export type SentenceRule = "auto" | "lines";
+export type Scheme = "none" | "io" | "iob1" | "iob2" | "iobes" | "bilou";
+
+/** Tokens that are already split, with whatever else the model reads about them. */
+export interface Tokens {
+  words: readonly string[];
+  /** The input columns after the word, such as parts of speech: an entry for each token in each. */
+  columns?: readonly (readonly string[])[];
+  /** Each token's own features: their names, or their names with real values. */
+  features?: readonly (readonly string[] | Readonly<Record<string, number>>)[];
+}
+
+/** One sentence: its words alone, or with more. */
+export type TokenInput = readonly string[] | Tokens;
+
+export interface LatticeOptions {
+  /** Whether only label sequences that the scheme allows may be chosen. True by default. */
+  constraints?: boolean;
+  /** The label that a token must have, by the token's index. In a text, indices run on. */
+  pins?: Readonly<Record<number, string>>;
+}
+
+export interface TagOptions extends LatticeOptions {
+  /** Viterbi by default, or beam where `beam` is given. */
+  decoder?: Decoder;
+  /** The beam's width, 4 by default. */
+  beam?: number;
+  /** Adds the probability of each label and span, if the model's scores are probabilities. */
+  confidence?: boolean;
+  /** The model's own by default. */
+  tokenizer?: Tokenizer;
+  sentences?: SentenceRule;
+}
+
+export interface Token {
+  text: string;
+  start: number;
+  end: number;
+  label: string;
+  confidence?: number;
+  /** Marks a label that breaks the scheme, which takes `constraints: false`. */
+  illegal?: true;
+}
+
+export interface Span {
+  text: string;
+  start: number;
+  end: number;
+  type: string;
+  confidence?: number;
+}
+
+export interface Sentence {
+  tokens: Token[];
+  spans: Span[];
+  /** The lattice's score for this path, whatever the decoder. */
+  score: number;
+}
+
+/** A tagged text in typed arrays. Tokens and spans are numbered through the whole text. */
+export interface Packed {
+  labelNames: readonly string[];
+  typeNames: readonly string[];
+
+  tokenStarts: Uint32Array;
+  tokenEnds: Uint32Array;
+  /** For each token, an index into `labelNames`. */
+  labels: Uint16Array;
+  tokenConfidences?: Float32Array;
+  /** With `constraints: false`: for each token, 1 if its label breaks the scheme. */
+  illegal?: Uint8Array;
+
+  spanFirstTokens: Uint32Array;
+  /** For each span, the index past its last token. */
+  spanEndTokens: Uint32Array;
+  /** For each span, an index into `typeNames`. */
+  spanTypes: Uint16Array;
+  spanConfidences?: Float32Array;
+
+  /** For each sentence, the index past its last token. */
+  sentenceEnds: Uint32Array;
+  /** For each sentence, the index past its last span. */
+  sentenceSpanEnds: Uint32Array;
+  scores: Float64Array;
+}
+
+/** How greedy and beam lost Viterbi's path in one sentence. Tokens count from its start. */
+export interface Disagreement {
+  /** The first token where greedy chose otherwise; null if it found the best path. */
+  greedyLeftAt: number | null;
+  /** The token at which the best path fell off the beam; null if it stayed on. */
+  beamLostAt: number | null;
+  /** The least width that finds the best path; null if none that was tried does. */
+  leastWidth: number | null;
+}
+
+/** A text under three decoders. Their tokens and sentences are the same. */
+export interface Comparison {
+  greedy: Packed;
+  beam: Packed;
+  viterbi: Packed;
+  /** One for each sentence in which the three do not all agree, with that sentence's index. */
+  disagreements: (Disagreement & { sentence: number })[];
+}

@@ -1,0 +1,5 @@
+import type { LabModule } from "../bindings.ts";
+import type { ModuleFactory } from "../modules.ts";
+
+declare const create: ModuleFactory<LabModule>;
+export default create;
