@@ -6,6 +6,8 @@
 namespace trellis::cli {
 
 void add_tag(CLI::App& app);
+void add_eval(CLI::App& app);
+void add_compare(CLI::App& app);
 void add_score(CLI::App& app);
 void add_stats(CLI::App& app);
 void add_convert(CLI::App& app);

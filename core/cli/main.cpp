@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", TRELLIS_VERSION);
     app.require_subcommand(1);
     trellis::cli::add_tag(app);
+    trellis::cli::add_eval(app);
+    trellis::cli::add_compare(app);
     trellis::cli::add_score(app);
     trellis::cli::add_stats(app);
     trellis::cli::add_convert(app);

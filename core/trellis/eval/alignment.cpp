@@ -104,6 +104,13 @@ std::vector<int> map_many_to_one(const LabelledPaths& predicted, const LabelledP
   return mapping;
 }
 
+std::vector<Path> relabel(std::vector<Path> paths, std::span<const int> mapping) {
+  for (Path& path : paths) {
+    for (int& label : path) label = mapping[label];
+  }
+  return paths;
+}
+
 void require_same_words(const Corpus& gold, const Corpus& predicted) {
   const std::string_view remedy = "; both files must have the same tokens in the same sentences";
   for (std::size_t index = 0; index < std::min(gold.sentences.size(), predicted.sentences.size());

@@ -4,7 +4,7 @@
 #include <trellis/corpus/labels.hpp>
 #include <trellis/lattice/lattice.hpp>
 
-#include <string>
+#include <span>
 #include <vector>
 
 // Puts predictions and gold labels in the same terms, so that they can be compared by index.
@@ -32,6 +32,9 @@ std::vector<Path> translate(const LabelledPaths& predicted, SpanMode mode, Label
 
 /// For each predicted label, the gold label that it meets most often, or `missing` if it is unused.
 std::vector<int> map_many_to_one(const LabelledPaths& predicted, const LabelledPaths& gold);
+
+/// `paths` with each label replaced by its entry in `mapping`.
+std::vector<Path> relabel(std::vector<Path> paths, std::span<const int> mapping);
 
 /// Throws, naming the place, unless both have the same words in the same sentences.
 void require_same_words(const Corpus& gold, const Corpus& predicted);

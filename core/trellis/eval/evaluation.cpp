@@ -27,11 +27,7 @@ std::vector<Path> apply_many_to_one(const LabelledPaths& predicted, const Labell
     if (mapping[label] == LabelSet::missing) continue;
     result.mapping.emplace_back(predicted.labels.name(label), gold.labels.name(mapping[label]));
   }
-  std::vector<Path> paths = predicted.paths;
-  for (Path& path : paths) {
-    for (int& label : path) label = mapping[label];
-  }
-  return paths;
+  return relabel(predicted.paths, mapping);
 }
 
 void score_sentences(const AlignedPaths& paths, Evaluation& result) {
@@ -43,14 +39,6 @@ void score_sentences(const AlignedPaths& paths, Evaluation& result) {
     result.correct_sentences += scores.correct_tokens == scores.tokens ? 1 : 0;
   }
   result.interval = bootstrap_interval(sentences, result.scheme);
-}
-
-SpanCounts count_spans(const LabelledPaths& gold, std::span<const Path> predicted, SpanMode mode) {
-  Scores scores;
-  for (std::size_t index = 0; index < predicted.size(); ++index) {
-    scores.add(gold.labels, gold.paths[index], predicted[index], mode);
-  }
-  return scores.spans;
 }
 
 std::vector<TypeCounts> count_by_type(const AlignedPaths& paths, SpanMode mode) {
@@ -127,6 +115,14 @@ bool matches_pattern(std::string_view pattern, std::string_view label) {
   }
 }
 
+Scores score_paths(const LabelledPaths& gold, std::span<const Path> predicted, SpanMode mode) {
+  Scores scores;
+  for (std::size_t index = 0; index < predicted.size(); ++index) {
+    scores.add(gold.labels, gold.paths[index], predicted[index], mode);
+  }
+  return scores;
+}
+
 IllegalCounts count_illegal(const LabelledPaths& labelled) {
   IllegalCounts counts;
   std::vector<int> steps;
@@ -174,7 +170,7 @@ Evaluation evaluate(const Corpus& gold, const LabelledPaths& predicted,
   // Respelling depends on the mode, so the other mode needs its own.
   const SpanMode other = other_than(options.mode);
   if (has_own_scheme) paths.predicted = align(other);
-  result.other_mode = count_spans(paths.gold, paths.predicted, other);
+  result.other_mode = score_paths(paths.gold, paths.predicted, other).spans;
   return result;
 }
 

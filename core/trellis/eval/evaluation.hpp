@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -47,6 +48,9 @@ struct IllegalCounts {
 };
 
 IllegalCounts count_illegal(const LabelledPaths& labelled);
+
+/// The totals alone, for `predicted` paths that index gold's labels.
+Scores score_paths(const LabelledPaths& gold, std::span<const Path> predicted, SpanMode mode);
 
 struct LabelError {
   Excerpt excerpt;

@@ -107,6 +107,36 @@ std::string evaluation_json(const Evaluation& evaluation, ConfusionScale scale) 
   return report_line(report);
 }
 
+std::string comparison_json(const Comparison& comparison) {
+  const Scores& totals = comparison.contenders.front().scores;
+  Report report{{"sentences", totals.sentences},
+                {"tokens", totals.tokens},
+                {"scheme", scheme_names[comparison.scheme]}};
+  if (comparison.scheme != Scheme::none) report["mode"] = span_mode_names[comparison.mode];
+  for (const Contender& contender : comparison.contenders) {
+    Report row{{"model", contender.model}, {"decoder", contender.decoder.name}};
+    if (contender.decoder.name == "beam") row["beam"] = contender.decoder.beam;
+    row.update(score_figures(contender.scores, comparison.scheme));
+    row.update({{"search_errors", contender.search_errors},
+                {"model_errors", contender.model_errors},
+                {"illegal", illegal_report(contender.illegal)},
+                {"tokens_per_second", contender.tokens_per_second}});
+    report["results"].push_back(row);
+  }
+  report["differing_sentences"] = comparison.differing_sentences;
+  report["differences"] = Report::array();
+  for (const Difference& difference : comparison.differences) {
+    report["differences"].push_back({{"file", difference.excerpt.file},
+                                     {"line", difference.excerpt.line},
+                                     {"sentence", difference.excerpt.sentence},
+                                     {"words", difference.words},
+                                     {"gold", difference.gold},
+                                     {"labels", difference.labels},
+                                     {"tokens", difference.tokens}});
+  }
+  return report_line(report);
+}
+
 std::string statistics_json(const CorpusStatistics& statistics) {
   return report_line({{"documents", statistics.documents},
                       {"sentences", statistics.sentences},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trellis/eval/comparison.hpp>
 #include <trellis/eval/evaluation.hpp>
 #include <trellis/eval/statistics.hpp>
 
@@ -21,6 +22,10 @@ std::string evaluation_json(const Evaluation& evaluation,
 
 std::string confusion_text(const Confusion& confusion, ConfusionScale scale);
 std::string confusion_svg(const Confusion& confusion, ConfusionScale scale);
+
+/// A row for each model and decoder, and the sentences that were listed.
+std::string comparison_text(const Comparison& comparison);
+std::string comparison_json(const Comparison& comparison);
 
 /// The totals, and a table of `tallies`, which are the statistics' labels or its types.
 std::string statistics_text(const CorpusStatistics& statistics, std::span<const Tally> tallies);

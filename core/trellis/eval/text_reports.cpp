@@ -31,6 +31,11 @@ std::string illegal_text(const IllegalCounts& illegal) {
   return concat(counted(illegal.steps, "step"), " in ", counted(illegal.sentences, "sentence"));
 }
 
+std::string heading_text(const Scores& scores, Scheme scheme) {
+  return concat(counted(scores.sentences, "sentence"), ", ", counted(scores.tokens, "token"),
+                scheme == Scheme::none ? "" : concat(", scheme ", scheme_names[scheme]));
+}
+
 std::string summary_text(const Evaluation& evaluation) {
   const Scores& scores = evaluation.scores;
   const std::string interval = concat("95% interval ", percent(evaluation.interval.low), " to ",
@@ -121,6 +126,45 @@ std::string conlleval_figures(const SpanCounts& counts) {
                 "%; FB1: ", conlleval_figure(f1));
 }
 
+std::string contenders_text(const Comparison& comparison) {
+  const bool has_spans = comparison.scheme != Scheme::none;
+  TextTable table("llr");
+  std::vector<std::string> heading{"Model",         "Decoder",      "Accuracy",
+                                   "Search errors", "Model errors", "Tokens/s"};
+  if (has_spans) {
+    heading.insert(heading.begin() + 2, concat("F1, ", span_mode_names[comparison.mode]));
+    heading.insert(heading.end() - 1, "Illegal");
+  }
+  table.add_row(heading);
+  for (const Contender& contender : comparison.contenders) {
+    std::vector<std::string> row{contender.model, decoder_title(contender.decoder)};
+    if (has_spans) row.push_back(percent(contender.scores.spans.f1()));
+    row.insert(row.end(), {percent(contender.scores.accuracy()), concat(contender.search_errors),
+                           concat(contender.model_errors)});
+    if (has_spans) row.push_back(concat(contender.illegal.sentences));
+    row.push_back(fixed_point(contender.tokens_per_second / 1e6, 2) + " M");
+    table.add_row(row);
+  }
+  return table.text();
+}
+
+/// The sentence, and below it a column for each token that is in dispute.
+std::string difference_text(const Comparison& comparison, const Difference& difference) {
+  TextTable table("l");
+  const auto add_row = [&](std::vector<std::string> row, const std::vector<std::string>& cells) {
+    for (const std::size_t token : difference.tokens) row.push_back(cells[token]);
+    table.add_row(row);
+  };
+  add_row({"", ""}, difference.words);
+  add_row({"gold", ""}, difference.gold);
+  for (std::size_t index = 0; index < difference.labels.size(); ++index) {
+    const Contender& contender = comparison.contenders[index];
+    add_row({contender.model, decoder_title(contender.decoder)}, difference.labels[index]);
+  }
+  return concat('\n', printable(difference.excerpt.place()), ": ",
+                printable(difference.excerpt.text), '\n', table.text());
+}
+
 std::string histogram_bar(double share) {
   constexpr double longest = 20;
   const long blocks = std::lround(share * longest);
@@ -132,9 +176,7 @@ std::string histogram_bar(double share) {
 }  // namespace
 
 std::string evaluation_text(const Evaluation& evaluation) {
-  std::string text = concat(counted(evaluation.scores.sentences, "sentence"), ", ",
-                            counted(evaluation.scores.tokens, "token"));
-  if (evaluation.has_spans()) text += concat(", scheme ", scheme_names[evaluation.scheme]);
+  const std::string text = heading_text(evaluation.scores, evaluation.scheme);
   return concat(text, "\n\n", summary_text(evaluation), '\n', breakdown_text(evaluation),
                 commonest_errors_text(evaluation.confusion), mapping_text(evaluation));
 }
@@ -190,6 +232,19 @@ std::string confusion_text(const Confusion& confusion, ConfusionScale scale) {
   }
   return concat("Gold labels in rows, predicted in columns; ",
                 shows_counts ? "tokens" : "% of each row", '\n', table.text());
+}
+
+std::string comparison_text(const Comparison& comparison) {
+  std::string text = concat(
+      heading_text(comparison.contenders.front().scores, comparison.scheme), "\n\n",
+      contenders_text(comparison),
+      "\nErrors count sentences. In a search error, the decoder's path scores below Viterbi's.\n"
+      "In a model error, Viterbi's path is not the gold one.\n"
+      "The rows disagree on ",
+      counted(comparison.differing_sentences, "sentence"), ".\n");
+  for (const Difference& difference : comparison.differences)
+    text += difference_text(comparison, difference);
+  return text;
 }
 
 std::string statistics_text(const CorpusStatistics& statistics, std::span<const Tally> tallies) {
