@@ -48,9 +48,9 @@ TEST_CASE("every tokenizer finds the same sentences") {
 }
 
 TEST_CASE("a hard-wrapped sentence goes on, with any line end") {
-  for (const std::string end : {"\n", "\r\n", "\r", " \n  "}) {
-    CHECK(segmented("Ana moved from Lima to New" + end + "York last year. She met Dr." + end +
-                    "Lee and the" + end + "Queen there," + end + "twice." + end) ==
+  for (const std::string_view end : {"\n", "\r\n", "\r", " \n  "}) {
+    CHECK(segmented(concat("Ana moved from Lima to New", end, "York last year. She met Dr.", end,
+                           "Lee and the", end, "Queen there,", end, "twice.", end)) ==
           "Ana moved from Lima to New York last year . | She met Dr. Lee and the Queen there , "
           "twice .");
   }
