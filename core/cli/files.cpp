@@ -223,4 +223,14 @@ void check_writable(const std::string& path) {
   if (!is_stream(path)) const OutputFile trial(path);
 }
 
+void check_not_input(const std::string& path, const std::vector<std::string>& inputs) {
+  std::error_code absent;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::is_regular_file(path, absent) &&
+        std::filesystem::equivalent(path, input, absent)) {
+      throw Error({path}, "this file is an input too, and would be lost; write to another");
+    }
+  }
+}
+
 }  // namespace trellis::cli

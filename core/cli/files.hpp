@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // All the program's dealings with files. The path "-" is standard input or standard output. Every
 // failure is an Error that names the file.
@@ -58,5 +59,8 @@ void write_file(const std::string& path, std::string_view bytes);
 
 /// Throws now if write_file() would fail for lack of a folder or of permission.
 void check_writable(const std::string& path);
+
+/// Throws if writing `path` would replace one of `inputs`.
+void check_not_input(const std::string& path, const std::vector<std::string>& inputs);
 
 }  // namespace trellis::cli

@@ -10,12 +10,17 @@ int main(int argc, char** argv) {
     CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");
     app.set_version_flag("--version", TRELLIS_VERSION);
     app.require_subcommand(1);
+    trellis::cli::add_train(app);
     trellis::cli::add_tag(app);
     trellis::cli::add_eval(app);
     trellis::cli::add_compare(app);
     trellis::cli::add_score(app);
     trellis::cli::add_stats(app);
     trellis::cli::add_convert(app);
+    trellis::cli::add_compress(app);
+    trellis::cli::add_inspect(app);
+    trellis::cli::add_explain(app);
+    trellis::cli::add_likelihood(app);
     CLI11_PARSE(app, argc, argv);
     return 0;
   } catch (const std::bad_alloc&) {

@@ -68,6 +68,7 @@ void run_tag(TagFlags& flags, const CLI::App& command) {
   const int threads = flags.threads > 0
                           ? flags.threads
                           : std::clamp<int>(std::thread::hardware_concurrency(), 1, 8);
+  check_not_input(flags.destination, {flags.model});
   OutputFile output(flags.destination);
   SentencePipeline pipeline(output, threads,
                             [&] { return tagging_step(model, options, flags.nbest, writer); });

@@ -59,6 +59,9 @@ struct Block {
     }
   }
 
+  /// Only for a block of floats.
+  void scale(float factor) { simd::scale(values.data(), values.data(), factor, values.size()); }
+
   /// The listed rows, as floats.
   Block select(std::span<const std::uint32_t> rows) const;
   /// This block of finite floats, rounded to int8, with a unit for each row or one for all.

@@ -1,27 +1,21 @@
 #pragma once
 
-#include <cstddef>
+#include <trellis/base/error.hpp>
+
+#include <functional>
 #include <string_view>
 
+// For the small files that go with a corpus: templates, word lists, dictionaries.
 namespace trellis {
 
-inline std::string_view trim_blanks(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
+std::string_view trim_blanks(std::string_view text);
 
-/// Calls visit(line, number) for each line of a small file that is not blank, trimmed. Any line end
-/// will do, and a byte order mark is skipped.
-template <typename Visit>
-void for_each_line(std::string_view text, const Visit& visit) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
-    if (!trim_blanks(line).empty()) visit(trim_blanks(line), number);
-  }
-}
+/// Removes and returns the text up to the first space or tab.
+std::string_view take_field(std::string_view& line);
+
+/// Visits each line that is not blank, trimmed. Any line end will do, and a byte order mark is
+/// skipped. Throws if a line is not UTF-8, or if there are none.
+void for_each_text_line(std::string_view text, std::string_view file,
+                        const std::function<void(std::string_view line, Location where)>& visit);
 
 }  // namespace trellis

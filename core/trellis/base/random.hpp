@@ -31,4 +31,13 @@ class Random {
   std::mt19937_64 engine_;
 };
 
+/// The `index`-th of a stream of numbers in [0, 1), from SplitMix64. It needs no state, so that any
+/// thread can draw any of them.
+inline float unit_hash(std::uint64_t seed, std::uint64_t index) {
+  std::uint64_t mixed = seed + (index + 1) * 0x9e3779b97f4a7c15;
+  mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
+  mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
+  return static_cast<float>(static_cast<std::int32_t>(mixed >> 40)) * 0x1p-24F;
+}
+
 }  // namespace trellis

@@ -81,7 +81,8 @@ std::string_view instruction_sets() { return Eigen::SimdInstructionSetsInUse(); 
   for_each_tile(width, [=]<int Size>(std::size_t offset) {
     const Tile<Size> step = tile_at<Size>(in + offset);
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      tile_at<Size>(table + rows[k] * width + offset) += scales[k] * step;
+      tile_at<Size>(table + rows[k] * width + offset) +=
+          (scales == nullptr ? 1.0F : scales[k]) * step;
     }
   });
 }
@@ -143,6 +144,12 @@ float dot(const float* a, const float* b, std::size_t width) {
   return sum.sum();
 }
 
+float sum(const float* in, std::size_t width) {
+  Lanes total = Lanes::Zero();
+  for (std::size_t j = 0; j < width; j += lanes) total += tile_at(in + j);
+  return total.sum();
+}
+
 float maximum(const float* in, std::size_t width) {
   Lanes best = tile_at(in);
   for (std::size_t j = lanes; j < width; j += lanes) best = best.max(tile_at(in + j));
@@ -166,6 +173,30 @@ void shrink(float* values, float threshold, float scale, std::size_t width) {
   for (std::size_t j = 0; j < width; j += lanes) {
     const Lanes value = tile_at(values + j);
     tile_at(values + j) = scale * (value - value.max(-threshold).min(threshold));
+  }
+}
+
+bool drop_small(float* out, const float* in, float threshold, std::size_t width) {
+  Lanes greatest = Lanes::Zero();
+  for (std::size_t j = 0; j < width; j += lanes) greatest = greatest.max(tile_at(in + j).abs());
+  if (greatest.maxCoeff() <= threshold) return false;
+  for (std::size_t j = 0; j < width; ++j) out[j] = std::abs(in[j]) > threshold ? in[j] : 0;
+  return true;
+}
+
+void adam_direction(float* gradient, float* mean, float* square, float mean_decay,
+                    float square_decay, std::size_t width) {
+  constexpr float epsilon = 1e-8F;
+  // Under a gradient of 0 both would decay into subnormal floats, which are slow.
+  constexpr float floor = 1e-30F;
+  for (std::size_t j = 0; j < width; j += lanes) {
+    const Lanes slope = tile_at(gradient + j);
+    const Lanes first = mean_decay * tile_at(mean + j) + (1 - mean_decay) * slope;
+    const Lanes second =
+        (square_decay * tile_at(square + j) + (1 - square_decay) * slope.square()).max(floor);
+    tile_at(mean + j) = first - first.max(-floor).min(floor);
+    tile_at(square + j) = second;
+    tile_at(gradient + j) = first / (second.sqrt() + epsilon);
   }
 }
 

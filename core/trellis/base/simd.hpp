@@ -24,7 +24,7 @@ void add_rows(float* out, const float* table, std::size_t width,
 /// The same for a quantised table, whose values count in steps of `unit`.
 void add_rows(float* out, const std::int8_t* table, float unit, std::size_t width,
               std::span<const std::uint32_t> rows, const float* scales);
-/// table[rows[k]] += scales[k] * in, for each k in turn.
+/// table[rows[k]] += scales[k] * in, for each k in turn. Null `scales` stand for ones.
 void add_to_rows(float* table, std::size_t width, std::span<const std::uint32_t> rows,
                  const float* scales, const float* in);
 
@@ -42,6 +42,7 @@ void scale(float* out, const float* in, float scale, std::size_t width);
 /// out = scale * a * b. Returns the sum of out.
 float multiply(float* out, const float* a, const float* b, float scale, std::size_t width);
 float dot(const float* a, const float* b, std::size_t width);
+float sum(const float* in, std::size_t width);
 float maximum(const float* in, std::size_t width);
 /// out = exp(in - shift), exactly 0 where that would be near the least normal float.
 void exp_shifted(float* out, const float* in, float shift, std::size_t width);
@@ -49,6 +50,14 @@ void exp_shifted(float* out, const float* in, float shift, std::size_t width);
 void log(float* out, const float* in, std::size_t width);
 /// Moves each value `threshold` towards 0, stopping there, and then scales it.
 void shrink(float* values, float threshold, float scale, std::size_t width);
+
+/// out = in, with 0 for each value of a size up to `threshold`. Returns false, and leaves out as it
+/// was, if that is all of them.
+bool drop_small(float* out, const float* in, float threshold, std::size_t width);
+/// Moves Adam's running `mean` and `square` towards `gradient`, and replaces that by the direction
+/// of the step: mean / sqrt(square).
+void adam_direction(float* gradient, float* mean, float* square, float mean_decay,
+                    float square_decay, std::size_t width);
 
 /// Starts to load the cache lines of a row that will be needed soon.
 inline void prefetch(const void* row, std::size_t bytes) {

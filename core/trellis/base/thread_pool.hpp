@@ -28,6 +28,14 @@ class ThreadPool {
   /// Runs tasks 0 to `count` - 1 and waits for them. Rethrows the failure of the earliest task.
   void run(std::size_t count, const Work& work);
 
+  /// Cuts [0, count) into a range for each thread. For work whose result cannot depend on the cuts.
+  void share(std::size_t count,
+             const std::function<void(std::size_t begin, std::size_t end)>& work) {
+    run(size(), [&](std::size_t part, std::size_t /*thread*/) {
+      work(count * part / size(), count * (part + 1) / size());
+    });
+  }
+
  private:
   void serve(std::size_t thread);
   void take_tasks(std::size_t thread);

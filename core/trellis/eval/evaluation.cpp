@@ -30,7 +30,7 @@ std::vector<Path> apply_many_to_one(const LabelledPaths& predicted, const Labell
   return relabel(predicted.paths, mapping);
 }
 
-void score_sentences(const AlignedPaths& paths, Evaluation& result) {
+void score_sentences(const AlignedPaths& paths, bool with_interval, Evaluation& result) {
   std::vector<Scores> sentences(paths.predicted.size());
   for (std::size_t index = 0; index < sentences.size(); ++index) {
     Scores& scores = sentences[index];
@@ -38,7 +38,7 @@ void score_sentences(const AlignedPaths& paths, Evaluation& result) {
     result.scores += scores;
     result.correct_sentences += scores.correct_tokens == scores.tokens ? 1 : 0;
   }
-  result.interval = bootstrap_interval(sentences, result.scheme);
+  if (with_interval) result.interval = bootstrap_interval(sentences, result.scheme);
 }
 
 std::vector<TypeCounts> count_by_type(const AlignedPaths& paths, SpanMode mode) {
@@ -155,7 +155,8 @@ Evaluation evaluate(const Corpus& gold, const LabelledPaths& predicted,
   paths.predicted =
       options.many_to_one ? apply_many_to_one(predicted, paths.gold, result) : align(options.mode);
 
-  score_sentences(paths, result);
+  score_sentences(paths, !options.only_scores, result);
+  if (options.only_scores) return result;
   result.confusion = count_confusions(labels, paths.gold.paths, paths.predicted);
   score_baseline(paths.gold, result);
   if (options.knows_word) result.unknown_words = score_unknown_words(gold, paths, options);

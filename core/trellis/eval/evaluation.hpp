@@ -31,6 +31,7 @@ struct EvaluationOptions {
   SpanMode mode = SpanMode::lenient;
   /// Whether each predicted label stands for the gold label that it meets most often.
   bool many_to_one = false;
+  bool only_scores = false;  ///< Whether to stop at the headline counts.
   ErrorFilter errors;
   /// Whether training saw a word; empty if that is not known.
   std::function<bool(std::string_view)> knows_word;

@@ -1,6 +1,9 @@
 #include <trellis/eval/model_evaluation.hpp>
 
 #include <trellis/corpus/sentence_error.hpp>
+#include <trellis/eval/text_table.hpp>
+
+#include <algorithm>
 
 namespace trellis {
 
@@ -27,6 +30,32 @@ Evaluation evaluate_model(const std::shared_ptr<const Model>& model, const Corpu
     };
   }
   return evaluate(gold, predict(model, gold, tagging).labelled, options);
+}
+
+double headline_score(const std::shared_ptr<const Model>& model, const Corpus& gold,
+                      const TagOptions& tagging) {
+  const Evaluation result =
+      evaluate(gold, predict(model, gold, tagging).labelled,
+               {.many_to_one = !model->has_named_labels, .only_scores = true});
+  return result.scores.headline(result.scheme);
+}
+
+// Only the files' own names: a model travels, and the folders of its maker should not.
+std::string describe_data(const Corpus& corpus) {
+  constexpr std::size_t most_named = 8;
+  std::string text;
+  for (std::size_t index = 0; index < std::min(most_named, corpus.files.size()); ++index) {
+    const std::string& path = corpus.files[index].name;
+    text += concat(index > 0 ? ", " : "", path.substr(path.find_last_of("/\\") + 1));
+  }
+  if (corpus.files.size() > most_named) text += " and more";
+  return concat(text, text.empty() ? "" : ": ", counted(corpus.sentences.size(), "sentence"), ", ",
+                counted(corpus.token_count(), "token"));
+}
+
+std::string describe_score(const Model& model, double score, const Corpus& gold) {
+  return concat(percent(score), model.has_spans() ? " F1 on " : "% accuracy on ",
+                describe_data(gold));
 }
 
 }  // namespace trellis

@@ -22,4 +22,15 @@ Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& cor
 Evaluation evaluate_model(const std::shared_ptr<const Model>& model, const Corpus& gold,
                           const TagOptions& tagging = {}, EvaluationOptions options = {});
 
+/// Its span F1, or if there are no spans its accuracy.
+double headline_score(const std::shared_ptr<const Model>& model, const Corpus& gold,
+                      const TagOptions& tagging = {});
+
+// For a model's card.
+inline constexpr std::string_view held_out_score_key = "held-out score";
+/// "dev.conll: 200 sentences, 4,321 tokens".
+std::string describe_data(const Corpus& corpus);
+/// "91.20 F1 on dev.conll: ...".
+std::string describe_score(const Model& model, double score, const Corpus& gold);
+
 }  // namespace trellis

@@ -17,6 +17,13 @@ std::string fixed_point(double value, int decimals) {
                              .ptr};
 }
 
+std::string short_number(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
+                                       std::chars_format::general, 6)
+                             .ptr};
+}
+
 std::string percent(double share) { return fixed_point(100 * share, 2); }
 
 std::string counted(std::size_t count, std::string_view noun) {

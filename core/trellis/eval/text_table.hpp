@@ -11,6 +11,9 @@ namespace trellis {
 /// `value` with that many decimals, the same in any locale.
 std::string fixed_point(double value, int decimals);
 
+/// `value` to six significant digits, without trailing zeros.
+std::string short_number(double value);
+
 /// A share from 0 to 1 as a number from 0.00 to 100.00.
 std::string percent(double share);
 

@@ -10,6 +10,10 @@ void FeatureTable::look_up(const FeatureKeys& keys, FeatureRows& rows) const {
   for (const std::uint64_t key : keys.ids) index.prefetch(key);
   map_features(keys, rows,
                [this](std::uint64_t key, auto... /*place*/) { return index.find(key); });
+  prefetch(rows);
+}
+
+void FeatureTable::prefetch(const FeatureRows& rows) const {
   for (const std::uint32_t row : rows.ids) weights.prefetch(row);
 }
 

@@ -23,6 +23,7 @@ struct FeatureTable {
 
   /// Replaces `rows` by those of the known keys, and starts to load them.
   void look_up(const FeatureKeys& keys, FeatureRows& rows) const;
+  void prefetch(const FeatureRows& rows) const;
 
   /// Adds each token's rows to its node scores.
   void add_to_nodes(const FeatureRows& rows, Lattice& lattice) const;

@@ -5,8 +5,6 @@
 #include <trellis/base/lines.hpp>
 #include <trellis/text/fold.hpp>
 
-#include <utf8.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -14,24 +12,6 @@ namespace trellis {
 namespace {
 
 constexpr std::size_t longest_entry = 32;  // Words. It keeps matching linear.
-
-template <typename Visit>
-void for_each_entry(std::string_view text, std::string_view file, const Visit& visit) {
-  bool any = false;
-  for_each_line(text, [&](std::string_view line, std::size_t number) {
-    if (!utf8::is_valid(line))
-      throw Error({file, number}, "this line is not UTF-8; save the file as UTF-8");
-    visit(line, Location{file, number});
-    any = true;
-  });
-  if (!any) throw Error({file}, "the file has no entries");
-}
-
-std::string_view take_field(std::string_view& line) {
-  const std::string_view field = line.substr(0, line.find_first_of(" \t"));
-  line = trim_blanks(line.substr(field.size()));
-  return field;
-}
 
 }  // namespace
 
@@ -44,7 +24,7 @@ WordList WordList::parse(std::string name, std::string_view text, std::string_vi
   Segmentation words;
   std::string folded;
   std::string lower;
-  for_each_entry(text, file, [&](std::string_view line, Location where) {
+  for_each_text_line(text, file, [&](std::string_view line, Location where) {
     segment(line, {tokenizer, SentenceRule::lines}, words);
     if (words.tokens.size() > longest_entry) {
       throw Error(where, concat("an entry may have at most ", longest_entry,
@@ -85,7 +65,7 @@ Clusters Clusters::parse(std::string_view text, std::string_view file) {
   Clusters clusters;
   KeyIndex seen;
   std::string folded;
-  for_each_entry(text, file, [&](std::string_view line, Location where) {
+  for_each_text_line(text, file, [&](std::string_view line, Location where) {
     const std::string_view name = take_field(line);
     const std::string_view word = take_field(line);
     if (word.empty() || name.find_first_not_of("0123456789") != std::string_view::npos) {

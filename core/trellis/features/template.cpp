@@ -6,8 +6,6 @@
 #include <trellis/base/lines.hpp>
 #include <trellis/base/names.hpp>
 
-#include <utf8.h>
-
 #include <algorithm>
 #include <charconv>
 #include <utility>
@@ -129,7 +127,6 @@ void add_expanded(const TemplateLine& line, int last_column, std::vector<Templat
 
 void add_template_line(std::string_view text, std::size_t number, Template& result) {
   constexpr std::size_t longest = 1000;
-  if (!utf8::is_valid(text)) throw Error("this line is not UTF-8; save the template as UTF-8");
   if (text[0] == '#') return;
   if (text.size() > longest) throw Error(concat("a line may have at most ", longest, " bytes"));
   if (text[0] != 'U' && text[0] != 'B') {
@@ -165,11 +162,11 @@ bool TemplateLine::reads(Cell::Kind kind) const {
 
 Template Template::parse(std::string text, std::string name) {
   Template result{.name = std::move(name), .text = std::move(text)};
-  for_each_line(result.text, [&](std::string_view line, std::size_t number) {
+  for_each_text_line(result.text, result.name, [&](std::string_view line, Location where) {
     try {
-      add_template_line(line, number, result);
+      add_template_line(line, where.line, result);
     } catch (const Error& error) {
-      throw Error({result.name, number}, error.what());
+      throw Error(where, error.what());
     }
   });
   return result;

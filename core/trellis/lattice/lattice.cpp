@@ -77,6 +77,14 @@ void Lattice::restrict(int token, std::span<const int> allowed) {
   }
 }
 
+void Lattice::step_scores(int token, int previous, float* row) const {
+  std::copy_n(node(token), stride_, row);
+  simd::add_scaled(row, token == 0 ? start() : pair(token) + previous * stride_, 1, stride_);
+  if (token == tokens_ - 1) simd::add_scaled(row, stop(), 1, stride_);
+  if (token == 0 || !has_leave()) return;
+  for (int label = 0; label < labels_; ++label) row[label] += leave(token - 1)[previous];
+}
+
 double Lattice::score(std::span<const int> path) const {
   double total = 0;
   for (int token = 0; token < tokens_; ++token) {
@@ -103,6 +111,12 @@ void Lattice::add_to_path(std::span<const int> path, float amount) {
     node(token)[path[token]] += amount;
     if (token > 0) pair(token, path[token - 1], path[token]) += amount;
   }
+}
+
+void Lattice::add_to_step(int token, int previous, const float* row, float scale) {
+  simd::add_scaled(node(token), row, scale, stride_);
+  simd::add_scaled(token == 0 ? start() : pair(token) + previous * stride_, row, scale, stride_);
+  if (token == tokens_ - 1) simd::add_scaled(stop(), row, scale, stride_);
 }
 
 }  // namespace trellis

@@ -85,6 +85,8 @@ class Lattice {
     if (token == tokens_ - 1) score += stop()[label];
     return score;
   }
+  /// The same for every label at once, as a padded row.
+  void step_scores(int token, int previous, float* row) const;
   double score(std::span<const int> path) const;
 
   /// All that depends on the label at `token` alone: its node and `leave`, and `start` or `stop`
@@ -93,6 +95,8 @@ class Lattice {
 
   /// Adds `amount` to each part of `path`, `leave` aside.
   void add_to_path(std::span<const int> path, float amount);
+  /// Adds `scale` times a padded row to the parts of the steps that step_scores() lists.
+  void add_to_step(int token, int previous, const float* row, float scale);
 
  private:
   void reset(int tokens, int labels, float padding);

@@ -81,6 +81,10 @@ void ArchiveWriter::put_floats(const std::string& name, std::span<const float> v
   put(name, values);
 }
 
+void ArchiveWriter::put_bytes(const std::string& name, std::string_view bytes) {
+  put<char>(name, bytes);
+}
+
 void ArchiveWriter::put_strings(const std::string& name, const StringList& strings) {
   std::string text;
   std::vector<std::uint32_t> lengths;

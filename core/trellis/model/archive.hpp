@@ -25,6 +25,7 @@ class ArchiveWriter {
   /// In the narrowest unsigned type that holds them all.
   void put_integers(const std::string& name, std::span<const std::uint32_t> values);
   void put_floats(const std::string& name, std::span<const float> values);
+  void put_bytes(const std::string& name, std::string_view bytes);
   void put_strings(const std::string& name, const StringList& strings);
   void put_keys(const std::string& name, const KeyIndex& index);
   /// Under its own name, without padding; dense or as its nonzero weights, whichever is smaller.

@@ -30,6 +30,8 @@ inline constexpr Names<Normalization, 4> normalization_names{"normalisation",
 struct Card {
   std::vector<std::pair<std::string, std::string>> entries;
 
+  /// Empty if there is no such entry.
+  std::string_view get(std::string_view key) const;
   /// Replaces an entry with the same key. An empty value removes it.
   void set(std::string_view key, std::string_view value);
 };

@@ -9,14 +9,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 namespace trellis {
 
 FeatureTable prune_table(const FeatureTable& table, float threshold, bool is_real_valued) {
   constexpr float key_cost = 2.5F;  // A key and a count take 5 bytes, and a weight 2.
-  static const float power = getenv("PW") ? atof(getenv("PW")) : 0.5;
+  constexpr float power = 0.5;
   std::vector<std::uint32_t> rows(table.index.size());
   std::iota(rows.begin(), rows.end(), 0);
   FeatureTable pruned = table.select(rows);

@@ -1,0 +1,73 @@
+#include <trellis/eval/model_reports.hpp>
+
+#include "commands.hpp"
+#include "model_options.hpp"
+#include "text_input.hpp"
+
+namespace trellis::cli {
+namespace {
+
+struct ExplainFlags {
+  std::string model;
+  int token = -1;
+  std::string word;
+  std::string rival;
+  std::size_t top = 8;
+  bool no_constraints = false;
+  bool json = false;
+  std::vector<std::string> pins;
+  TextInput input;
+};
+
+void run_explain(const ExplainFlags& flags, const CLI::App& command) {
+  const auto model = open_model(flags.model);
+  const ScoreOptions options{.constraints = !flags.no_constraints,
+                             .pins = parse_pins(flags.pins, *model)};
+  const auto rival =
+      flags.rival.empty() ? std::nullopt : std::optional(find_label(*model, flags.rival));
+  Tagger tagger(model);
+  bool found_any = false;
+  flags.input.print_each(*model, command, [&](const Sentence& sentence) {
+    std::string text;
+    for (int token = 0; token < static_cast<int>(sentence.size()); ++token) {
+      if ((flags.token >= 0 && token != flags.token) ||
+          (!flags.word.empty() && sentence.words()[token] != flags.word))
+        continue;
+      const Explanation why = explain(tagger, sentence, token, rival, options);
+      text += flags.json ? explanation_json(*model, sentence, why)
+                         : explanation_text(*model, sentence, why, flags.top) + '\n';
+      found_any = true;
+    }
+    return text;
+  });
+  if (!found_any) throw Error("the input has no such token to explain");
+}
+
+}  // namespace
+
+void add_explain(CLI::App& app) {
+  const auto flags = std::make_shared<ExplainFlags>();
+  CLI::App& command =
+      *app.add_subcommand("explain", "Show which features and weights made a label win");
+  command.add_option("MODEL", flags->model, "A model file")->required();
+  command.add_option("--token", flags->token, "Only this token of each sentence, counted from 0")
+      ->type_name("N")
+      ->check(CLI::Range(0, INT32_MAX).description(""));
+  command.add_option("--word", flags->word, "Only the tokens that are this word");
+  command.add_option("--rival", flags->rival, "The label to compare with (default: the runner-up)")
+      ->type_name("LABEL");
+  command.add_option("--top", flags->top, "Terms to list for each token")
+      ->type_name("N")
+      ->capture_default_str();
+  command.add_flag("--no-constraints", flags->no_constraints,
+                   "Allow label sequences that the scheme forbids");
+  add_pin_option(command, flags->pins);
+  command.add_flag("--json", flags->json, "Print a line of JSON for each token, with every term");
+  flags->input.add_to(command);
+  command.footer(
+      "Example:\n  trellis explain models/en-upos.trellis --text 'They back the plan.' --word "
+      "back");
+  command.callback([flags, &command] { run_explain(*flags, command); });
+}
+
+}  // namespace trellis::cli

@@ -1,0 +1,53 @@
+#include <trellis/eval/text_table.hpp>
+
+#include <cmath>
+#include <iostream>
+
+#include "commands.hpp"
+#include "model_options.hpp"
+#include "text_input.hpp"
+
+namespace trellis::cli {
+namespace {
+
+struct LikelihoodFlags {
+  std::string model;
+  TextInput input;
+};
+
+void run_likelihood(const LikelihoodFlags& flags, const CLI::App& command) {
+  const auto model = open_model(flags.model);
+  Tagger tagger(model);
+  double total = 0;
+  std::size_t tokens = 0;
+  tagger.log_likelihood({});  // A model of another kind fails before any input is awaited.
+  flags.input.print_each(*model, command, [&](const Sentence& sentence) {
+    const double log_likelihood = tagger.log_likelihood(sentence);
+    total += log_likelihood;
+    tokens += sentence.size();
+    std::string line = fixed_point(log_likelihood, 6);
+    for (std::size_t token = 0; token < sentence.size(); ++token)
+      line += concat(token == 0 ? '\t' : ' ', printable(sentence.words()[token]));
+    return line + '\n';
+  });
+  if (tokens == 0) return;
+  std::cout.flush();
+  std::cerr << concat("log likelihood ", fixed_point(total, 3), " for ", counted(tokens, "token"),
+                      "; perplexity ",
+                      fixed_point(std::exp(-total / static_cast<double>(tokens)), 2), '\n');
+}
+
+}  // namespace
+
+void add_likelihood(CLI::App& app) {
+  const auto flags = std::make_shared<LikelihoodFlags>();
+  CLI::App& command = *app.add_subcommand(
+      "likelihood", "Print the natural log of each sentence's probability under an HMM");
+  command.add_option("MODEL", flags->model, "An HMM's file")->required();
+  flags->input.add_to(command);
+  command.footer(
+      "Example:\n  trellis likelihood models/gmb-pos-hmm.trellis --text 'The dog runs.'");
+  command.callback([flags, &command] { run_likelihood(*flags, command); });
+}
+
+}  // namespace trellis::cli

@@ -1,0 +1,69 @@
+#include "train_flags.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "files.hpp"
+#include "model_options.hpp"
+
+namespace trellis::cli {
+namespace {
+
+NamedText read_named(const std::string& path) { return {input_name(path), read_file(path)}; }
+
+}  // namespace
+
+void TrainFlags::add_to(CLI::App& command) {
+  const std::size_t first = command.get_options().size();
+  for (const TrainOption& option : train_options()) {
+    const std::string name = concat("--", option.name);
+    const std::string help(option.help);
+    const auto set = [this, &option](const std::string& value) {
+      options_.set(option.name, value);
+    };
+    if (option.name == "features") {
+      command.add_option(name, features_, help)->type_name("NAME|FILE");
+    } else if (option.argument.empty()) {
+      command.add_flag_callback(name, [set] { set("true"); }, help);
+    } else {
+      command.add_option_function<std::string>(name, set, help)
+          ->type_name(std::string(option.argument));
+    }
+  }
+  command
+      .add_option("--word-list", word_lists_, "Words and phrases for features, one on each line")
+      ->type_name("[NAME=]FILE")
+      ->allow_extra_args(false);
+  command.add_option("--clusters", clusters_, "Brown clusters for features")->type_name("FILE");
+  command
+      .add_option("--tag-dictionary", tag_dictionary_,
+                  "Start Baum-Welch from lines of a word and its tags (hmm)")
+      ->type_name("FILE");
+  command.add_option("--init", init_, "Start from this model")->type_name("MODEL");
+  const std::vector<CLI::Option*> all = command.get_options();
+  for (CLI::Option* option : std::span(all).subspan(first)) option->group("Learning");
+}
+
+TrainOptions TrainFlags::options() const {
+  TrainOptions options = options_;
+  const bool is_preset = std::ranges::count(preset_names.names, features_) > 0;
+  const bool is_path =
+      features_.find_first_of("./") != std::string::npos || std::filesystem::exists(features_);
+  if (is_path && !is_preset) {
+    options.feature_template = read_named(features_);
+  } else if (!features_.empty()) {
+    options.set("features", features_);
+  }
+  for (const std::string& list : word_lists_) {
+    const auto [name, path] = list.find('=') == std::string::npos
+                                  ? std::pair(std::filesystem::path(list).stem().string(), list)
+                                  : split_assignment(list, "--word-list", "cities=cities.txt");
+    options.word_lists.push_back({name, read_named(path)});
+  }
+  if (!clusters_.empty()) options.clusters = read_named(clusters_);
+  if (!tag_dictionary_.empty()) options.tag_dictionary = read_named(tag_dictionary_);
+  if (!init_.empty()) options.init = open_model(init_);
+  return options;
+}
+
+}  // namespace trellis::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <trellis/train/options.hpp>
+
+#include <string>
+#include <vector>
+
+namespace trellis::cli {
+
+/// The library's training options on the command line, with the files that some of them name.
+class TrainFlags {
+ public:
+  /// `*this` must outlive `command`.
+  void add_to(CLI::App& command);
+  /// Reads the files.
+  TrainOptions options() const;
+
+ private:
+  TrainOptions options_;
+  std::string features_;
+  std::vector<std::string> word_lists_;
+  std::string clusters_;
+  std::string tag_dictionary_;
+  std::string init_;
+};
+
+}  // namespace trellis::cli

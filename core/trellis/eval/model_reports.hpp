@@ -1,0 +1,22 @@
+#pragma once
+
+#include <trellis/model/explanation.hpp>
+#include <trellis/model/inspection.hpp>
+
+#include <cstddef>
+#include <string>
+
+// What `inspect` and `explain` print.
+namespace trellis {
+
+std::string inspection_text(const Model& model, const Inspection& inspection);
+std::string inspection_json(const Model& model, const Inspection& inspection);
+
+/// Lists the `top_count` weightiest reasons, and sums the rest in one row.
+std::string explanation_text(const Model& model, const Sentence& sentence,
+                             const Explanation& explanation, std::size_t top_count);
+/// One line.
+std::string explanation_json(const Model& model, const Sentence& sentence,
+                             const Explanation& explanation);
+
+}  // namespace trellis

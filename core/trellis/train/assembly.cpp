@@ -1,0 +1,139 @@
+#include <trellis/train/assembly.hpp>
+
+#include <trellis/train/trainable_features.hpp>
+#include <trellis/train/trainable_transitions.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+Template template_for(const Corpus& corpus, const TrainOptions& options) {
+  if (options.feature_template)
+    return Template::parse(options.feature_template->text, options.feature_template->name);
+  PresetInputs inputs{
+      .words = std::ranges::any_of(
+          corpus.sentences, [](const Sentence& sentence) { return sentence.words().bytes() > 0; }),
+      .attributes = !corpus.sentences[0].attributes.empty(),
+      .clusters = options.clusters.has_value()};
+  for (const auto& list : options.word_lists) inputs.word_lists.push_back(list.name);
+  const Preset preset = options.preset.value_or(Preset::standard);
+  return Template::parse(preset_text(preset, inputs), concat("the preset ", preset_names[preset]));
+}
+
+void check_template(const Template& written, const Corpus& corpus, ModelKind kind) {
+  const auto refuse = [&](const TemplateLine* line, const std::string& cause) {
+    if (line != nullptr)
+      throw Error({written.name, line->number}, concat(quote(line->source), ' ', cause));
+  };
+  const std::size_t columns = corpus.sentences[0].columns.size();
+  refuse(written.line_reading_past(columns),
+         concat("reads a column that the corpus does not offer: it has ",
+                columns == 1 ? "only column 0" : concat("columns 0 to ", columns - 1),
+                ", and its label column cannot be read"));
+  if (corpus.sentences[0].attributes.empty()) {
+    refuse(written.line_reading(Cell::Kind::attributes),
+           "reads attributes, which only CRFsuite items have");
+  }
+  if (kind == ModelKind::local && !written.edges.empty()) {
+    refuse(
+        written.edges.data(),
+        "sees two labels, which a local model cannot; make it a U line, or choose another --model");
+  }
+  if (written.nodes.empty() && written.edges.empty()) {
+    throw Error({written.name},
+                "there are no features, so the model would never see the words; add a line such as "
+                "U00:%x[0,0]");
+  }
+}
+
+// Each label weighs the same in all, as with scikit-learn's "balanced".
+std::vector<float> balanced_weights(const Dataset& dataset) {
+  std::vector<double> counts(dataset.labels.size());
+  double total = 0;
+  for (const Gold& gold : dataset.gold) {
+    for (const int label : gold.labels) {
+      if (label == Gold::unknown) continue;
+      counts[label] += gold.weight;
+      total += gold.weight;
+    }
+  }
+  std::vector<float> weights;
+  weights.reserve(counts.size());
+  for (const double count : counts)
+    weights.push_back(count > 0 ? static_cast<float>(total / count / dataset.labels.size()) : 1);
+  return weights;
+}
+
+MakeObjective objective_for(const Dataset& dataset, const TrainOptions& options, float margin) {
+  switch (options.model) {
+    case ModelKind::local:
+      return
+          [margin, weights = options.balanced ? balanced_weights(dataset) : std::vector<float>()] {
+            return local_objective(margin, weights);
+          };
+    case ModelKind::memm:
+      return [margin] { return memm_objective(margin); };
+    case ModelKind::search:
+      return [margin] { return search_objective(margin); };
+    case ModelKind::perceptron:
+    case ModelKind::ssvm:
+      return [margin] { return hinge_objective(margin); };
+    default:
+      return [margin] { return crf_objective(margin); };
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const FeatureSet> make_feature_set(const Corpus& corpus,
+                                                   const TrainOptions& options,
+                                                   Tokenizer tokenizer) {
+  std::vector<WordList> lists;
+  for (const auto& [name, file] : options.word_lists) {
+    if (std::ranges::count(lists, name, &WordList::name) > 0)
+      throw Error(concat("two word lists are named ", quote(name)));
+    lists.push_back(WordList::parse(name, file.text, file.name, tokenizer));
+  }
+  Template written = template_for(corpus, options);
+  check_template(written, corpus, options.model);
+  return std::make_shared<FeatureSet>(
+      std::move(written), std::move(lists),
+      options.clusters ? Clusters::parse(options.clusters->text, options.clusters->name)
+                       : Clusters());
+}
+
+std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& dataset,
+                                          const TrainOptions& options, const Plan& plan,
+                                          Tokenizer tokenizer) {
+  const bool is_chain = options.model != ModelKind::local;
+  const int labels = dataset.labels.size();
+  const auto features = make_feature_set(corpus, options, tokenizer);
+  Network::Parts parts{.make_objective = objective_for(dataset, options, plan.margin),
+                       .constraints = options.constraints && is_chain,
+                       .threads = plan.threads};
+  if (is_chain && features->written.has_transitions) {
+    parts.encoders.push_back(std::make_unique<TrainableTransitions>(labels, false));
+  }
+  parts.encoders.push_back(std::make_unique<TrainableFeatures>(
+      corpus, features, labels, TrainableFeatures::Options{options.min_count, plan.dropout}));
+  return std::make_unique<Network>(corpus, dataset, std::move(parts));
+}
+
+Normalization normalization_of(ModelKind kind) {
+  switch (kind) {
+    case ModelKind::hmm:
+      return Normalization::joint;
+    case ModelKind::memm:
+    case ModelKind::search:
+      return Normalization::local;
+    case ModelKind::perceptron:
+    case ModelKind::ssvm:
+      return Normalization::none;
+    default:
+      return Normalization::global;
+  }
+}
+
+}  // namespace trellis

@@ -1,0 +1,52 @@
+#include <trellis/train/cross_validation.hpp>
+
+#include <trellis/eval/model_evaluation.hpp>
+#include <trellis/eval/text_table.hpp>
+#include <trellis/train/trainer.hpp>
+
+#include <cmath>
+#include <utility>
+
+namespace trellis {
+
+std::vector<FoldScore> cross_validate(const Corpus& corpus, const TrainOptions& options, int folds,
+                                      const std::function<void(const FoldScore&)>& on_fold,
+                                      const Notice& notice) {
+  const std::size_t size = corpus.sentences.size();
+  if (folds < 2 || std::cmp_greater(folds, size)) {
+    throw Error(concat("cannot make ", folds, " folds of ", counted(size, "sentence")));
+  }
+  std::vector<FoldScore> scores;
+  for (int fold = 0; fold < folds; ++fold) {
+    Corpus rest = corpus;
+    const Corpus held_out = take_sentences(rest, size * fold / folds, size * (fold + 1) / folds);
+    const auto model =
+        std::make_shared<Model>(train(std::move(rest), options, fold == 0 ? notice : Notice()));
+    scores.push_back({.fold = fold + 1,
+                      .sentences = held_out.sentences.size(),
+                      .score = headline_score(model, held_out,
+                                              {.scoring = {.constraints = options.constraints}}),
+                      .is_f1 = model->has_spans()});
+    if (on_fold) on_fold(scores.back());
+  }
+  return scores;
+}
+
+std::string cross_validation_text(const std::vector<FoldScore>& scores) {
+  const auto count = static_cast<double>(scores.size());
+  TextTable table("lr");
+  table.add_row({"fold", "sentences", scores.at(0).is_f1 ? "F1" : "accuracy"});
+  double mean = 0;
+  for (const FoldScore& fold : scores) {
+    table.add_row({concat(fold.fold), concat(fold.sentences), percent(fold.score)});
+    mean += fold.score / count;
+  }
+  double variance = 0;
+  for (const FoldScore& fold : scores)
+    variance += (fold.score - mean) * (fold.score - mean) / (count - 1);
+  table.add_row({"mean", "", percent(mean)});
+  table.add_row({"standard deviation", "", percent(std::sqrt(variance))});
+  return table.text();
+}
+
+}  // namespace trellis

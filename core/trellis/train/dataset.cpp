@@ -1,0 +1,131 @@
+#include <trellis/train/dataset.hpp>
+
+#include <trellis/base/hash.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace trellis {
+namespace {
+
+bool is_unknown_label(std::string_view cell) { return cell == "?" || cell == "_"; }
+bool is_partial_label(std::string_view cell) {
+  return is_unknown_label(cell) || (cell.size() > 1 && cell.find('|') != std::string_view::npos);
+}
+
+// Calls visit(name) for each label that a cell names.
+template <typename Visit>
+void for_each_name(std::string_view cell, bool partial, const Visit& visit) {
+  if (!partial || !is_partial_label(cell)) return visit(cell);
+  if (is_unknown_label(cell)) return;
+  while (!cell.empty()) {
+    const std::string_view name = cell.substr(0, cell.find('|'));
+    if (!name.empty()) visit(name);
+    cell.remove_prefix(std::min(cell.size(), name.size() + 1));
+  }
+}
+
+LabelSet collect_labels(const Corpus& corpus, Scheme scheme, bool partial) {
+  LabelSet found(scheme);
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    const Sentence& sentence = corpus.sentences[index];
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      try {
+        for_each_name(sentence.labels[token], partial,
+                      [&](std::string_view name) { found.add(name); });
+      } catch (const Error& error) {
+        throw Error(corpus.locate(index, token), error.what());
+      }
+    }
+  }
+  if (found.size() == 0)
+    throw Error(corpus.locate(0, 0), "every label is unknown, so there is nothing to learn");
+  return ordered_labels(found);
+}
+
+Gold gold_of(const Sentence& sentence, const LabelSet& labels, bool partial) {
+  Gold gold{.labels = Path(sentence.size()), .weight = sentence.weight};
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    const std::string_view cell = sentence.labels[token];
+    gold.labels[token] = partial && is_partial_label(cell) ? Gold::unknown : labels.find(cell);
+  }
+  if (std::ranges::count(gold.labels, Gold::unknown) == 0) return gold;
+
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    std::vector<int>& allowed = gold.allowed.emplace_back();
+    for_each_name(sentence.labels[token], true,
+                  [&](std::string_view name) { allowed.push_back(labels.find(name)); });
+    if (allowed.empty()) {
+      allowed.resize(labels.size());
+      std::iota(allowed.begin(), allowed.end(), 0);
+    }
+    std::ranges::sort(allowed);
+    allowed.erase(std::ranges::unique(allowed).begin(), allowed.end());
+  }
+  return gold;
+}
+
+}  // namespace
+
+LabelSet ordered_labels(const LabelSet& found) {
+  const auto sort_key = [&](int label) {
+    const int type = found.type_of(label);
+    return std::tuple<std::string_view, SpanRole, std::string_view>(
+        type == LabelSet::missing ? std::string_view() : found.type_name(type), found.role(label),
+        found.name(label));
+  };
+  std::vector<int> order(found.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, sort_key);
+  LabelSet labels(found.scheme());
+  for (const int label : order) labels.add(found.name(label));
+  return labels;
+}
+
+Dataset Dataset::of(Corpus& corpus, bool partial, const Notice& notice) {
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    if (corpus.sentences[index].labels.size() != corpus.sentences[index].size()) {
+      throw Error(corpus.locate(index, 0),
+                  concat("sentence ", index + 1, " does not have a label for each token"));
+    }
+  }
+  const auto ignore = partial ? is_partial_label : nullptr;
+  const Scheme scheme = scheme_of(corpus, ignore);
+  repair_labels(corpus, scheme, notice, ignore);
+
+  Dataset dataset{.labels = collect_labels(corpus, scheme, partial)};
+  if (notice && (dataset.labels.find("?") != LabelSet::missing ||
+                 dataset.labels.find("_") != LabelSet::missing)) {
+    notice("? and _ are learnt as labels; if they stand for unknown ones, add --partial");
+  }
+  dataset.gold.reserve(corpus.sentences.size());
+  for (const Sentence& sentence : corpus.sentences)
+    dataset.gold.push_back(gold_of(sentence, dataset.labels, partial));
+  return dataset;
+}
+
+Dataset Dataset::unlabelled(const Corpus& corpus, LabelSet labels) {
+  Dataset dataset{.labels = std::move(labels)};
+  for (const Sentence& sentence : corpus.sentences) {
+    dataset.gold.push_back(
+        {.labels = Path(sentence.size(), Gold::unknown), .weight = sentence.weight});
+  }
+  return dataset;
+}
+
+Vocabulary vocabulary_of(const Corpus& corpus) {
+  KeyIndex spellings;  // So that each is folded once.
+  KeyIndex words;
+  for (const Sentence& sentence : corpus.sentences) {
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      const std::string_view word = sentence.words()[token];
+      const std::uint32_t known = spellings.size();
+      if (spellings.add(hash_bytes(word)) == known && !word.empty())
+        words.add(Vocabulary::key_of(word));
+    }
+  }
+  return {KeyIndex::of_short_keys(words.short_keys())};
+}
+
+}  // namespace trellis

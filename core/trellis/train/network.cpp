@@ -1,0 +1,84 @@
+// A batch is worked on in two phases. First each sentence, on any thread, is scored and gets the
+// gradient of its lattice, while the weights stand still. Then each encoder passes those gradients
+// back, in the order of the batch. No sum's order depends on the threads, so no result does.
+#include <trellis/train/network.hpp>
+
+#include <trellis/base/hash.hpp>
+
+#include <cmath>
+#include <utility>
+
+namespace trellis {
+
+Network::Network(const Corpus& corpus, const Dataset& dataset, Parts parts)
+    : corpus_(&corpus),
+      dataset_(&dataset),
+      encoders_(std::move(parts.encoders)),
+      pool_(parts.threads),
+      workers_(pool_.size()) {
+  for (const auto& encoder : encoders_) {
+    first_parameters_.push_back(parameters_.size());
+    for (const Parameter& parameter : encoder->parameters()) parameters_.push_back(parameter);
+  }
+  if (parts.constraints && dataset.labels.scheme() != Scheme::none)
+    mask_ = TransitionTable::mask_of(dataset.labels);
+  for (Worker& worker : workers_) worker.objective = parts.make_objective();
+}
+
+void Network::evaluate(std::span<BatchItem> batch, std::size_t item, Worker& worker) {
+  BatchItem& result = batch[item];
+  const Gold& gold = dataset_->gold[result.sentence];
+  try {
+    worker.scores.reset(static_cast<int>(gold.labels.size()), dataset_->labels.size());
+    for (const auto& encoder : encoders_) encoder->add_scores(batch, item, worker.scores);
+    if (mask_) mask_->add_to(worker.scores);
+    result.gradient.reset_as_gradient_of(worker.scores);
+    result.loss = worker.objective->evaluate(worker.scores, gold, result.occasion, result.gradient);
+    if (!std::isfinite(result.loss)) throw NoPath();
+  } catch (const NoPath&) {
+    throw Error(corpus_->locate(result.sentence, 0),
+                "no legal label sequence fits what is known of this sentence; correct its labels, "
+                "or use --no-constraints");
+  } catch (const Error& error) {
+    throw Error(corpus_->locate(result.sentence, 0), error.what());
+  }
+}
+
+double Network::run(std::span<const std::size_t> sentences, Occasion occasion, GradientSink& sink) {
+  if (items_.size() < sentences.size()) items_.resize(sentences.size());
+  const std::span batch = std::span(items_).first(sentences.size());
+  for (std::size_t item = 0; item < batch.size(); ++item) {
+    batch[item].sentence = sentences[item];
+    batch[item].occasion = {occasion.pass, hash_combine(occasion.seed, sentences[item])};
+  }
+  for (const auto& encoder : encoders_) encoder->begin(batch, pool_);
+  pool_.run(batch.size(),
+            [&](std::size_t item, std::size_t thread) { evaluate(batch, item, workers_[thread]); });
+  for (std::size_t index = 0; index < encoders_.size(); ++index) {
+    encoders_[index]->backward(batch, sink, first_parameters_[index], pool_);
+  }
+  double loss = 0;
+  for (const BatchItem& item : batch) loss += item.loss;
+  return loss;
+}
+
+double Network::run_in_order(std::size_t& position, GradientSink& sink) {
+  // Enough to keep threads busy, and little enough for the gradients to stay in the cache.
+  constexpr std::size_t most_cells = 200'000;
+  const std::size_t labels = dataset_->labels.size();
+  std::vector<std::size_t> sentences;
+  for (std::size_t cells = 0; position < sentence_count() && cells < most_cells; ++position) {
+    sentences.push_back(position);
+    cells += (dataset_->gold[position].labels.size() + labels) * labels;
+  }
+  return run(sentences, {}, sink);
+}
+
+std::vector<std::shared_ptr<const Encoder>> Network::freeze(float scale) const {
+  std::vector<std::shared_ptr<const Encoder>> frozen;
+  frozen.reserve(encoders_.size());
+  for (const auto& encoder : encoders_) frozen.push_back(encoder->freeze(scale));
+  return frozen;
+}
+
+}  // namespace trellis

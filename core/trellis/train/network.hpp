@@ -1,0 +1,59 @@
+#pragma once
+
+#include <trellis/base/thread_pool.hpp>
+#include <trellis/model/transition_encoder.hpp>
+#include <trellis/train/trainable.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace trellis {
+
+/// Encoders under one objective, on one corpus: it turns sentences into a loss and its gradient.
+class Network {
+ public:
+  struct Parts {
+    std::vector<std::unique_ptr<Trainable>> encoders;
+    MakeObjective make_objective;
+    bool constraints = true;
+    int threads = 1;
+  };
+
+  /// `corpus` and `dataset` must outlive it.
+  Network(const Corpus& corpus, const Dataset& dataset, Parts parts);
+
+  std::span<const Parameter> parameters() const { return parameters_; }
+  std::size_t sentence_count() const { return dataset_->gold.size(); }
+  ThreadPool& pool() { return pool_; }
+
+  /// Returns the summed loss of the sentences, and gives its gradient to `sink`. Neither depends on
+  /// the number of threads.
+  double run(std::span<const std::size_t> sentences, Occasion occasion, GradientSink& sink);
+
+  /// Runs the next stretch of the corpus, from `position` on, and moves `position` past it.
+  double run_in_order(std::size_t& position, GradientSink& sink);
+
+  std::vector<std::shared_ptr<const Encoder>> freeze(float scale) const;
+
+ private:
+  struct Worker {
+    Lattice scores;
+    std::unique_ptr<Objective> objective;
+  };
+
+  void evaluate(std::span<BatchItem> batch, std::size_t item, Worker& worker);
+
+  const Corpus* corpus_;
+  const Dataset* dataset_;
+  std::vector<std::unique_ptr<Trainable>> encoders_;
+  std::vector<Parameter> parameters_;
+  std::vector<std::size_t> first_parameters_;  // For each encoder.
+  std::optional<TransitionTable> mask_;
+  ThreadPool pool_;
+  std::vector<Worker> workers_;
+  std::vector<BatchItem> items_;
+};
+
+}  // namespace trellis

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <trellis/train/options.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace trellis {
+
+/// The numbers of a training run: the options, with every default filled in.
+struct Plan {
+  OptimizerKind optimizer = OptimizerKind::adagrad;
+  int epochs = 1;
+  int patience = 0;
+  int batch = 1;
+  float rate = 0;
+  float l1 = 0;
+  float l2 = 0;
+  float margin = 0;
+  float dropout = 0;
+  bool averages = false;  ///< Whether the model is the mean of the weights over all steps.
+  /// What the finished model's scores are divided by. A margin inflates them, and this makes the
+  /// confidences honest again without changing any best path.
+  float temperature = 1;
+  int threads = 0;
+
+  bool is_online() const { return optimizer != OptimizerKind::lbfgs; }
+};
+
+bool uses_baum_welch(const TrainOptions& options);
+
+/// Throws if the options make no sense together.
+void check_options(const TrainOptions& options);
+
+Plan make_plan(const TrainOptions& options, std::size_t tokens, bool has_held_out);
+
+/// The command-line options that repeat the run, the number of passes aside.
+std::string describe_plan(const TrainOptions& options, const Plan& plan);
+
+}  // namespace trellis

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <trellis/corpus/corpus.hpp>
+#include <trellis/train/dataset.hpp>
+#include <trellis/train/options.hpp>
+#include <trellis/train/plan.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trellis {
+
+class Learner;
+
+struct PassReport {
+  int pass = 0;  ///< From 1.
+  /// Summed over the corpus. For L-BFGS, with the penalties; for an HMM, minus the log likelihood.
+  double loss = 0;
+  std::optional<double> score;  ///< On held-out data: span F1, or accuracy, from 0 to 1.
+};
+
+/// The one training loop. It advances a few milliseconds at a time, so that its caller can draw
+/// progress, or stop and take the best model so far.
+class Trainer {
+ public:
+  /// Extracts the features. `held_out` may have no sentences. Throws on bad data or options.
+  Trainer(Corpus corpus, Corpus held_out, TrainOptions options, const Notice& notice = {});
+  ~Trainer();
+  Trainer(const Trainer&) = delete;
+  Trainer& operator=(const Trainer&) = delete;
+
+  /// Does a little more. Returns false once there is no more to do.
+  bool step();
+  bool is_finished() const;
+
+  const Corpus& corpus() const { return corpus_; }
+  const Corpus& held_out() const { return held_out_; }
+  const Plan& plan() const { return plan_; }
+  /// The model's labels, tokenizer and so on, without its weights.
+  const Model& outline() const { return outline_; }
+  const std::vector<PassReport>& passes() const { return passes_; }
+  /// How much of the current pass is done, from 0 to 1.
+  double pass_fraction() const;
+
+  /// The best model so far: that of the best pass where there is early stopping, and else the
+  /// latest.
+  Model model();
+
+  /// The state of an online run. A trainer with the same data and options, the number of passes
+  /// and threads aside, can resume() from it and end with just the weights of an unbroken run.
+  std::string checkpoint() const;
+  /// `name` is the checkpoint's file, for messages.
+  void resume(std::string_view bytes, std::string_view name);
+
+ private:
+  void end_pass(double loss);
+  Model freeze();
+  bool stops_early() const { return plan_.patience > 0 && !held_out_.sentences.empty(); }
+  std::string fingerprint() const;
+
+  Corpus corpus_;
+  Corpus held_out_;
+  TrainOptions options_;
+  Plan plan_;
+  Dataset dataset_;
+  Model outline_;
+  std::unique_ptr<Learner> learner_;
+  std::vector<PassReport> passes_;
+  bool has_converged_ = false;
+  int best_pass_ = 0;
+  std::optional<Model> best_;
+};
+
+/// Trains to the end.
+Model train(Corpus corpus, const TrainOptions& options = {}, const Notice& notice = {});
+
+/// Moves the sentences [begin, end) out of `corpus`, to be held out.
+Corpus take_sentences(Corpus& corpus, std::size_t begin, std::size_t end);
+
+}  // namespace trellis
