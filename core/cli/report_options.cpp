@@ -40,6 +40,15 @@ void add_strict_flag(CLI::App& command, SpanMode& mode) {
       "Count only well-formed spans: a stray I- opens none");
 }
 
+void add_svg_option(CLI::App& command, std::string& path, const std::string& help) {
+  // Taken for a flag, the option would swallow the corpus's name, and the drawing would replace it.
+  const auto check = [](const std::string& name) -> std::string {
+    const bool fits = name == "-" || name.ends_with(".svg") || name.ends_with(".SVG");
+    return fits ? "" : "give the file to write, with a name that ends in .svg";
+  };
+  command.add_option("--svg", path, help)->check(check)->type_name("FILE");
+}
+
 void ReportFlags::add_to(CLI::App& command) {
   command.add_flag("--json", json_, "Print everything as one line of JSON");
   add_strict_flag(command, mode_);
@@ -47,7 +56,7 @@ void ReportFlags::add_to(CLI::App& command) {
                    "Read each predicted label as the gold label that it meets most often");
   command.add_flag("--confusion", confusion_, "Print the confusion matrix");
   command.add_flag("--normalize", normalize_, "Give the matrix in shares of each row, not counts");
-  command.add_option("--svg", svg_, "Draw the confusion matrix")->type_name("FILE");
+  add_svg_option(command, svg_, "Draw the confusion matrix");
   command.add_option("--errors", error_limit_, "List the first N wrong tokens in context")
       ->type_name("N");
   command.add_option("--gold", gold_, "List errors with this gold label, such as 'B-*'")

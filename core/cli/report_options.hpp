@@ -12,6 +12,9 @@ namespace trellis::cli {
 /// Adds --strict.
 void add_strict_flag(CLI::App& command, SpanMode& mode);
 
+/// Adds --svg FILE.
+void add_svg_option(CLI::App& command, std::string& path, const std::string& help);
+
 /// The options that `eval` and `score` share.
 class ReportFlags {
  public:

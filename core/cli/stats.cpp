@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "files.hpp"
 #include "read_options.hpp"
+#include "report_options.hpp"
 
 namespace trellis::cli {
 namespace {
@@ -38,7 +39,7 @@ void add_stats(CLI::App& app) {
   command.add_flag("--json", stats->json, "Print everything as one line of JSON");
   command.add_flag("--labels", stats->by_label,
                    "List labels such as B-PER, not span types such as PER");
-  command.add_option("--svg", stats->svg, "Draw the histogram")->type_name("FILE");
+  add_svg_option(command, stats->svg, "Draw the histogram");
   stats->reading.add_to(command);
   command.footer("Example:\n  trellis stats train.conllu --label-column xpos");
   command.callback([stats] { stats->run(); });

@@ -26,3 +26,9 @@ test("stats counts several files together, as JSON", ({ sandbox }) => {
     ],
   });
 });
+
+test("--svg never replaces a corpus", ({ sandbox }) => {
+  sandbox.write("data.txt", rows);
+  expect(sandbox.fail(["stats", "--svg", "data.txt", "-"], rows)).toContain("ends in .svg");
+  expect(sandbox.read("data.txt")).toBe(rows);
+});
