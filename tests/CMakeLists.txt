@@ -1,6 +1,6 @@
 # One program holds the native tests, and CTest runs it once for each layer's folder.
 set(sources main.cpp)
-foreach(layer base text lattice corpus features graph tree model eval train)
+foreach(layer base text lattice corpus features neural graph tree model eval train)
   file(GLOB files CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(files)
     list(APPEND sources ${files})
