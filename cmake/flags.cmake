@@ -20,7 +20,10 @@ else()
   endif()
 endif()
 
-if(TRELLIS_SANITIZE)
+if(TRELLIS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(TRELLIS_SANITIZE OR TRELLIS_FUZZ)
   # Unlike a release, this build keeps every assertion: ours, Eigen's and the standard library's.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -UNDEBUG -D_GLIBCXX_ASSERTIONS)

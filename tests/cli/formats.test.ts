@@ -20,14 +20,20 @@ const corpora: [number, string[], string[]?][] = [
   [254_825, [unerTrain, ...parts("uner-english-ewt/en_ewt-ud-*.iob2", ["dev", "test"])]],
   [204_558, domains.flatMap((domain) => parts(`crossner/${domain}/*.txt`))],
   [150_388, parts("btc/*.conll", ["a", "b", "e", "f", "g", "h"])],
-  [101_857, parts("wnut17/*", ["wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"])],
+  [
+    101_857,
+    parts("wnut17/*", ["wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"]),
+  ],
   [259_104, parts("conll2000/*.txt", ["train", "test"])],
   [3_847, parts("ud-marathi-ufal/mr_ufal-ud-*.conllu")],
   [24_675, parts("ud-chinese-gsdsimp/zh_gsdsimp-ud-*.conllu", ["dev", "test"])],
 ];
 
 function readLabels(sandbox: Sandbox, args: string[]): string[] {
-  const lines = sandbox.succeed(["convert", "--to", "huggingface", ...args]).trimEnd().split("\n");
+  const lines = sandbox
+    .succeed(["convert", "--to", "huggingface", ...args])
+    .trimEnd()
+    .split("\n");
   return lines.flatMap((line) => (JSON.parse(line) as { tags: string[] }).tags);
 }
 
@@ -62,7 +68,10 @@ test("redocred loads through its converter", ({ sandbox, skip }) => {
 
 test("ocr-letters loads through its converter", ({ sandbox, skip }) => {
   runRecipe("ocr-to-items.js", [corpus(skip, "ocr-letters/letter.data"), sandbox.root]);
-  const labels = readLabels(sandbox, Array.from({ length: 10 }, (_, fold) => `fold-${fold}.items`));
+  const labels = readLabels(
+    sandbox,
+    Array.from({ length: 10 }, (_, fold) => `fold-${fold}.items`),
+  );
   expect(labels.length).toBe(52_152);
   expect(new Set(labels).size).toBe(26);
 });

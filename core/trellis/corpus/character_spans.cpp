@@ -202,7 +202,8 @@ AlignedText align_spans(const AnnotatedText& annotated, SpanReading reading,
   }
 
   // Longer spans claim their tokens first.
-  std::ranges::stable_sort(placed, {}, [](const Span& span) { return span.begin - span.end; });
+  std::ranges::sort(placed, {},
+                    [](const Span& span) { return std::pair(span.begin - span.end, span.type); });
   std::map<int, Span> by_end;
   for (const Span& span : placed) {
     const auto next = by_end.upper_bound(span.begin);

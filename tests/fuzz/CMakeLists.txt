@@ -1,0 +1,8 @@
+file(GLOB fuzzers CONFIGURE_DEPENDS *.cpp)
+foreach(source ${fuzzers})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE trellis_core headers::json headers::utf8)
+endforeach()
