@@ -1,6 +1,9 @@
 #pragma once
 
-#include <cstddef>
+#include <utf8.h>
+#include <trellis/base/error.hpp>
+#include <trellis/corpus/sentence.hpp>
+
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -8,13 +11,39 @@
 
 namespace trellis::fuzzing {
 
-/// Each fuzzer defines this. An Error is a fine answer to bad input; any other exception is not.
-void test_input(std::string_view bytes);
+// The targets. An Error is a fine answer to bad input; any other exception is not.
+void fuzz_readers(std::string_view bytes);
+void fuzz_tokenizer(std::string_view bytes);
+void fuzz_template(std::string_view bytes);
+void fuzz_model(std::string_view bytes);
 
 inline void require(bool holds, const char* promise) {
   if (holds) return;
   std::fprintf(stderr, "Broken promise: %s\n", promise);
   std::abort();
+}
+
+/// Runs `action`, which may throw an Error; whether it came to its end.
+template <typename Action>
+bool attempt(Action action) {
+  try {
+    action();
+    return true;
+  } catch (const Error& error) {
+    require(utf8::is_valid(std::string_view(error.what())), "messages are UTF-8");
+    return false;
+  }
+}
+
+/// A sentence with all that a template can read: words, a column of numbers, and attributes.
+inline Sentence rich_sentence() {
+  Sentence sentence{
+      .columns = {{"Ana", "saw", "New", "York", "é😀"}, {"1", "-0.5", "0", "2e3", "7"}}};
+  for (const char* name : {"p=a", "x", "", "w[0]=York", "x"}) {
+    sentence.attributes.add(name, 0.5F);
+    sentence.attributes.end_token();
+  }
+  return sentence;
 }
 
 /// Draws options from the end of an input, so that a plain file is still a good seed.
@@ -39,9 +68,3 @@ class Choices {
 };
 
 }  // namespace trellis::fuzzing
-
-// NOLINTNEXTLINE(misc-definitions-in-headers,readability-identifier-naming): libFuzzer's entry.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  trellis::fuzzing::test_input({reinterpret_cast<const char*>(data), size});
-  return 0;
-}

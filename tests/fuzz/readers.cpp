@@ -45,12 +45,7 @@ void check_sentence(const Sentence& sentence) {
 /// Reads into `corpus`, and returns its sentences as `tag` would write them; nothing on an error.
 std::string read_and_tag(const ByteSource& source, const ReadOptions& options, Output output,
                          Corpus& corpus) {
-  try {
-    corpus.read(source, "file", options);
-  } catch (const Error& error) {
-    require(utf8::is_valid(std::string_view(error.what())), "messages are UTF-8");
-    return "";
-  }
+  if (!attempt([&] { corpus.read(source, "file", options); })) return "";
   LabelSet labels(Scheme::iob2);
   labels.add("B-X");
   const Writer writer(labels, {output});
@@ -70,7 +65,7 @@ std::string read_and_tag(const ByteSource& source, const ReadOptions& options, O
 
 }  // namespace
 
-void test_input(std::string_view bytes) {
+void fuzz_readers(std::string_view bytes) {
   Choices choices(bytes);
   const auto output = Output(choices.below(output_names.names.size()));
   const ReadOptions options = choose_options(choices);
@@ -82,13 +77,11 @@ void test_input(std::string_view bytes) {
   const std::string tagged = read_and_tag(bytes_of(bytes), options, output, corpus);
   require(tagged == read_and_tag(in_pieces, options, output, again), "pieces make no difference");
   if (tagged.empty()) return;
-  try {
+  attempt([&] {
     relabel(corpus, {.dropped = {"LOC"}, .scheme = Scheme(choices.below(6))}, options.notice);
     const std::array shares{1.0};
     write_corpus(corpus, split_corpus(corpus, shares, 1).front(), {output}, options.notice);
-  } catch (const Error& error) {
-    require(utf8::is_valid(std::string_view(error.what())), "messages are UTF-8");
-  }
+  });
 }
 
 }  // namespace trellis::fuzzing

@@ -46,7 +46,7 @@ void check_forms(std::string_view word) {
 
 }  // namespace
 
-void test_input(std::string_view bytes) {
+void fuzz_tokenizer(std::string_view bytes) {
   Choices choices(bytes);
   const TextOptions options{Tokenizer(choices.below(tokenizer_names.names.size())),
                             SentenceRule(choices.below(sentence_rule_names.names.size()))};
