@@ -12,5 +12,7 @@ add_executable(trellis_tests ${sources})
 trellis_join_by_folder(trellis_tests)
 target_include_directories(trellis_tests PRIVATE .)
 target_compile_definitions(trellis_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Under Clang 22 doctest names tests by their lines, which clash when files are joined into one unit.
+target_compile_definitions(trellis_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
 target_compile_options(trellis_tests PRIVATE -O0)
 target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest headers::json)
