@@ -111,7 +111,7 @@ val describe_runtime() {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(tagging) {
-  emscripten::class_<Tagger>("Tagger");  // NOLINT(bugprone-unused-raii): this registers the class.
+  expose_handle<Tagger>("Tagger");
   expose<describe_model>("describeModel");
   expose<tag_text>("tagText");
   expose<compare_decoders>("compareDecoders");

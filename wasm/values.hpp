@@ -184,4 +184,10 @@ void expose(const char* name) {
   emscripten::function(name, &Guarded<Function>::call);
 }
 
+/// Lets JavaScript hold an object of this class, which it passes back, and at last deletes.
+template <typename Class>
+void expose_handle(const char* name) {
+  const emscripten::class_<Class> registered(name);
+}
+
 }  // namespace trellis::wasm

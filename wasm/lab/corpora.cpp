@@ -3,6 +3,7 @@
 
 #include <trellis/corpus/conversion.hpp>
 #include <trellis/corpus/relabel.hpp>
+#include <trellis/eval/model_evaluation.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <algorithm>
@@ -157,18 +158,15 @@ val score_labels(const val& gold_source, const val& predicted_source, const val&
   return evaluation_report(evaluate(gold, paths, evaluation_options_of(options)), options, notices);
 }
 
-val evaluate_model(Tagger& tagger, const val& source, const val& given) {
+val evaluate_tagger(Tagger& tagger, const val& source, const val& given) {
   const Model& model = tagger.model();
   const Fields options(given, "the options");
   Notices notices;
   const Corpus gold = corpus_of(source, {.remembered = model.layout, .notice = notices.listener()});
-  const TagOptions tagging = tag_options_of(options, model.labels);
-  LabelledPaths predicted{model.labels};
-  for (const Sentence& sentence : gold.sentences) {
-    predicted.paths.push_back(tagger.tag(sentence, tagging).labels);
-  }
-  return evaluation_report(evaluate(gold, predicted, evaluation_options_of(options)), options,
-                           notices);
+  const Evaluation evaluation =
+      evaluate_model(tagger.shared_model(), gold, tag_options_of(options, model.labels),
+                     evaluation_options_of(options));
+  return evaluation_report(evaluation, options, notices);
 }
 
 }  // namespace
@@ -195,7 +193,7 @@ EMSCRIPTEN_BINDINGS(corpora) {
   expose<convert_corpus>("convertCorpus");
   expose<corpus_stats>("corpusStats");
   expose<score_labels>("score");
-  expose<evaluate_model>("evaluate");
+  expose<evaluate_tagger>("evaluate");
 }
 
 }  // namespace trellis::wasm

@@ -8,6 +8,7 @@ export interface Handle {
 }
 
 export type Arrays = Omit<Api.Packed, "labelNames" | "typeNames">;
+export type TrainSettings = Api.TrainOptions & { flags: Record<string, string> };
 type Maybe<Options> = Options | undefined;
 
 export interface TagModule {
@@ -70,8 +71,9 @@ export interface LabModule extends TagModule {
   ): Api.Evaluation;
 
   featureTemplate(preset: Api.Preset): string;
-  startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;
+  startTraining(corpus: Api.CorpusSource, settings: TrainSettings): Handle;
   stepTraining(trainer: Handle): boolean;
   trainingProgress(trainer: Handle): Api.TrainProgress;
-  finishTraining(trainer: Handle): Api.TrainResult;
+  finishTraining(trainer: Handle, card: Api.TrainOptions["card"]): Api.TrainResult;
+  compressModel(model: Uint8Array, options: Maybe<Api.CompressOptions>): Uint8Array;
 }

@@ -134,3 +134,4 @@ export const convertCorpus = labFunction("convertCorpus");
 export const score = labFunction("score");
 export const corpusStats = labFunction("corpusStats");
 export const featureTemplate = labFunction("featureTemplate");
+export const compressModel = labFunction("compressModel");

@@ -75,3 +75,11 @@ export async function score(
 export async function featureTemplate(preset: Api.Preset): Promise<string> {
   return (await labModule()).featureTemplate(preset);
 }
+
+/** A model's file pruned and quantised for the web, as by `trellis compress`. */
+export async function compressModel(
+  model: Uint8Array,
+  options?: Api.CompressOptions,
+): Promise<Uint8Array> {
+  return (await labModule()).compressModel(model, options);
+}

@@ -1,3 +1,4 @@
+import type { TrainSettings } from "./bindings.ts";
 import { forBindings } from "./corpus.ts";
 import { labModule } from "./modules.ts";
 import type * as Api from "./types/index.ts";
@@ -17,6 +18,31 @@ function nextTask(): Promise<void> {
   });
 }
 
+/** The options that the bindings read themselves. */
+const structured = new Set<string>([
+  "template",
+  "wordLists",
+  "clusters",
+  "tagDictionary",
+  "init",
+  "dev",
+  "holdOutLast",
+  "constraints",
+  "smoothing",
+  "tokenizer",
+  "sentences",
+  "card",
+] satisfies (keyof Api.TrainOptions)[]);
+
+/** All others go by their names on the command line, so that the core's one table checks them. */
+function settingsOf(options: Api.TrainOptions): TrainSettings {
+  const flags = Object.entries(options)
+    .filter(([name, value]) => !structured.has(name) && value !== undefined)
+    .map(([name, value]) => [name.replace(/[A-Z]/g, "-$&").toLowerCase(), String(value)] as const);
+  const dev = options.dev && forBindings(options.dev);
+  return { ...options, dev, flags: Object.fromEntries(flags) };
+}
+
 /** Trains a model, as `trellis train` does, in slices that leave the thread free between them. */
 export async function train(
   corpus: Api.CorpusSource,
@@ -24,8 +50,7 @@ export async function train(
   { onProgress, signal }: Api.TrainControls = {},
 ): Promise<Api.TrainResult> {
   const lab = await labModule();
-  const dev = options.dev && forBindings(options.dev);
-  const trainer = lab.startTraining(forBindings(corpus), { ...options, dev });
+  const trainer = lab.startTraining(forBindings(corpus), settingsOf(options));
   try {
     for (let hasMore = true; hasMore && !signal?.aborted; await nextTask()) {
       const pause = performance.now() + sliceMilliseconds;
@@ -33,7 +58,7 @@ export async function train(
       while (hasMore && performance.now() < pause);
       onProgress?.(lab.trainingProgress(trainer));
     }
-    return lab.finishTraining(trainer);
+    return lab.finishTraining(trainer, options.card);
   } finally {
     trainer.delete();
   }

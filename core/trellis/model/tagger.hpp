@@ -54,6 +54,7 @@ class Tagger {
   explicit Tagger(std::shared_ptr<const Model> model);
 
   const Model& model() const { return *model_; }
+  const std::shared_ptr<const Model>& shared_model() const { return model_; }
 
   void tag(const Sentence& sentence, const TagOptions& options, Tagging& result);
   Tagging tag(const Sentence& sentence, const TagOptions& options = {});

@@ -1,25 +1,65 @@
 import type { CorpusSource, Noticed } from "./corpus.ts";
-import type { Tokenizer } from "./tagging.ts";
+import type { SentenceRule, Tokenizer } from "./tagging.ts";
 
 export type ModelKind = "crf" | "hmm" | "local" | "memm" | "perceptron" | "ssvm" | "search";
 export type Preset = "default" | "word" | "word-case" | "none";
 
-/** The options of `trellis train`, with the same defaults. */
+/** The options of `trellis train`, with the same defaults. Where that takes a file, this takes its text. */
 export interface TrainOptions {
   model?: ModelKind;
   features?: Preset;
-  /** The text of a feature template, in place of a preset. */
+  /** A feature template, in place of a preset. */
   template?: string;
-  optimizer?: "adagrad" | "lbfgs" | "adam";
+  /** By name, each with an entry on each line. */
+  wordLists?: Readonly<Record<string, string>>;
+  /** Brown clusters. */
+  clusters?: string;
+  /** Keeps the features that occur at least this often. */
+  minCount?: number;
+
+  optimizer?: "adagrad" | "lbfgs" | "adam" | "sgd";
+  /** The most passes over the data. */
   epochs?: number;
+  /** Stops after this many passes with no better held-out score; 0 keeps the last pass. */
+  patience?: number;
+  batch?: number;
+  rate?: number;
   l1?: number;
   l2?: number;
+  margin?: number;
+  dropout?: number;
   seed?: number;
   constraints?: boolean;
-  tokenizer?: Tokenizer;
+  /** For "local": weighs each label's tokens by how rare it is. */
+  balanced?: boolean;
+  /** Reads ? or _ as an unknown label, and A|B as one of a set. */
+  partial?: boolean;
+
+  /** For "hmm": false gives plain maximum likelihood. */
+  smoothing?: boolean;
+  /** For "hmm": learns from the words alone. Each of the next three implies it, and says how to start. */
+  baumWelch?: boolean;
+  states?: number;
+  tagDictionary?: string;
+  /** An HMM's file. */
+  init?: Uint8Array;
+
   /** Held-out data, scored after each pass: a corpus, or the last sentences of the training one. */
   dev?: CorpusSource;
   holdOutLast?: number;
+
+  /** By default, the one that fits the corpus. */
+  tokenizer?: Tokenizer;
+  sentences?: SentenceRule;
+  /** Entries for the model's card. */
+  card?: Readonly<Record<string, string>>;
+}
+
+export interface CompressOptions {
+  /** Drops the weights that matter less than this. */
+  prune?: number;
+  /** In place of `prune`: drops just enough for the file to fit. */
+  maxBytes?: number;
 }
 
 /** One finished pass over the corpus. */
@@ -32,6 +72,8 @@ export interface Pass {
 export interface TrainProgress {
   /** From 0 to 1. Training may stop early. */
   fraction: number;
+  /** The most passes that there will be. */
+  epochs: number;
   passes: Pass[];
 }
 

@@ -1,0 +1,221 @@
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { describe, expect, test } from "vitest";
+
+import { shippedModel } from "../support/paths.ts";
+import { modules, type Sentence, type TagOptions, trellis } from "./package.ts";
+
+const entities = await trellis.loadTagger(shippedModel("en-ner"));
+const speech = await trellis.loadTagger(shippedModel("en-upos"));
+const story = "Maria Lopez moved to Oslo in May. She works for the Red Cross there.";
+
+const tokensOf = (sentences: Sentence[]) => sentences.flatMap((sentence) => sentence.tokens);
+const labelsOf = (sentences: Sentence[]) => tokensOf(sentences).map((token) => token.label);
+
+describe("loading", () => {
+  const file = readFileSync(shippedModel("en-ner"));
+
+  test("takes a path, a file URL, a buffer, or a view into a larger one", async () => {
+    const padded = new Uint8Array(file.length + 3);
+    padded.set(file, 3);
+    const url = pathToFileURL(shippedModel("en-ner"));
+    for (const source of [url, url.href, new Uint8Array(file).buffer, padded.subarray(3)]) {
+      expect((await trellis.loadTagger(source)).tag(story)).toEqual(entities.tag(story));
+    }
+  });
+
+  test("leaves the caller free to reuse its bytes", async () => {
+    const bytes = Buffer.from(file);
+    const tagger = await trellis.loadTagger(bytes);
+    bytes.fill(0);
+    expect((await tagger.inspect()).featureCount).toBeGreaterThan(0);
+  });
+
+  test("names the file that is missing or is no model", async () => {
+    await expect(trellis.loadTagger("absent.trellis")).rejects.toThrow("absent.trellis");
+    await expect(trellis.loadTagger(import.meta.filename)).rejects.toThrow("tagger.test.ts");
+    await expect(trellis.loadTagger(file.subarray(0, -1))).rejects.toThrow("the given bytes");
+  });
+
+  test("tells what the model is", () => {
+    expect(entities.info).toMatchObject({
+      kind: "crf",
+      scheme: expect.stringMatching(/^(io|bi)/) as string,
+    });
+    expect(entities.info.types).toContain("PER");
+    expect(speech.info).toMatchObject({ scheme: "none", types: [], probabilistic: true });
+  });
+});
+
+describe("tag", () => {
+  test("gives plain sentences of tokens and spans", () => {
+    const sentences = entities.tag(story);
+    expect(sentences).toHaveLength(2);
+    expect(sentences[0]?.spans[0]).toEqual({ text: "Maria Lopez", start: 0, end: 11, type: "PER" });
+    expect(sentences[0]?.tokens[0]).toEqual({ text: "Maria", start: 0, end: 5, label: "B-PER" });
+    expect(JSON.parse(JSON.stringify(sentences))).toStrictEqual(sentences);
+  });
+
+  test.for(["", " \n\t "])("finds no sentence in %j", (text) => {
+    expect(entities.tag(text)).toEqual([]);
+  });
+
+  test.for([
+    ["an emoji", "Hi 😀 Zoë", 6],
+    ["a lone high surrogate", "Hi \uD83D Zoë", 5],
+    ["a lone low surrogate", "Hi \uDE00 Zoë", 5],
+    ["a byte order mark", "\uFEFFHi Zoë", 4],
+    ["a null character", "Hi \0 Zoë", 5],
+    ["text of three bytes a unit", `${"語".repeat(50)} Zoë`, 51],
+  ] as const)("counts UTF-16 units after %s", ([, text, start]) => {
+    expect(tokensOf(speech.tag(text)).at(-1)).toMatchObject({ text: "Zoë", start, end: start + 3 });
+  });
+
+  test("gives confidences only when asked", () => {
+    expect(tokensOf(entities.tag(story))[0]).not.toHaveProperty("confidence");
+    const [{ tokens, spans }] = entities.tag(story, { confidence: true }) as [Sentence];
+    expect(spans[0]?.confidence).toBeGreaterThan(0.3);
+    expect(spans[0]?.confidence).toBeLessThanOrEqual(tokens[0]!.confidence! + 1e-6);
+  });
+
+  test("numbers pins through the whole text", () => {
+    const index = tokensOf(entities.tag(story)).findIndex(({ text }) => text === "works");
+    expect(labelsOf(entities.tag(story, { pins: { [index]: "B-LOC" } }))[index]).toBe("B-LOC");
+  });
+
+  test("marks an illegal label, which only switching the constraints off allows", () => {
+    const pins = { 0: "O", 1: "I-PER" };
+    expect(() => entities.tag(story, { pins })).toThrow("I-PER");
+    const tokens = tokensOf(entities.tag(story, { pins, constraints: false }));
+    expect(tokens.filter(({ illegal }) => illegal).map(({ text }) => text)).toEqual(["Lopez"]);
+  });
+
+  test.for([
+    [{ decoder: "psychic" }, "viterbi"],
+    [{ beam: 0 }, "width"],
+    [{ beam: 2.5 }, "whole number"],
+    [{ beam: "4" }, "beam must be a number"],
+    [{ pins: { 0: "B-FOOD" } }, "B-FOOD"],
+    [{ pins: { 99: "O" } }, "99"],
+    [{ pins: { first: "O" } }, "first"],
+    ["beam", "must be an object"],
+  ] as const)("refuses %j with a real Error", ([options, message]) => {
+    const call = () => entities.tag(story, options as TagOptions);
+    expect(call).toThrow(Error);
+    expect(call).toThrow(message);
+  });
+
+  test("refuses what is no text", () => {
+    expect(() => entities.tag(undefined as unknown as string)).toThrow("must be a string");
+  });
+});
+
+describe("tokens that are already split", () => {
+  const words = ["😀", "Maria", "Lopez", "ran"];
+
+  test("have offsets into their words joined by spaces", () => {
+    expect(entities.tagTokens(words)).toEqual(entities.tag(words.join(" "))[0]);
+    expect(entities.tagTokens([])).toEqual({ tokens: [], spans: [], score: 0 });
+  });
+
+  test("have their n best listed in order, from Viterbi's", () => {
+    const best = entities.nbest(words, 5);
+    expect(best[0]).toEqual(entities.tagTokens(words));
+    expect(new Set(best.map((one) => labelsOf([one]).join())).size).toBe(5);
+    expect(best.toSorted((a, b) => b.score - a.score)).toEqual(best);
+  });
+});
+
+test("three decoders in one pass give what each gives alone", () => {
+  const text =
+    "Time flies like an arrow. The old man the boats. That that is is. Fat people eat accumulates.";
+  const compared = speech.compareDecoders(text, { beam: 2 });
+  const alone = (["greedy", "beam", "viterbi"] as const).map((decoder) => {
+    expect(compared[decoder]).toEqual(speech.tagPacked(text, { decoder, beam: 2 }));
+    return speech.tag(text, { decoder, beam: 2 }).map((sentence) => labelsOf([sentence]).join());
+  });
+  const differing = [0, 1, 2, 3].filter(
+    (index) => new Set(alone.map((row) => row[index])).size > 1,
+  );
+  expect(differing).not.toEqual([]);
+  expect(compared.disagreements.map(({ sentence }) => sentence)).toEqual(differing);
+});
+
+test("part of a packed result can be unpacked", () => {
+  expect(trellis.unpack(story, entities.tagPacked(story), 1, 2)).toEqual(
+    entities.tag(story).slice(1),
+  );
+});
+
+describe("the module", () => {
+  test.for(["tagModule", "labModule"] as const)("%s uses SIMD", async (name) => {
+    expect((await modules[name]()).describeRuntime().simd).toContain("SSE");
+  });
+
+  test("has a flat heap over 100,000 calls, good and bad, and keeps the first result", async () => {
+    const module = await modules.tagModule();
+    const first = entities.tagPacked(story);
+    const copy = structuredClone(first);
+    const heapAfter = (rounds: number) => {
+      for (let round = 0; round < rounds; ++round) {
+        entities.tag("Ana ran.");
+        entities.tagTokens(["Ana", "ran"], { confidence: true });
+        entities.compareDecoders("Ana ran.");
+        try {
+          entities.tag("Ana", { beam: 0 });
+        } catch {
+          // A failure must leak neither heap nor stack.
+        }
+      }
+      return module.describeRuntime().heapBytes;
+    };
+    const warm = heapAfter(100);
+    expect(heapAfter(25_000)).toBeLessThanOrEqual(warm + 1024);
+    expect(first).toEqual(copy);
+  });
+
+  test("frees a model that is disposed of", async () => {
+    const module = await modules.tagModule();
+    const before = module.describeRuntime().heapBytes;
+    const tagger = await trellis.loadTagger(shippedModel("en-upos"));
+    tagger.dispose();
+    tagger.dispose();
+    expect(module.describeRuntime().heapBytes).toBeLessThanOrEqual(before + 1024);
+    expect(() => tagger.tag(story)).toThrow("disposed");
+    await expect(tagger.inspect()).rejects.toThrow("disposed");
+  });
+});
+
+describe("looking inside", () => {
+  const words = ["Maria", "Lopez", "ran", "home"];
+
+  test("a lattice's parts add up to each path's score", async () => {
+    const { start, node, transitions, stop, viterbi, marginals } = await entities.analyse(words);
+    const path = viterbi.labels;
+    const steps = path.map(
+      (label, token) =>
+        node[token]![label]! +
+        (token === 0 ? start[label]! : transitions[token]![path[token - 1]!]![label]!),
+    );
+    const tagged = entities.tagTokens(words, { confidence: true });
+    expect(steps.reduce((sum, step) => sum + step, stop[path.at(-1)!]!)).toBeCloseTo(
+      tagged.score,
+      3,
+    );
+    expect(marginals[0]?.[path[0]!]).toBeCloseTo(tagged.tokens[0]!.confidence!, 4);
+  });
+
+  test("a label's reasons add up to its lead over the rival", async () => {
+    const { path, rival, reasons } = await entities.explain(words, 1, { rival: "O" });
+    expect(rival?.labels[1]).toBe("O");
+    expect(reasons.some(({ name }) => name.includes("lopez"))).toBe(true);
+    expect(reasons.reduce((sum, { gap }) => sum + gap, 0)).toBeCloseTo(
+      path.score - rival!.score,
+      3,
+    );
+  });
+
+  test("only an HMM has a likelihood", async () => {
+    await expect(entities.logLikelihood(words)).rejects.toThrow("HMM");
+  });
+});
