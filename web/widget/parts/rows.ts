@@ -1,0 +1,247 @@
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
+import { property, state } from "lit/decorators.js";
+
+import { define, tell } from "../define.ts";
+import { clamp } from "../numbers.ts";
+import { base } from "../theme.ts";
+import { chip, shorten, swatch, textWidth, type Tone } from "./marks.ts";
+
+export interface Cell {
+  label: string;
+  /** How many words it lies under, 1 by default. */
+  columns?: number;
+  differs?: boolean;
+  illegal?: boolean;
+  /** A word or two under the label. */
+  note?: string;
+}
+
+export interface Row {
+  name: string;
+  tone?: Tone;
+  cells: readonly Cell[];
+  score?: string;
+}
+
+/** Columns [first, end), where the one after the last word is that of the scores. */
+type Block = [first: number, end: number];
+
+const styles = css`
+  table {
+    border-collapse: collapse;
+  }
+  table + table {
+    margin-top: 0.75em;
+  }
+  th,
+  td {
+    padding: 0.15em 0.2em;
+    font-weight: inherit;
+    text-align: center;
+    vertical-align: baseline;
+    white-space: nowrap;
+  }
+  thead > tr > * {
+    border-bottom: 1px solid var(--line);
+  }
+  th[scope="row"] {
+    padding-inline: 0 0.6em;
+    color: var(--tone, var(--ink));
+    font-size: 0.9em;
+    font-weight: 600;
+    text-align: start;
+  }
+  svg {
+    margin-inline-end: 0.3em;
+    vertical-align: middle;
+  }
+  th button {
+    min-width: 1.6em;
+    padding: 0 0.15em;
+    border-color: transparent;
+    background: none;
+  }
+  th button[aria-pressed="true"] {
+    border-color: var(--accent);
+  }
+  .cell {
+    display: inline-block;
+    border: 1.5px solid transparent;
+    border-radius: 6px;
+    line-height: 1.2;
+  }
+  .cell .chip {
+    display: inline-block;
+  }
+  .differs {
+    border-color: var(--tone, var(--ink));
+  }
+  .illegal {
+    border: 1.5px dashed var(--bad);
+  }
+  small {
+    display: block;
+    color: var(--faint);
+    font-size: 0.7em;
+  }
+  .illegal ~ small {
+    color: var(--bad);
+  }
+  .score {
+    padding-inline-start: 0.9em;
+    color: var(--faint);
+    font-size: 0.875em;
+    font-variant-numeric: tabular-nums;
+    text-align: end;
+  }
+`;
+
+function notesOf({ illegal, note }: Cell): string[] {
+  return [illegal ? "illegal" : "", note ?? ""].filter(Boolean);
+}
+
+/** Each of a row's cells, with the columns that it covers. */
+function placed(row: Row): { cell: Cell; first: number; end: number }[] {
+  let end = 0;
+  return row.cells.map((cell) => ({ cell, first: end, end: (end += cell.columns ?? 1) }));
+}
+
+/** Rows of labels under a sentence's words, folded to fit the width as lines of music are. */
+@define("trellis-rows")
+export class Rows extends LitElement {
+  static override styles = [base, styles];
+
+  @property({ attribute: false }) words: readonly string[] = [];
+  @property({ attribute: false }) rows: readonly Row[] = [];
+  @property({ attribute: false }) types: readonly string[] = [];
+  /** What stands above the rows' scores. */
+  @property({ attribute: false }) scoreHeading = "score";
+  /** Makes the words buttons, which fire `trellis-token` with their index. */
+  @property({ type: Boolean }) selectable = false;
+  @property({ attribute: false }) selected?: number;
+
+  @state() private room = { width: 0, size: 16, family: "sans-serif" };
+
+  readonly #observer = new ResizeObserver(([entry]) => {
+    const { width } = entry!.contentRect;
+    if (width === this.room.width) return;
+    const { fontSize, fontFamily: family } = getComputedStyle(this);
+    // Folding changes the height, which an observer may not do while it is being told.
+    requestAnimationFrame(() => (this.room = { width, size: parseFloat(fontSize), family }));
+  });
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#observer.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#observer.disconnect();
+  }
+
+  /** In ems, as `styles` will lay them out. */
+  #columnWidths(): { names: number; columns: number[] } {
+    const width = (text: string) => textWidth(text, `100px ${this.room.family}`) / 100;
+    const columns = this.words.map((word) => Math.max(1.2, width(shorten(word))) + 0.85);
+    for (const { cell, first } of this.rows.flatMap(placed)) {
+      const notes = notesOf(cell).map((note) => width(note) * 0.7 + 0.4);
+      columns[first] = Math.max(columns[first] ?? 0, cell.label.length * 0.485 + 1.25, ...notes);
+    }
+    const scores = this.rows.flatMap((row) => row.score ?? []);
+    if (scores.length > 0) columns.push(Math.max(...[this.scoreHeading, ...scores].map(width)) + 1);
+    const names = Math.max(...this.rows.map((row) => width(row.name) + (row.tone ? 2.3 : 0.6)));
+    return { names, columns };
+  }
+
+  #blocks(): Block[] {
+    const { names, columns } = this.#columnWidths();
+    const room = this.room.width > 0 ? this.room.width / this.room.size - names : Infinity;
+    const blocks: Block[] = [];
+    let used = 0;
+    columns.forEach((width, column) => {
+      used += width;
+      if (column === 0 || used > room) {
+        // The scores take a word with them, so as not to stand alone.
+        const last = blocks.at(-1);
+        const takesWord = column === this.words.length && last && last[1] - last[0] > 1;
+        if (takesWord) last[1] -= 1;
+        blocks.push([takesWord ? column - 1 : column, column]);
+        used = width;
+      }
+      blocks.at(-1)![1] = column + 1;
+    });
+    return blocks;
+  }
+
+  /** The words are one stop for the Tab key, and the arrows move among them. */
+  #onKey(event: KeyboardEvent, index: number): void {
+    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    const next = clamp(index + step, 0, this.words.length - 1);
+    this.renderRoot.querySelectorAll("button")[next]?.focus();
+  }
+
+  #word(word: string, index: number): TemplateResult {
+    const text = html`<bdi>${shorten(word)}</bdi>`;
+    if (!this.selectable) return html`<th scope="col">${text}</th>`;
+    return html`<th scope="col">
+      <button
+        aria-pressed=${index === this.selected}
+        tabindex=${index === clamp(this.selected ?? 0, 0, this.words.length - 1) ? 0 : -1}
+        title="Why this label?"
+        @click=${() => tell(this, "trellis-token", index)}
+        @keydown=${(event: KeyboardEvent) => this.#onKey(event, index)}
+      >
+        ${text}
+      </button>
+    </th>`;
+  }
+
+  #cell(cell: Cell, columns: number): TemplateResult {
+    return html`<td colspan=${columns}>
+      <span class="cell ${cell.differs ? "differs" : ""} ${cell.illegal ? "illegal" : ""}"
+        >${chip(cell.label, this.types)}</span
+      >${cell.differs ? html`<span class="hidden">, differs</span>` : nothing}
+      ${notesOf(cell).map((note) => html`<small>${note}</small>`)}
+    </td>`;
+  }
+
+  #table([first, end]: Block): TemplateResult {
+    const hasScores = end > this.words.length;
+    const cellsOf = (row: Row) =>
+      placed(row).flatMap((place) => {
+        const columns = Math.min(end, place.end) - Math.max(first, place.first);
+        return columns > 0 ? this.#cell(place.cell, columns) : [];
+      });
+    return html`<table>
+      <thead>
+        <tr>
+          <td></td>
+          ${this.words.slice(first, end).map((word, index) => this.#word(word, first + index))}
+          ${hasScores ? html`<th scope="col" class="score">${this.scoreHeading}</th>` : nothing}
+        </tr>
+      </thead>
+      <tbody>
+        ${this.rows.map(
+          (row) =>
+            html`<tr class=${row.tone ?? ""}>
+              <th scope="row">${row.tone && swatch(row.tone)}${row.name}</th>
+              ${cellsOf(row)} ${hasScores ? html`<td class="score">${row.score}</td>` : nothing}
+            </tr>`,
+        )}
+      </tbody>
+    </table>`;
+  }
+
+  override render(): TemplateResult {
+    return html`<div class="scroll">${this.#blocks().map((block) => this.#table(block))}</div>`;
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "trellis-rows": Rows;
+  }
+}
