@@ -10,7 +10,8 @@
 // that it sat out when it is next touched, or at the end of the pass.
 //
 // The average of the weights over all steps needs no sweep either: it is the last weights, less
-// the sum of each change times its step over the number of steps.
+// the sum of each change times the share of the average that came before it. A network, whose
+// early steps are far from its last, gives the late ones more weight (Shamir and Zhang 2013).
 #include <trellis/train/online_optimizer.hpp>
 
 #include <algorithm>
@@ -62,8 +63,8 @@ void OnlineOptimizer::charge_penalties(State& state, std::uint32_t row) {
   Block& weights = *state.parameter.weights;
   const auto record = [&](float sign) {
     if (plan_.averages)
-      simd::add_scaled(state.weighted_changes.row(row), weights.row(row),
-                       sign * static_cast<float>(step_), weights.width());
+      simd::add_scaled(state.weighted_changes.row(row), weights.row(row), sign * past_,
+                       weights.width());
   };
   record(-1);
   simd::shrink(weights.row(row), reach * plan_.l1, 1 / (1 + 2 * reach * plan_.l2), weights.width());
@@ -88,7 +89,7 @@ void OnlineOptimizer::add_at_once(State& state, std::span<const std::uint32_t> r
     }
     simd::add_to_rows(weights.values.data(), weights.width(), some, steps.data(), gradient);
     if (!plan_.averages) continue;
-    for (float& step : std::span(steps).first(some.size())) step *= static_cast<float>(step_);
+    for (float& step : std::span(steps).first(some.size())) step *= past_;
     simd::add_to_rows(state.weighted_changes.values.data(), weights.width(), some, steps.data(),
                       gradient);
   }
@@ -104,7 +105,27 @@ void OnlineOptimizer::add(std::size_t parameter, std::span<const std::uint32_t> 
   }
 }
 
-void OnlineOptimizer::apply_adam(State& state, std::span<const std::uint32_t> rows) {
+// The threads list the rows in any order, so the squares are summed as integers.
+float OnlineOptimizer::clipping_factor(ThreadPool& pool) const {
+  constexpr float unit = 0x1p-20F;
+  constexpr float greatest_square = 1e9F;
+  std::atomic<std::uint64_t> units = 0;
+  for (const State& state : states_) {
+    pool.share(*state.touched_count, [&](std::size_t begin, std::size_t end) {
+      std::uint64_t sum = 0;
+      for (const std::uint32_t row : std::span(state.touched).subspan(begin, end - begin)) {
+        const float* slope = state.gradient.row(row);
+        const float square = simd::dot(slope, slope, state.gradient.width());
+        sum += static_cast<std::uint64_t>(std::min(greatest_square, square) / unit);
+      }
+      units += sum;
+    });
+  }
+  const float limit = plan_.clip * static_cast<float>(plan_.batch);
+  return limit / std::max(limit, std::sqrt(static_cast<float>(units.load()) * unit));
+}
+
+void OnlineOptimizer::apply_adam(State& state, std::span<const std::uint32_t> rows, float factor) {
   Block& weights = *state.parameter.weights;
   const std::span<const float> magnitudes = state.parameter.magnitudes;
   const auto steps = static_cast<float>(step_ + 1);
@@ -113,27 +134,35 @@ void OnlineOptimizer::apply_adam(State& state, std::span<const std::uint32_t> ro
   for (const std::uint32_t row : rows) {
     if (has_penalties()) charge_penalties(state, row);
     float* change = state.gradient.row(row);
+    if (factor < 1) simd::scale(change, change, factor, weights.width());
     simd::adam_direction(change, state.mean.row(row), state.square.row(row), adam_mean_decay,
                          adam_square_decay, weights.width());
     const float step = magnitudes.empty() ? -rate : -rate / magnitudes[row];
     simd::add_scaled(weights.row(row), change, step, weights.width());
     if (plan_.averages)
-      simd::add_scaled(state.weighted_changes.row(row), change, step * static_cast<float>(step_),
-                       weights.width());
+      simd::add_scaled(state.weighted_changes.row(row), change, step * past_, weights.width());
     std::fill_n(change, weights.width(), 0.0F);
     state.is_touched[row] = 0;
   }
 }
 
 void OnlineOptimizer::end_step(ThreadPool& pool) {
+  const float factor = plan_.clip > 0 ? clipping_factor(pool) : 1;
   for (State& state : states_) {
     const std::size_t count = state.touched_count->exchange(0);
     if (count == 0) continue;
     pool.share(count, [&](std::size_t begin, std::size_t end) {
-      apply_adam(state, std::span(state.touched).subspan(begin, end - begin));
+      apply_adam(state, std::span(state.touched).subspan(begin, end - begin), factor);
     });
   }
-  ++step_;
+  set_step(step_ + 1);
+}
+
+void OnlineOptimizer::set_step(std::uint32_t step) {
+  constexpr float unit = 0x1p-14F;  // It keeps the power within a float's range.
+  step_ = step;
+  past_ = static_cast<float>(step);
+  for (int power = 0; power < plan_.recency; ++power) past_ *= static_cast<float>(step) * unit;
 }
 
 void OnlineOptimizer::end_pass() {
@@ -148,8 +177,8 @@ void OnlineOptimizer::with_final_weights(const std::function<void()>& use) {
   for (const State& state : states_) {
     Floats& weights = state.parameter.weights->values;
     last.push_back(weights);
-    simd::add_scaled(weights.data(), state.weighted_changes.values.data(),
-                     -1 / static_cast<float>(step_), weights.size());
+    simd::add_scaled(weights.data(), state.weighted_changes.values.data(), -1 / past_,
+                     weights.size());
   }
   use();
   for (std::size_t index = 0; index < states_.size(); ++index)
@@ -169,7 +198,7 @@ void OnlineOptimizer::save(ArchiveWriter& archive) const {
 }
 
 void OnlineOptimizer::load(ArchiveReader& archive) {
-  step_ = archive.get_integers("step", 1, UINT32_MAX)[0];
+  set_step(archive.get_integers("step", 1, UINT32_MAX)[0]);
   for (State& state : states_) {
     Block& weights = *state.parameter.weights;
     state.squares = archive.get_floats(weights.name + ".squares", state.squares.size());

@@ -41,7 +41,7 @@ class OnlineOptimizer final : public GradientSink {
     Parameter parameter;
     std::vector<float> squares;             // [rows]: AdaGrad's sum of squared gradients
     std::vector<std::uint32_t> settled;     // [rows]: the step up to which penalties are paid
-    Block weighted_changes;                 // Each change times its step, for averaging.
+    Block weighted_changes;                 // Each change times past_, for averaging.
     Block gradient;                         // Adam: the step's, summed
     Block mean;                             // Adam
     Block square;                           // Adam
@@ -54,14 +54,17 @@ class OnlineOptimizer final : public GradientSink {
   float rate_of(const State& state, std::uint32_t row) const;
   void add_at_once(State& state, std::span<const std::uint32_t> rows, const float* scales,
                    const float* gradient);
-  void apply_adam(State& state, std::span<const std::uint32_t> rows);
+  float clipping_factor(ThreadPool& pool) const;
+  void apply_adam(State& state, std::span<const std::uint32_t> rows, float factor);
   void charge_penalties(State& state, std::uint32_t row);
+  void set_step(std::uint32_t step);
   bool has_penalties() const { return plan_.l1 > 0 || plan_.l2 > 0; }
 
   Plan plan_;
   float penalty_share_;
   std::vector<State> states_;
   std::uint32_t step_ = 0;  // Steps finished.
+  float past_ = 0;          // What they weigh together in the average.
 };
 
 }  // namespace trellis

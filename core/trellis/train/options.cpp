@@ -59,6 +59,8 @@ constexpr auto all_train_options = std::to_array<TrainOption>({
      [](TrainOptions& to, Text text) { to.margin = option_number(text, 0.0F, 50.0F); }},
     {"dropout", "X", "The share of inputs hidden at random in each online step",
      [](TrainOptions& to, Text text) { to.dropout = option_number(text, 0.0F, 0.95F); }},
+    {"clip", "X", "Shrink a step's gradient to a norm of X for each sentence; 0 never does (adam)",
+     [](TrainOptions& to, Text text) { to.clip = option_number(text, 0.0F, 1000.0F); }},
     {"no-constraints", "", "Let the normaliser count sequences that the scheme forbids",
      [](TrainOptions& to, Text text) { to.constraints = !option_flag(text); }},
     {"balanced", "", "Weigh each label's tokens by how rare it is (local)",

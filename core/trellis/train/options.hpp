@@ -56,6 +56,7 @@ struct TrainOptions {
   std::optional<float> l2;
   std::optional<float> margin;
   std::optional<float> dropout;
+  std::optional<float> clip;
   bool constraints = true;
   bool balanced = false;
   bool partial = false;

@@ -104,6 +104,9 @@ Plan make_plan(const TrainOptions& options, std::size_t tokens, bool has_held_ou
   plan.l2 = options.l2.value_or(plan.l2);
   plan.margin = options.margin.value_or(plan.margin);
   plan.dropout = options.dropout.value_or(plan.dropout);
+  plan.clip = options.clip.value_or(plan.clip);
+  refuse_if(options.clip > 0 && plan.optimizer != OptimizerKind::adam,
+            "--clip is for --optimizer adam, which sums a step's gradient before it moves");
   if (options.threads > 0) plan.threads = options.threads;
   return plan;
 }
@@ -123,6 +126,7 @@ std::string describe_plan(const TrainOptions& options, const Plan& plan) {
     add_number("batch", plan.batch, plan.is_online());
     add_number("margin", plan.margin, options.model != ModelKind::perceptron);
     add_number("dropout", plan.dropout, plan.is_online());
+    add_number("clip", plan.clip, plan.clip > 0 || options.clip);
     add_number("l1", plan.l1, plan.l1 > 0);
     add_number("l2", plan.l2, true);
     add_number("min-count", options.min_count, options.min_count > 1);

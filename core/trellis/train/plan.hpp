@@ -18,7 +18,9 @@ struct Plan {
   float l2 = 0;
   float margin = 0;
   float dropout = 0;
+  float clip = 0;         ///< Adam: the greatest norm of a step's gradient for each sentence, or 0.
   bool averages = false;  ///< Whether the model is the mean of the weights over all steps.
+  int recency = 0;        ///< In that mean a step weighs as its number to this power.
   /// What the finished model's scores are divided by. A margin inflates them, and this makes the
   /// confidences honest again without changing any best path.
   float temperature = 1;
