@@ -87,7 +87,7 @@ test("webpack's build", async () => {
     output: { path: app.path("packed") },
   });
   const stats = await promisify(compiler.run.bind(compiler))();
-  expect(stats?.compilation.errors).toEqual([]);
+  expect(stats?.compilation.errors.map(String)).toEqual([]);
   app.write("packed/index.html", '<script defer src="main.js"></script>');
   await expectFolderToWork(app.path("packed"));
 });

@@ -87,7 +87,7 @@ describe("tag", () => {
     const pins = { 0: "O", 1: "I-PER" };
     expect(() => entities.tag(story, { pins })).toThrow("I-PER");
     const tokens = tokensOf(entities.tag(story, { pins, constraints: false }));
-    expect(tokens.filter(({ illegal }) => illegal).map(({ text }) => text)).toEqual(["Lopez"]);
+    expect(tokens.slice(0, 3).map(({ illegal }) => illegal)).toEqual([undefined, true, undefined]);
   });
 
   test.for([

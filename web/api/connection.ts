@@ -47,7 +47,7 @@ export class Connection {
       connection.#send = (request) => worker.postMessage(request);
       connection.inWorker = true;
     } else {
-      const { createService } = await import("./service.ts");
+      const { createService } = await import("./service.js");
       connection.#send = createService((reply) => connection.#receive(reply));
     }
     return connection;
