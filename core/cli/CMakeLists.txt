@@ -8,3 +8,10 @@ target_compile_definitions(trellis PRIVATE CLI11_COMPILE TRELLIS_VERSION="${PROJ
 target_compile_options(trellis PRIVATE -O1)
 target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json)
 install(TARGETS trellis)
+
+# `trellis embed` copies the site that `npm run build` makes.
+set(built_site ${PROJECT_SOURCE_DIR}/dist/site)
+set_property(SOURCE embed.cpp PROPERTY COMPILE_DEFINITIONS
+  TRELLIS_BUILT_SITE="${built_site}"
+  TRELLIS_INSTALLED_SITE="${CMAKE_INSTALL_PREFIX}/share/trellis/site")
+install(DIRECTORY ${built_site} DESTINATION share/trellis OPTIONAL PATTERN "gmb-course.tsv" EXCLUDE)

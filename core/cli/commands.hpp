@@ -16,5 +16,6 @@ void add_compress(CLI::App& app);
 void add_inspect(CLI::App& app);
 void add_explain(CLI::App& app);
 void add_likelihood(CLI::App& app);
+void add_embed(CLI::App& app);
 
 }  // namespace trellis::cli

@@ -1,0 +1,153 @@
+// Exports the page with the user's models. The page is built beforehand, by Vite; it has an empty
+// JSON element, which this command fills with what the page should offer.
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <map>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "model_options.hpp"
+
+namespace trellis::cli {
+namespace {
+
+using std::filesystem::path;
+using FileContents = std::map<std::string, std::string>;
+
+constexpr std::string_view manifest_tag = R"(<script id="trellis-export" type="application/json">)";
+constexpr std::string_view front_page = "index.html";
+constexpr std::string_view one_file_page = "one-file.html";
+
+struct EmbedFlags {
+  std::vector<std::string> models;
+  std::string destination;
+  std::string site;
+  std::string text;
+  bool single_file = false;
+};
+
+path find_site(const std::string& given) {
+  const auto places = given.empty() ? std::vector<path>{TRELLIS_BUILT_SITE, TRELLIS_INSTALLED_SITE}
+                                    : std::vector<path>{given};
+  for (const path& place : places) {
+    if (exists(place / one_file_page)) return place;
+  }
+  throw Error({places.front().string()},
+              "the built site is not here; run \"npm run build\", and if need be give its "
+              "dist/site folder as --site DIR");
+}
+
+std::string to_base64(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t start = 0; start < bytes.size(); start += 3) {
+    const std::string_view group = bytes.substr(start, 3);
+    unsigned bits = 0;
+    for (std::size_t index = 0; index < group.size(); ++index) {
+      bits |= unsigned{static_cast<unsigned char>(group[index])} << (16 - 8 * index);
+    }
+    for (std::size_t index = 0; index < 4; ++index) {
+      text += index <= group.size() ? digits[(bits >> (18 - 6 * index)) & 63] : '=';
+    }
+  }
+  return text;
+}
+
+std::string page_with_manifest(const path& page, const nlohmann::ordered_json& manifest) {
+  std::string json;
+  // No "</script>" in the user's text may end the element.
+  for (const char byte : manifest.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
+    json += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
+  }
+  std::string html = read_file(page.string());
+  const std::size_t tag = html.find(manifest_tag);
+  if (tag == std::string::npos) throw Error({page.string()}, "this is not the page of Trellis");
+  return html.insert(tag + manifest_tag.size(), json);
+}
+
+bool is_export(const path& page) {
+  return is_regular_file(page) &&
+         read_file(page.string()).find(concat(manifest_tag, '{')) != std::string::npos;
+}
+
+/// Writes nothing if it would lose a file that no export wrote. `page` is what marks an export.
+void write_export(const path& folder, const std::string& page, const FileContents& files) {
+  const bool is_update = is_export(folder / page);
+  for (const auto& [name, bytes] : files) {
+    const std::string file = (folder / name).string();
+    if (is_update || !exists(folder / name) || read_file(file) == bytes) continue;
+    throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
+  }
+  if (!folder.empty()) create_directories(folder);
+  for (const auto& [name, bytes] : files) write_file((folder / name).string(), bytes);
+  std::cout << "Wrote " << (folder / page).string()
+            << (files.size() > 1 ? concat(" and ", files.size() - 1, " files beside it") : "")
+            << '\n';
+}
+
+/// Adds the site's files that have one of these endings.
+void add_site_files(const path& site, const std::vector<path>& endings, FileContents& files) {
+  for (const path file : std::filesystem::directory_iterator(site)) {
+    if (std::ranges::count(endings, file.extension()) == 0) continue;
+    files[file.filename().string()] = read_file(file.string());
+  }
+}
+
+void run_embed(const EmbedFlags& flags) {
+  const path site = find_site(flags.site);
+  nlohmann::ordered_json manifest;
+  if (!flags.text.empty()) manifest["text"] = flags.text;
+  FileContents files;
+  for (const std::string& model : flags.models) {
+    open_model(model);  // A damaged model fails here, and not in a reader's browser.
+    const std::string name = path(model).stem().string();
+    const auto [file, is_new] = files.emplace(name + ".trellis", read_file(model));
+    if (!is_new) throw Error({model}, concat("two models are named ", quote(name), "; rename one"));
+    manifest["models"].push_back({{"name", name}, {"bytes", file->second.size()}});
+  }
+
+  const path destination = flags.destination;
+  if (!flags.single_file) {
+    add_site_files(site, {".js", ".css", ".wasm", ".html"}, files);
+    files.erase(std::string(one_file_page));
+    files[std::string(front_page)] = page_with_manifest(site / front_page, manifest);
+    return write_export(destination, std::string(front_page), files);
+  }
+
+  add_site_files(site, {".wasm"}, files);
+  for (const auto& [name, bytes] : files) manifest["files"][name] = to_base64(bytes);
+  const bool names_page = destination.extension() == ".html" || destination.extension() == ".htm";
+  const path page = names_page ? destination : destination / front_page;
+  const std::string name = page.filename().string();
+  write_export(page.parent_path(), name,
+               {{name, page_with_manifest(site / one_file_page, manifest)}});
+}
+
+}  // namespace
+
+void add_embed(CLI::App& app) {
+  const auto flags = std::make_shared<EmbedFlags>();
+  CLI::App& command = *app.add_subcommand("embed", "Export the web page, with your own models");
+  command.add_option("MODEL", flags->models, "Model files; the page opens with the first")
+      ->required();
+  command
+      .add_option("-o", flags->destination,
+                  "The folder to write; with --single-file, it may name an .html file")
+      ->type_name("DIR")
+      ->required();
+  command.add_flag("--single-file", flags->single_file,
+                   "Write one HTML file that works from disk, offline");
+  command.add_option("--text", flags->text, "The text that the page opens with");
+  command.add_option("--site", flags->site, "The built site (default: the project's dist/site)")
+      ->type_name("DIR");
+  command.footer(
+      "Examples:\n  trellis embed ner.trellis pos.trellis -o public/tagger\n"
+      "  trellis embed ner.trellis --single-file -o tagger.html");
+  command.callback([flags] { run_embed(*flags); });
+}
+
+}  // namespace trellis::cli
