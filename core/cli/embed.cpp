@@ -91,7 +91,8 @@ void write_export(const path& folder, const std::string& page, const FileContent
 
 /// Adds the site's files that have one of these endings.
 void add_site_files(const path& site, const std::vector<path>& endings, FileContents& files) {
-  for (const path file : std::filesystem::directory_iterator(site)) {
+  for (const auto& entry : std::filesystem::directory_iterator(site)) {
+    const path& file = entry.path();
     if (std::ranges::count(endings, file.extension()) == 0) continue;
     files[file.filename().string()] = read_file(file.string());
   }
