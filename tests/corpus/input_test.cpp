@@ -110,3 +110,13 @@ TEST_CASE("text that looks like a corpus is read as text, with a notice") {
     CHECK(notices(prose).empty());
   }
 }
+
+TEST_CASE("prose is recognised as raw text, whatever the file is called") {
+  for (const char* prose :
+       {"Ana went to Oslo.", "Hello, world\n", "Ana went to Oslo\nBo ran to London\nHe sat\n"}) {
+    CAPTURE(std::string(prose));
+    CHECK(corpus_from(prose, {.needs_labels = false}).layout.format == Format::text);
+  }
+  CHECK(outline("dogs dog\nran run\nfar far\n", {.needs_labels = false}) ==
+        "dogs/dog ran/run far/far");
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -18,6 +19,11 @@ inline bool is_blank(std::string_view line) {
     if (!is_space_or_tab(byte)) return false;
   }
   return true;
+}
+
+/// Whether it has a letter from a to z, as words do and tags seldom do.
+inline bool has_lower_case(std::string_view cell) {
+  return std::ranges::any_of(cell, [](char byte) { return byte >= 'a' && byte <= 'z'; });
 }
 
 inline bool is_docstart(std::string_view line) { return line.starts_with("-DOCSTART-"); }

@@ -83,8 +83,7 @@ class ColumnReader final : public FormatReader {
     if (!is_prose || has_known_label()) return false;
     if (width_ == 1) return true;
     // A remark that has as many words as a row has cells: labels are seldom in lower case.
-    const auto is_lower = [](char byte) { return byte >= 'a' && byte <= 'z'; };
-    return between_sentences && std::ranges::any_of(cells_.back(), is_lower);
+    return between_sentences && has_lower_case(cells_.back());
   }
 
   [[noreturn]] void refuse_row(std::string_view line) {

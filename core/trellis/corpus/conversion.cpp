@@ -53,6 +53,9 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
   check("input columns",
         [&](const Sentence& sentence) { return sentence.columns.size() > columns; });
   check("ids and other unused cells", has_unused_cells);
+  check("token boundaries", [&](const Sentence& sentence) {
+    return output == Output::doccano && sentence.gaps.empty();
+  });
   check("attributes", [&](const Sentence& sentence) {
     return output != Output::crfsuite && !sentence.attributes.empty();
   });

@@ -69,18 +69,24 @@ bool looks_like_slashes(Sample sample) {
   return share_of_cells(Grid(sample, ' '), 0, is_tagged) > 0.6;
 }
 
-bool looks_like_prose(const Grid& grid) {
+bool looks_like_prose(const Grid& grid, const ReadOptions& options) {
   if (grid.separator() == '\t' || grid.rows().empty()) return false;
   std::size_t full_stops = 0;
-  std::size_t labelled = 0;
+  std::size_t words = 0;
+  std::size_t labels = 0;
   for (const auto& row : grid.rows()) {
+    const std::string& last = row.back();
     // In ". ." the stop is a tag.
-    const bool has_stop = row.back().find_last_of(".!?") == row.back().size() - 1;
-    full_stops += has_stop && row.size() > 1 && row.front().back() != row.back().back() ? 1 : 0;
-    labelled += is_span_label(row.back()) ? 1 : 0;
+    const bool has_stop = last.find_last_of(".!?") == last.size() - 1;
+    full_stops += has_stop && row.front().back() != last.back() ? 1 : 0;
+    words += has_lower_case(last) ? 1 : 0;
+    labels += is_span_label(last) ? 1 : 0;
   }
   const std::size_t half = grid.rows().size() / 2;
-  return labelled <= half && (grid.regularity() < 0.5 || full_stops > half);
+  if (labels > half) return false;
+  const bool is_regular = grid.regularity() > 0.9 && grid.rows().size() > 2;
+  return grid.regularity() < 0.5 || full_stops > half ||
+         (!options.needs_labels && words > half && !is_regular);
 }
 
 /// JSON below a remark or a Markdown fence, which its reader then points out.
@@ -105,7 +111,7 @@ Format recognise_format(Sample sample, const ReadOptions& options) {
   if (looks_like_items(grid)) return Format::crfsuite;
   if (looks_like_slashes(sample)) return Format::slash;
   if (find_table(sample, options)) return Format::table;
-  return looks_like_prose(grid) ? Format::text : Format::columns;
+  return looks_like_prose(grid, options) ? Format::text : Format::columns;
 }
 
 /// The format of a corpus that `text` clearly looks like, or else Format::text. A line or two of

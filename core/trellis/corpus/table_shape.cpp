@@ -79,9 +79,6 @@ std::optional<TableShape> find_known_header(std::span<const std::string> lines,
 
 /// Whether a line is a header, judged by its having names where the rows have numbers or labels.
 bool is_unlike_rows(const Cells& cells, const Grid& rows) {
-  const auto has_lower_case = [](std::string_view cell) {
-    return std::ranges::any_of(cell, [](char byte) { return byte >= 'a' && byte <= 'z'; });
-  };
   if (cells.size() != rows.width() || std::ranges::any_of(cells, is_span_label)) return false;
   const std::size_t last = cells.size() - 1;
   const bool has_ids = cells.size() > 2 && (rows.groups_rows(0) || rows.counts_rows(0));
@@ -155,7 +152,8 @@ std::optional<TableShape> find_table(std::span<const std::string> lines,
   const auto is_cut = [](std::string_view cell) {
     return cell.ends_with(',') || cell.ends_with(';');
   };
-  if (columns.width() > 1 && columns.share(0, is_cut) < 0.9) return std::nullopt;
+  if (columns.width() > 1 && (columns.share(0, is_cut) < 0.9 || columns.rows().size() < 3))
+    return std::nullopt;
   if (auto shape = find_by_rows(lines, ';')) return shape;
   return find_by_rows(lines, ',');
 }

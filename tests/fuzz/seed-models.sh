@@ -1,0 +1,19 @@
+#!/bin/sh
+# tests/fuzz/seed-models.sh FOLDER: trains tiny models of each kind, for the model fuzzer to start from.
+set -eu
+trellis=build/native/trellis
+seeds=tests/fuzz/seeds
+inputs=tests/fuzz/training
+folder=$1
+mkdir -p "$folder"
+
+for kind in crf hmm memm perceptron; do
+  features=$([ $kind = hmm ] || echo --features word-case)
+  $trellis train -q $seeds/readers/spaces.conll --model $kind $features -o "$folder/$kind"
+done
+$trellis train -q $seeds/readers/attributes.items -o "$folder/items"
+$trellis train -q $inputs/numbers.conll --features $inputs/template.txt \
+  --word-list cities=$inputs/cities.txt --clusters $inputs/clusters.txt -o "$folder/template"
+for name in crf hmm template; do
+  $trellis compress "$folder/$name" -o "$folder/$name-compressed"
+done
