@@ -1,5 +1,4 @@
 // The package in an app that has its bundler's default settings.
-import { cpSync } from "node:fs";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -7,9 +6,8 @@ import webpack from "webpack";
 
 import { runPackage } from "../../scripts/lib/packages.js";
 import { launchChromium } from "../support/chromium.ts";
-import { Folder } from "../support/folder.ts";
-import { projectPath, shippedModel } from "../support/paths.ts";
 import { serve } from "../support/server.ts";
+import { appWithPackage } from "./app.ts";
 
 const script = `
 import { loadTagger } from "trellis-tagger";
@@ -31,12 +29,7 @@ async function main() {
 main().catch(String).then((result) => document.body.innerHTML = "<output>" + result + "</output>");
 `;
 
-const app = new Folder();
-const installed = app.path("node_modules/trellis-tagger");
-cpSync(projectPath("package.json"), `${installed}/package.json`);
-cpSync(projectPath("dist"), `${installed}/dist`, { recursive: true });
-cpSync(shippedModel("en-ner"), `${installed}/models/en-ner.trellis`);
-app.write("package.json", '{ "type": "module" }');
+const app = appWithPackage();
 app.write("src/index.js", script);
 app.write("index.html", '<script type="module" src="/src/index.js"></script>');
 
@@ -74,6 +67,7 @@ test("Vite's build, with no warning", async () => {
   const warn = (message: string) => void warnings.push(message);
   await vite.build({
     root: app.root,
+    logLevel: "warn",
     customLogger: { ...vite.createLogger("error"), warn, warnOnce: warn },
   });
   expect(warnings).toEqual([]);
