@@ -30,6 +30,11 @@ export class Figure extends LitElement {
         color: var(--faint);
         font-size: 0.8em;
       }
+      @media (hover: hover) {
+        :host(:not(:hover, :focus-within)) button {
+          opacity: 0;
+        }
+      }
     `,
   ];
 

@@ -1,10 +1,11 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
-import { property, state } from "lit/decorators.js";
+import { property } from "lit/decorators.js";
 
 import { define, tell } from "../define.ts";
 import { clamp } from "../numbers.ts";
 import { base } from "../theme.ts";
 import { chip, shorten, swatch, textWidth, type Tone } from "./marks.ts";
+import { Room } from "./room.ts";
 
 export interface Cell {
   label: string;
@@ -120,29 +121,11 @@ export class Rows extends LitElement {
   @property({ type: Boolean }) selectable = false;
   @property({ attribute: false }) selected?: number;
 
-  @state() private room = { width: 0, size: 16, family: "sans-serif" };
-
-  readonly #observer = new ResizeObserver(([entry]) => {
-    const { width } = entry!.contentRect;
-    if (width === this.room.width) return;
-    const { fontSize, fontFamily: family } = getComputedStyle(this);
-    // Folding changes the height, which an observer may not do while it is being told.
-    requestAnimationFrame(() => (this.room = { width, size: parseFloat(fontSize), family }));
-  });
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#observer.observe(this);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#observer.disconnect();
-  }
+  readonly #room = new Room(this);
 
   /** In ems, as `styles` will lay them out. */
   #columnWidths(): { names: number; columns: number[] } {
-    const width = (text: string) => textWidth(text, `100px ${this.room.family}`) / 100;
+    const width = (text: string) => textWidth(text, `100px ${this.#room.fontFamily}`) / 100;
     const columns = this.words.map((word) => Math.max(1.2, width(shorten(word))) + 0.85);
     for (const { cell, first } of this.rows.flatMap(placed)) {
       const notes = notesOf(cell).map((note) => width(note) * 0.7 + 0.4);
@@ -156,7 +139,7 @@ export class Rows extends LitElement {
 
   #blocks(): Block[] {
     const { names, columns } = this.#columnWidths();
-    const room = this.room.width > 0 ? this.room.width / this.room.size - names : Infinity;
+    const room = this.#room.width > 0 ? this.#room.width / this.#room.fontSize - names : Infinity;
     const blocks: Block[] = [];
     let used = 0;
     columns.forEach((width, column) => {

@@ -1,0 +1,148 @@
+// The panels that lay one sentence open.
+import "../parts/figure.ts";
+import "../parts/lattice.ts";
+import "../parts/nbest.ts";
+import "../parts/reasons.ts";
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+
+import type { Analysis } from "../../api/engine.ts";
+import { describeLabel } from "../glossary.ts";
+import { percent } from "../numbers.ts";
+import { tones } from "../parts/decoder-rows.ts";
+import type { Place } from "../parts/lattice-drawing.ts";
+import type { Stepped } from "../parts/lattice.ts";
+import { decoderName, quote } from "../parts/marks.ts";
+import { type Context, valueOf, withPin } from "./context.ts";
+import { type Focus, goldOf } from "./result.ts";
+
+function waiting({ session }: Context): unknown {
+  if (session.error !== undefined) return nothing;
+  return html`<label class="bar hint"><progress></progress> Loading</label>`;
+}
+
+export function whyPanel(context: Context): unknown {
+  const { settings, session, readonly, change } = context;
+  if (!session.explanation.value) return waiting(context);
+  const { focus, explanation } = session.explanation.value;
+  const { labels, types } = focus.result.info;
+  const token = focus.firstToken + explanation.token;
+  const option = (label: string) =>
+    html`<option value=${label} .selected=${live(label === (settings.pins[token] ?? ""))}>
+      ${label === "" ? "no label" : [label, describeLabel(label)].filter(Boolean).join(" · ")}
+    </option>`;
+  return html`<label class="bar" ?hidden=${readonly}>
+      Pin ${quote(focus.words[explanation.token]!)} to
+      <select @change=${(event: Event) => change(withPin(settings, token, valueOf(event)))}>
+        ${["", ...labels].map(option)}
+      </select>
+      <span class="hint">and watch the rest change.</span>
+    </label>
+    ${token in settings.pins ? html`<p class="hint">Without its pin:</p>` : nothing}
+    <trellis-reasons
+      .explanation=${explanation}
+      .words=${focus.words}
+      .types=${types}
+    ></trellis-reasons>`;
+}
+
+export function trellisPanel(context: Context): unknown {
+  const { settings, session, readonly, change } = context;
+  if (!session.analysis.value) return waiting(context);
+  const { focus, analysis } = session.analysis.value;
+  return html`<trellis-lattice
+    .analysis=${analysis}
+    .words=${focus.words}
+    .types=${focus.result.info.types}
+    .beam=${focus.result.beam}
+    .show=${settings.show}
+    .step=${settings.step}
+    .pinnable=${!readonly}
+    @trellis-step=${({ detail }: CustomEvent<Stepped>) => change(detail)}
+    @trellis-pin=${({ detail: { token, label } }: CustomEvent<Place>) =>
+      change(withPin(settings, focus.firstToken + token, analysis.labels[label]))}
+  ></trellis-lattice>`;
+}
+
+export function nbestPanel(context: Context): unknown {
+  const { settings, session, readonly, change } = context;
+  if (!session.analysis.value) return waiting(context);
+  const { focus, analysis } = session.analysis.value;
+  const { types, scheme } = focus.result.info;
+  return html`<trellis-nbest .analysis=${analysis} .words=${focus.words} .types=${types}>
+    <label class="hint" ?hidden=${scheme === "none" || scheme === "io"}>
+      <input
+        type="checkbox"
+        ?disabled=${readonly}
+        .checked=${settings.constraints}
+        @change=${() => change({ constraints: settings.constraints ? "off" : undefined })}
+      />
+      Constraints: allow only label sequences that ${scheme.toUpperCase()} permits
+    </label>
+  </trellis-nbest>`;
+}
+
+function goldScores({ result }: Focus, analysis: Analysis): TemplateResult {
+  const hasSpans = result.info.types.length > 0;
+  const names = [...(hasSpans ? ["precision", "recall", "F1"] : []), "accuracy"];
+  const row = (tone: (typeof tones)[number]) => {
+    const { spans, accuracy, mistakes } = analysis[tone].againstGold!;
+    const shares = [...(hasSpans ? [spans.precision, spans.recall, spans.f1] : []), accuracy];
+    return html`<tr>
+      <th scope="row" class="words">${decoderName(tone, result.beam)}</th>
+      ${shares.map((share) => html`<td>${percent(share)}</td>`)}
+      ${["search", "model"].map(
+        (cause) => html`<td>${mistakes.filter((mistake) => mistake === cause).length}</td>`,
+      )}
+    </tr>`;
+  };
+  return html`<trellis-figure name="scores">
+    <div class="scroll" tabindex="0" role="group" aria-label="Scores against the gold labels">
+      <table class="sums">
+        <thead>
+          <tr>
+            <td></td>
+            ${[...names, "✗ search", "✗ model"].map((name) => html`<th>${name}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${tones.map(row)}
+        </tbody>
+      </table>
+    </div>
+    <p class="hint">
+      A <b>search error</b> is the decoder's: the model's best path has that label right. A
+      <b>model error</b> is in the best path too, so no search would mend it.
+    </p>
+  </trellis-figure>`;
+}
+
+/** The sentence's scores, or what is wrong with the gold labels. Nothing if none are given. */
+export function goldReport({ settings, session }: Context, focus: Focus): unknown {
+  const { labels, problem } = goldOf(focus, settings.gold);
+  if (problem !== undefined) return html`<p class="hint" role="status">${problem}</p>`;
+  const analysed = session.analysis.value;
+  return labels && analysed?.gold ? goldScores(analysed.focus, analysed.analysis) : nothing;
+}
+
+export function goldPanel({ settings, session, readonly, change }: Context): TemplateResult {
+  const fill = () => {
+    const { labels, labelNames } = session.focus!.result.comparison.viterbi;
+    change({ gold: Array.from(labels, (label) => labelNames[label]).join(" ") });
+  };
+  return html`<label class="field">
+      The right label for each token, parted by spaces
+      <input
+        type="text"
+        spellcheck="false"
+        autocapitalize="off"
+        ?readonly=${readonly}
+        .value=${live(settings.gold)}
+        @input=${(event: Event) => change({ gold: valueOf(event) || undefined })}
+      />
+    </label>
+    <button ?hidden=${readonly} ?disabled=${settings.gold !== ""} @click=${fill}>
+      Start from Viterbi's labels
+    </button>`;
+}

@@ -1,0 +1,99 @@
+// A tagged text, and the ways into it. It may be long, so only what is shown is ever unpacked.
+import { type Comparison, type ModelInfo, type Sentence, unpack } from "../../api/engine.ts";
+import { count } from "../numbers.ts";
+import type { Tone } from "../parts/marks.ts";
+import type { Pins, Settings } from "./settings.ts";
+
+export interface Result extends Pick<Settings, "text" | "beam" | "constraints" | "pins"> {
+  info: ModelInfo;
+  comparison: Comparison;
+}
+
+/** Each decoder's sentences. */
+export type Decoded = Readonly<Record<Tone, Sentence[]>>;
+
+/** One sentence of a result. */
+export interface Focus extends Record<Tone, Sentence> {
+  result: Result;
+  index: number;
+  /** The index of its first token in the whole text. */
+  firstToken: number;
+  words: string[];
+  /** By the token's index in this sentence. */
+  pins: Pins;
+}
+
+const pageTokens = 300;
+
+export function decodedOf({ text, comparison }: Result): Decoded {
+  const unpacked: Partial<Record<Tone, Sentence[]>> = {};
+  const read = (tone: Tone) => (unpacked[tone] ??= unpack(text, comparison[tone]));
+  return {
+    get greedy() {
+      return read("greedy");
+    },
+    get beam() {
+      return read("beam");
+    },
+    get viterbi() {
+      return read("viterbi");
+    },
+  };
+}
+
+export function sentenceCount({ comparison }: Result): number {
+  return comparison.viterbi.sentenceEnds.length;
+}
+
+export function focusOn(result: Result, index: number): Focus {
+  const { text, comparison } = result;
+  const read = (tone: Tone) => unpack(text, comparison[tone], index, index + 1)[0]!;
+  const viterbi = read("viterbi");
+  const words = viterbi.tokens.map((token) => token.text);
+  const firstToken = comparison.viterbi.sentenceEnds[index - 1] ?? 0;
+  const pins: Pins = {};
+  for (const token of words.keys()) {
+    const label = result.pins[firstToken + token];
+    if (label !== undefined) pins[token] = label;
+  }
+  const [greedy, beam] = [read("greedy"), read("beam")];
+  return { result, index, firstToken, words, pins, greedy, beam, viterbi };
+}
+
+/** The last sentence that starts before an offset in the text. */
+export function sentenceAt({ comparison }: Result, offset: number): number {
+  const { sentenceEnds, tokenStarts } = comparison.viterbi;
+  const index = sentenceEnds.findIndex((end) => (tokenStarts[end] ?? Infinity) >= offset);
+  return Math.max(0, index);
+}
+
+/** The sentences [first, end) that are shown together with this one. */
+export function pageAround({ result, index }: Focus): [first: number, end: number] {
+  const { sentenceEnds } = result.comparison.viterbi;
+  let first = 0;
+  for (let end = 1; ; ++end) {
+    const isFull = (sentenceEnds[end] ?? Infinity) - (sentenceEnds[first - 1] ?? 0) > pageTokens;
+    if (isFull && end > index) return [first, end];
+    if (isFull) first = end;
+  }
+}
+
+/** A sentence's share of the gold labels, or why it has none. */
+export function goldOf(focus: Focus, typed: string): { labels?: string[]; problem?: string } {
+  if (typed.trim() === "") return {};
+  const tokens = focus.result.comparison.viterbi.labels.length;
+  // A comma is a label in Penn's tag set, so it parts labels only where spaces do not.
+  const bySpaces = typed.trim().split(/\s+/);
+  const byCommas = typed.split(/[\s,]+/).filter(Boolean);
+  const usesCommas = !focus.result.info.labels.includes(",") || byCommas.length === tokens;
+  const labels = usesCommas ? byCommas : bySpaces;
+  if (labels.length !== tokens) {
+    const given = count(labels.length, "gold label");
+    return { problem: `${given} for ${count(tokens, "token")}: give one for each token.` };
+  }
+  const known = focus.result.info.labels;
+  const spelt = (label: string) =>
+    known.includes(label) ? label : known.find((name) => name.toLowerCase() === label.toLowerCase());
+  const own = labels.slice(focus.firstToken, focus.firstToken + focus.words.length);
+  return { labels: own.map((label) => spelt(label) ?? label) };
+}

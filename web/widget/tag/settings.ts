@@ -1,0 +1,73 @@
+// The tagging view's state, read. An address may hold anything, so each value has a fallback.
+import { clamp } from "../numbers.ts";
+import { opening } from "../opening.ts";
+import type { Show } from "../parts/lattice.ts";
+import type { State } from "../state.ts";
+
+/** The label that a token must have, by the token's index in the whole text. */
+export type Pins = Record<number, string>;
+
+export interface Settings {
+  model: string;
+  text: string;
+  beam: number;
+  constraints: boolean;
+  pins: Pins;
+  /** As typed: a label for each token of the text. */
+  gold: string;
+  sentence: number;
+  /** The index, in its sentence, of the token to explain. */
+  token?: number;
+  /** The panels that are unfolded. */
+  open: string[];
+  show: Show;
+  step: number;
+}
+
+/** New values for some of a state's names. Undefined removes one. */
+export type Change = Partial<Record<keyof Settings, string | number | undefined>>;
+
+const widestBeam = 1000;
+
+function wholeNumber(text?: string): number | undefined {
+  return text !== undefined && /^\s*\d+\s*$/.test(text) ? Number(text) : undefined;
+}
+
+export function readList(list: string): string[] {
+  return list.split(/[\s,]+/).filter(Boolean);
+}
+
+/** Pins are written "0:B-PER,4:O". A label may itself hold commas and colons. */
+function readPins(pins: string): Pins {
+  const found = pins.matchAll(/(\d+):(.+?)(?=,\d+:|$)/g);
+  return Object.fromEntries(Array.from(found, ([, token, label]) => [Number(token), label!]));
+}
+
+export function writePins(pins: Pins): string | undefined {
+  const written = Object.entries(pins).map((pin) => pin.join(":"));
+  return written.length > 0 ? written.join(",") : undefined;
+}
+
+export function readSettings(state: State): Settings {
+  const model = state.model?.trim() ?? "";
+  return {
+    model: model === "" ? opening.model : model,
+    text: state.text ?? opening.text,
+    beam: clamp(wholeNumber(state.beam) ?? opening.beam, 1, widestBeam),
+    constraints: state.constraints !== "off",
+    pins: readPins(state.pins ?? ""),
+    gold: state.gold ?? "",
+    sentence: wholeNumber(state.sentence) ?? 0,
+    token: wholeNumber(state.token),
+    open: readList(state.open ?? ""),
+    show: (state.show ?? "paths") as Show,
+    step: wholeNumber(state.step) ?? 0,
+  };
+}
+
+export function changed(state: State, change: Change): State {
+  const entries = Object.entries({ ...state, ...change });
+  return Object.fromEntries(
+    entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+  );
+}

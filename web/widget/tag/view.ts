@@ -1,0 +1,216 @@
+import "./editor.ts";
+import "./files.ts";
+
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
+import { property } from "lit/decorators.js";
+
+import { define } from "../define.ts";
+import { announceFailure, announceResult } from "../events.ts";
+import { announceState, type State } from "../state.ts";
+import { base } from "../theme.ts";
+import { type Context, withPanel } from "./context.ts";
+import { goldPanel, goldReport, nbestPanel, trellisPanel, whyPanel } from "./depth.ts";
+import type { Edit } from "./editor.ts";
+import { decoders, highlights, navigation, overrides } from "./overview.ts";
+import { decodedOf, type Result, sentenceAt } from "./result.ts";
+import { Session } from "./session.ts";
+import { type Change, changed, readSettings, type Settings } from "./settings.ts";
+
+interface Fold {
+  name: string;
+  title: string;
+  hint: string;
+  draw: (context: Context) => unknown;
+}
+
+const folds: Fold[] = [
+  { name: "why", title: "Why this label?", hint: "or click any word", draw: whyPanel },
+  { name: "trellis", title: "The trellis", hint: "step through each decoder", draw: trellisPanel },
+  { name: "nbest", title: "Best paths", hint: "the five top labellings", draw: nbestPanel },
+  { name: "gold", title: "Gold labels", hint: "score the decoders", draw: goldPanel },
+  {
+    name: "files",
+    title: "Model and files",
+    hint: "open, copy, download",
+    draw: (context) => html`<trellis-files .context=${context}></trellis-files>`,
+  },
+];
+
+const styles = css`
+  :host {
+    display: flex;
+    flex-direction: column;
+    gap: 0.75em;
+  }
+  .error,
+  .hint {
+    margin: 0;
+  }
+  .navigation,
+  .width,
+  .overrides {
+    font-size: 0.9em;
+  }
+  .width {
+    flex-wrap: nowrap;
+    white-space: nowrap;
+  }
+  .width input {
+    width: 9em;
+    min-width: 4em;
+  }
+  .verdict {
+    margin: 0.6em 0 0.3em;
+  }
+  .override {
+    padding-inline-start: 0.7em;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--panel);
+  }
+  .override:has([hidden]) {
+    padding: 0.2em 0.7em;
+  }
+  details {
+    border-top: 1px solid var(--line);
+  }
+  summary {
+    padding: 0.45em 0;
+    font-size: 0.95em;
+    font-weight: 600;
+  }
+  summary::marker {
+    color: var(--faint);
+    font-size: 0.8em;
+  }
+  summary .hint {
+    margin-inline-start: 0.4em;
+    font-weight: normal;
+  }
+  details[open] {
+    padding-bottom: 0.75em;
+  }
+  .field input {
+    display: block;
+    width: 100%;
+    margin: 0.3em 0 0.5em;
+    font-family: var(--mono);
+  }
+`;
+
+/** The tagging view. Like the other views, it shows its `state` and announces changes to it. */
+@define("trellis-tag-view")
+export class TagView extends LitElement {
+  static override styles = [base, styles];
+
+  @property({ attribute: false }) state: State = {};
+  /** The panels to show; all if it is empty. */
+  @property({ attribute: false }) panels: readonly string[] = [];
+  @property({ type: Boolean }) readonly = false;
+
+  readonly #session = new Session({
+    onChange: () => this.requestUpdate(),
+    onResult: (result) => this.#onResult(result),
+    onError: (message) => announceFailure(this, message),
+  });
+  #settings!: Settings;
+  /** The last edit, until its sentence is known. */
+  #edit?: Edit;
+
+  protected override willUpdate(): void {
+    const settings = readSettings(this.state);
+    this.#settings = { ...settings, open: settings.open.filter((name) => this.#shows(name)) };
+    this.#session.follow(this.#settings);
+  }
+
+  #shows(panel: string): boolean {
+    return this.panels.length === 0 || this.panels.includes(panel);
+  }
+
+  #change(change: Change): void {
+    this.state = changed(this.state, change);
+    announceState(this, this.state);
+  }
+
+  #onEdit({ detail: edit }: CustomEvent<Edit>): void {
+    this.#edit = edit;
+    this.#change({ text: edit.text, pins: undefined });
+  }
+
+  #onResult(result: Result): void {
+    if (this.#edit?.text === result.text) {
+      const sentence = sentenceAt(result, this.#edit.caret);
+      if (sentence !== this.#settings.sentence) this.#change({ sentence, token: undefined });
+      this.#edit = undefined;
+    }
+    announceResult(this, decodedOf(result));
+  }
+
+  #status(): unknown {
+    const { model, tagging, progress, error } = this.#session;
+    if (error !== undefined) {
+      const retry = () => {
+        model.reset();
+        this.requestUpdate();
+      };
+      return html`<p class="error" role="alert">
+        ${error}
+        <button class="quiet" ?hidden=${!model.error} @click=${retry}>Try again</button>
+      </p>`;
+    }
+    if (model.isBusy) {
+      const { loaded = 0, total } = progress ?? {};
+      const size = loaded > 0 ? `: ${Math.round(loaded / 1000).toLocaleString("en")} KB` : "";
+      return html`<label class="bar hint">
+        <progress max=${total ?? nothing} value=${total ? loaded : nothing}></progress>
+        Loading the model${size}
+      </label>`;
+    }
+    // Only a text that has grown by much takes long enough for a sign of work not to flicker.
+    const growth = this.#settings.text.length - (tagging.value?.text.length ?? 0);
+    if (!tagging.isBusy || growth < 20_000) return nothing;
+    return html`<label class="bar hint"><progress></progress> Tagging</label>`;
+  }
+
+  #fold({ name, title, hint, draw }: Fold, context: Context): unknown {
+    if (!this.#shows(name) || (!context.session.focus && name !== "files")) return nothing;
+    const isOpen = context.settings.open.includes(name);
+    const onToggle = ({ target }: Event) => {
+      const { open } = target as HTMLDetailsElement;
+      if (open !== isOpen) this.#change(withPanel(this.#settings, name, open));
+    };
+    return html`<details .open=${isOpen} @toggle=${onToggle}>
+      <summary>${title} <span class="hint">${hint}</span></summary>
+      ${isOpen ? draw(context) : nothing}
+    </details>`;
+  }
+
+  override render(): TemplateResult {
+    const { focus } = this.#session;
+    const context: Context = {
+      settings: this.#settings,
+      session: this.#session,
+      readonly: this.readonly,
+      change: (change) => this.#change(change),
+    };
+    const editor = html`<trellis-editor
+      .text=${this.#settings.text}
+      .offset=${focus?.viterbi.tokens[0]?.start ?? 0}
+      .readonly=${this.readonly}
+      @trellis-edit=${this.#onEdit}
+    ></trellis-editor>`;
+    const showsDecoders = focus && this.#shows("decoders");
+    return html`${this.#shows("text") ? editor : nothing} ${this.#status()}
+      ${focus && this.#shows("highlights") ? highlights(context, focus) : nothing}
+      ${focus ? navigation(context, focus) : nothing}
+      ${showsDecoders ? decoders(context, focus, this.#shows("why")) : nothing}
+      ${showsDecoders ? goldReport(context, focus) : nothing} ${overrides(context)}
+      <div>${folds.map((fold) => this.#fold(fold, context))}</div>`;
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "trellis-tag-view": TagView;
+  }
+}
