@@ -101,7 +101,10 @@ export class TrellisTagger extends LitElement {
     } else if (edited.length > 0) {
       // Pins name tokens of the old text, and labels of the old model.
       const keepsPins = !edited.includes("text") && !edited.includes("model");
-      this.current = changed(this.current, { ...given(edited), ...(!keepsPins && { pins: undefined }) });
+      this.current = changed(this.current, {
+        ...given(edited),
+        ...(!keepsPins && { pins: undefined }),
+      });
     }
     this.#followView(isNewState || edited.length > 0);
   }
@@ -119,8 +122,7 @@ export class TrellisTagger extends LitElement {
   }
 
   #onState({ detail }: CustomEvent<State>): void {
-    const { view } = this.current;
-    this.current = { ...(view !== undefined && { view }), ...detail };
+    this.current = detail;
     announceState(this, this.current);
   }
 

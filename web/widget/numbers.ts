@@ -8,7 +8,10 @@ export function formatScore(score: number, unit: Unit = "log"): string {
     return isPlain ? String(weight) : weight.toExponential(1).replace("-", "−");
   }
   if (score === -Infinity) return "−∞";
-  return score.toFixed(2).replace(/^-(0\.00)$/, "$1").replace("-", "−");
+  return score
+    .toFixed(2)
+    .replace(/^-(0\.00)$/, "$1")
+    .replace("-", "−");
 }
 
 /** A share from 0 to 1. What is merely close to either end is not rounded to it. */

@@ -43,7 +43,11 @@ export function sentenceRows(results: Record<Tone, Sentence>, width: number): Ro
 }
 
 /** Rows of the decoders under a row of gold labels, with each mistake named for its cause. */
-export function withGold(rows: readonly Row[], gold: readonly string[], analysis?: Analysis): Row[] {
+export function withGold(
+  rows: readonly Row[],
+  gold: readonly string[],
+  analysis?: Analysis,
+): Row[] {
   const judged = rows.map((row) => {
     const mistakes = row.tone && analysis?.[row.tone].againstGold?.mistakes;
     const cells = row.cells.map((cell, token) => {

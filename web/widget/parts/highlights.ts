@@ -79,7 +79,8 @@ export class Highlights extends LitElement {
       class="${hueOf(name, this.types)} ${isSpan ? "" : "token"}"
       title=${meaning.join(", ")}
       @click=${(event: Event) => this.#pick(event, pick)}
-      ><span>${part.text}</span> <small><b>${name}</b> ${isSpan ? confidence : nothing}</small></mark
+      ><span>${part.text}</span>
+      <small><b>${name}</b> ${isSpan ? confidence : nothing}</small></mark
     >`;
   }
 

@@ -147,9 +147,11 @@ export class Drawing {
     const now = show === "paths" ? undefined : this.centres[step];
     const half = this.#cellWidth / 2 + 10;
     return html`<svg class=${show} width=${this.width} height=${this.height} aria-hidden="true">
-      ${now === undefined
-        ? nothing
-        : svg`<rect class="now" x=${now - half} width=${2 * half} height=${this.height} rx="6" />`}
+      ${
+        now === undefined
+          ? nothing
+          : svg`<rect class="now" x=${now - half} width=${2 * half} height=${this.height} rx="6" />`
+      }
       ${words.map(
         (word, token) => svg`<text class="word ${show !== "paths" && token > step ? "later" : ""}"
           x=${this.centres[token]!} y=${headHeight / 2}>${shorten(word, 12)}</text>`,

@@ -148,7 +148,9 @@ function viterbiStep(scene: Scene, place: Place, types: readonly string[]): Told
   const isTracing = step === words.length && token === step - 1;
   const isBest = label === analysis.viterbi.labels[token];
   const kept =
-    ways.length === 1 ? "There is one way" : `Viterbi keeps the best of ${count(ways.length, "way")}`;
+    ways.length === 1
+      ? "There is one way"
+      : `Viterbi keeps the best of ${count(ways.length, "way")}`;
   return {
     words:
       isTracing && isBest

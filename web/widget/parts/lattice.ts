@@ -205,9 +205,11 @@ export class Lattice extends LitElement {
       <div class="segmented" role="group" aria-label="What the trellis shows">
         ${button("paths")}${tones.map(button)}
       </div>
-      ${scene.show === "paths"
-        ? html`<span class="hint">Choose a decoder to step through it.</span>`
-        : this.#player(scene)}
+      ${
+        scene.show === "paths"
+          ? html`<span class="hint">Choose a decoder to step through it.</span>`
+          : this.#player(scene)
+      }
     </div>`;
   }
 

@@ -68,9 +68,11 @@ export function navigation({ change }: Context, { result, index }: Focus): unkno
     </span>
     <span>Sentence ${(index + 1).toLocaleString("en")} of ${total.toLocaleString("en")}</span>
     <span class="hint">
-      ${next === undefined
-        ? "The decoders agree in all."
-        : `The decoders differ in ${count(differing.length, "sentence")}.`}
+      ${
+        next === undefined
+          ? "The decoders agree in all."
+          : `The decoders differ in ${count(differing.length, "sentence")}.`
+      }
     </span>
     ${next === undefined ? nothing : html`<button @click=${go(next)}>Next difference</button>`}
   </div>`;

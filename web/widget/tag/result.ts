@@ -93,7 +93,9 @@ export function goldOf(focus: Focus, typed: string): { labels?: string[]; proble
   }
   const known = focus.result.info.labels;
   const spelt = (label: string) =>
-    known.includes(label) ? label : known.find((name) => name.toLowerCase() === label.toLowerCase());
+    known.includes(label)
+      ? label
+      : known.find((name) => name.toLowerCase() === label.toLowerCase());
   const own = labels.slice(focus.firstToken, focus.firstToken + focus.words.length);
   return { labels: own.map((label) => spelt(label) ?? label) };
 }

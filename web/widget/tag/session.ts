@@ -41,7 +41,9 @@ export class Session {
   /** The token to explain: the chosen one, or else the first that is of some interest. */
   static tokenOf({ words, greedy, viterbi }: Focus, { token }: Settings): number {
     if (token !== undefined && token < words.length) return token;
-    const differing = viterbi.tokens.findIndex(({ label }, at) => label !== greedy.tokens[at]!.label);
+    const differing = viterbi.tokens.findIndex(
+      ({ label }, at) => label !== greedy.tokens[at]!.label,
+    );
     const labelled = viterbi.tokens.findIndex(({ label }) => label !== "O");
     return Math.max(0, differing < 0 ? labelled : differing);
   }
@@ -98,7 +100,8 @@ export class Session {
       // With its own pin, a token would have no rival to be compared with.
       const { [token]: pinned, ...others } = pins;
       this.explanation.run([focus, token], async () => {
-        const explain = (rival?: string) => tagger.explain(words, token, { constraints, pins: others, rival });
+        const explain = (rival?: string) =>
+          tagger.explain(words, token, { constraints, pins: others, rival });
         const free = await explain();
         const isOverruled = pinned !== undefined && pinned !== free.path.labels[token];
         return { focus, explanation: isOverruled ? await explain(pinned) : free };
