@@ -50,6 +50,7 @@ TEST_CASE("documents start at -DOCSTART- and at newdoc") {
 TEST_CASE("the label is the last column that holds labels") {
   CHECK(outline("1\tAna\tB-PER\t-\tkim\n2\tran\tO\n3\tfar\tO\t-\t-\n") == "Ana/B-PER ran/O far/O");
   CHECK(outline("1\tYes\tO\n\n1\tNo\tO\n\n1\tAna\tB-PER\n") == "Yes/O | No/O | Ana/B-PER");
+  CHECK(outline("Ana NNP B-PER\nran VBD _\nfar RB _\n") == "Ana+NNP/B-PER ran+VBD/_ far+RB/_");
   CHECK(outline("Ana B-PER 0.9\nran O 0.75\n") == "Ana+0.9/B-PER ran+0.75/O");
   CHECK(outline("B-PER\tAna\nO\tran\n") == "Ana/B-PER ran/O");
   CHECK(outline("Ana NNP B-PER\n", {.label_column = "1"}) == "Ana+B-PER/NNP");

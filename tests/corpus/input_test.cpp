@@ -30,8 +30,7 @@ TEST_CASE("every format reads the same with any line end, a byte order mark, and
       "Zoë/B-PER 😀/O\nGo/O\n",
       "B-PER\tw[0]=Zoë\nO\tw[0]=😀\n\nO\tw[0]=Go\n",
       "{\"tokens\":[\"Zoë\",\"😀\"],\"tags\":[\"B-PER\",\"O\"]}\n{\"text\":\"Go\",\"label\":[]}\n",
-      "1\tZoë\t_\tB-PER\t_\t_\t_\t_\t_\t_\n2\t😀\t_\tO\t_\t_\t_\t_\t_\t_\n\n1\tGo\t_\tO\t_\t_\t_\t_"
-      "\t_\t_\n"};
+      replace_all("1\tZoë\t_\tB-PER…\n2\t😀\t_\tO…\n\n1\tGo\t_\tO…\n", "…", "\t_\t_\t_\t_\t_\t_")};
   for (const std::string& file : files) {
     for (const char* ending : {"\n", "\r\n", "\r", "\r\r\n"}) {
       for (const std::string& saved :

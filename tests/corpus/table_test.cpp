@@ -18,8 +18,7 @@ TEST_CASE("a table reads the same however a spreadsheet or a script saved it") {
       "sep=,\n" + clean,
       "My corpus,,\nExported, at last\n\n" + clean,
       "SENTENCE_ID,TOKEN,LABEL\nSentence: 1,Ana,B-PER\n,ran,O\nSentence: 2,Go,O",
-      "\"sid\",\"word\",\"tag\"\n\"1\",\"Ana\",\"B-PER\"\n\"1\",\"ran\",\"O\"\n\"2\",\"Go\","
-      "\"O\"\n",
+      '"' + replace_all(replace_all(clean, ",", "\",\""), "\n", "\"\n\"") + '"',
       "\tSentence #\tWord\tTag\n0\t1.0\tAna\tB-PER\n1\t1.0\tran\tO\n2\t2.0\tGo\tO\n",
       "Tag,Word,Sentence,\nB-PER,Ana,1,0\nO,ran,1,1\nO,Go,2,2\n",
       "sentence\tword\ttag\n1\t1\tAna\tB-PER\n2\t1\tran\tO\n3\t2\tGo\tO\n",

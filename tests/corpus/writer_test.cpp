@@ -21,9 +21,9 @@ std::string tagged_file(std::string_view text, WriteOptions options,
   const Writer writer(labels, std::move(options));
   std::string out;
   for (const Sentence& sentence : corpus.sentences) {
-    std::vector<int> path;
+    std::vector<int> path(sentence.size());
     for (std::size_t token = 0; token < sentence.size(); ++token) {
-      path.push_back(labels.find(names[std::min(token, names.size() - 1)]));
+      path[token] = labels.find(names[std::min(token, names.size() - 1)]);
     }
     std::vector<Span> spans;
     labels.find_spans(path, SpanMode::lenient, spans);

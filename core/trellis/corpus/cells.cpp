@@ -22,7 +22,10 @@ std::string_view without_padding(std::string_view cell) {
 std::optional<std::size_t> append_unquoted(std::string_view line, std::size_t offset,
                                            std::string& out) {
   for (++offset; offset < line.size(); ++offset) {
-    if (line[offset] == '"' && (++offset == line.size() || line[offset] != '"')) return offset;
+    if (line[offset] == '"') {
+      ++offset;
+      if (offset == line.size() || line[offset] != '"') return offset;
+    }
     out += line[offset];
   }
   return std::nullopt;
@@ -94,17 +97,16 @@ bool is_formula(std::string_view cell) {
 
 std::optional<std::size_t> parse_index(std::string_view cell) {
   std::size_t value = 0;
-  const char* const end = cell.data() + cell.size();
-  const auto result = std::from_chars(cell.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  const auto result = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (result.ec != std::errc() || result.ptr != cell.data() + cell.size()) return std::nullopt;
   return value;
 }
 
 std::optional<double> parse_number(std::string_view cell) {
   double value = 0;
-  const char* const end = cell.data() + cell.size();
-  const auto result = fast_float::from_chars(cell.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
+  const auto result = fast_float::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (result.ec != std::errc() || result.ptr != cell.data() + cell.size() || !std::isfinite(value))
+    return std::nullopt;
   return value;
 }
 

@@ -144,7 +144,8 @@ class ColumnChooser {
     for (const std::size_t column : candidates_) {
       if (!is_free(column)) continue;
       last = column;
-      if (!grid_.holds_filler(column) && grid_.share(column, is_decimal) <= 0.5) {
+      const bool is_empty = grid_.holds_filler(column) && grid_.share(column, is_span_label) == 0;
+      if (!is_empty && grid_.share(column, is_decimal) <= 0.5) {
         last_plausible = column;
       }
     }

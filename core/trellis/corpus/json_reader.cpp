@@ -42,6 +42,7 @@ class JsonReader final : public FormatReader {
     while (!options_.live && bytes_read_ < sample_bytes && queue_record()) {
     }
     std::vector<AnnotatedText> texts;
+    texts.reserve(ahead_.size());
     for (const JsonRecord& record : ahead_) texts.push_back(record.annotated);
     // Some tools leave out the member for a text with no spans, but not for every text.
     if (options_.needs_labels && std::ranges::none_of(ahead_, &JsonRecord::is_labelled)) {

@@ -89,6 +89,7 @@ int LabelSet::add_type(std::string_view name) {
 
 std::vector<std::string> LabelSet::type_names() const {
   std::vector<std::string> names;
+  names.reserve(types_.size());
   for (const Type& type : types_) names.push_back(type.name);
   return names;
 }

@@ -7,7 +7,7 @@ namespace trellis {
 namespace {
 
 bool is_partial_cell(std::string_view label) {
-  return label == "?" || label.find('|') != std::string_view::npos;
+  return label == "?" || label == "_" || label.find('|') != std::string_view::npos;
 }
 
 class Relabeller {

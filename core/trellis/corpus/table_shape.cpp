@@ -170,11 +170,12 @@ TableIds find_ids(const TableShape& shape, const Grid& rows, const ReadOptions& 
                          number == options.word_column || number == options.label_column;
     const bool may_be_id =
         !is_data && (names_position(key) || is_unnamed || (before_words && column + 2 < width));
-    if (!is_data && names_sentence(key) && !(ids.sentence && rows.counts_rows(column))) {
-      ids.sentence = column;
-    } else if (!is_data && names_document(key)) {
+    const bool holds_sentence_ids = names_sentence(key)
+                                        ? !is_data && !(ids.sentence && rows.counts_rows(column))
+                                        : may_be_id && !ids.sentence && rows.groups_rows(column);
+    if (!is_data && names_document(key)) {
       ids.document = column;
-    } else if (may_be_id && !ids.sentence && rows.groups_rows(column)) {
+    } else if (holds_sentence_ids) {
       ids.sentence = column;
     } else if (may_be_id && (rows.counts_rows(column) || names_position(key))) {
       ids.position = column;
