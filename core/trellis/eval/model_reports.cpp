@@ -14,6 +14,7 @@ using OrderedJson = nlohmann::ordered_json;
 
 std::vector<std::string> label_names_of(const Model& model, const Path& path) {
   std::vector<std::string> names;
+  names.reserve(path.size());
   for (const int label : path) names.push_back(model.labels.name(label));
   return names;
 }

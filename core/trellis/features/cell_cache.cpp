@@ -4,6 +4,7 @@
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/text/fold.hpp>
+#include <trellis/text/quotes.hpp>
 
 #include <span>
 
@@ -42,17 +43,20 @@ bool CellCache::load(const StringList& cells) {
     entries_[offset] = offset;
     entries_[reach + cells.size() + offset] = reach + offset;
   }
+  QuoteReader quotes;
   for (std::size_t token = 0; token < cells.size(); ++token) {
+    const std::string_view cell =
+        column_->index == 0 ? quotes.read(cells[token], token + 1 == cells.size()) : cells[token];
     const std::uint32_t known = size();
-    const std::uint32_t entry = index_.add(hash_bytes(cells[token]));
-    if (entry == known) add_views(cells[token]);
+    const std::uint32_t entry = index_.add(hash_bytes(cell));
+    if (entry == known) add_views(cell);
     entries_[reach + token] = entry;
   }
   return is_full;
 }
 
 void CellCache::add_views(std::string_view cell) {
-  if (column_->index == 0) {
+  if (column_->index == 0 && !QuoteReader::is_directed(cell)) {
     folded_.clear();
     append_folded(cell, folded_);
     cell = folded_;

@@ -121,19 +121,4 @@ std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& d
   return std::make_unique<Network>(corpus, dataset, std::move(parts));
 }
 
-Normalization normalization_of(ModelKind kind) {
-  switch (kind) {
-    case ModelKind::hmm:
-      return Normalization::joint;
-    case ModelKind::memm:
-    case ModelKind::search:
-      return Normalization::local;
-    case ModelKind::perceptron:
-    case ModelKind::ssvm:
-      return Normalization::none;
-    default:
-      return Normalization::global;
-  }
-}
-
 }  // namespace trellis

@@ -20,6 +20,4 @@ std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& d
                                           const TrainOptions& options, const Plan& plan,
                                           Tokenizer tokenizer);
 
-Normalization normalization_of(ModelKind kind);
-
 }  // namespace trellis

@@ -11,7 +11,6 @@
 namespace trellis {
 
 /// The template whose features are the word types.
-inline constexpr std::string_view hmm_word_prefix = "Uword:";
 inline constexpr std::string_view hmm_word_template = "Uword:%x[0,0]\n";
 
 /// How often an HMM took each step and emitted each word: in gold data, or in expectation.
@@ -24,7 +23,7 @@ struct HmmCounts {
 /// label, the next labels and stopping share one distribution.
 void normalize_counts(HmmCounts& counts);
 
-/// The HMM for these counts, whose `words` are folded. Without `smoothing` it is the
+/// The HMM for these counts, whose rows are `words`. Without `smoothing` it is the
 /// maximum-likelihood one, under which anything unseen is impossible.
 std::vector<std::shared_ptr<const Encoder>> estimate_hmm(HmmCounts counts, const StringList& words,
                                                          bool smoothing);

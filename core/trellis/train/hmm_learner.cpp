@@ -5,6 +5,7 @@
 #include <trellis/train/hmm_learner.hpp>
 
 #include <trellis/lattice/marginals.hpp>
+#include <trellis/text/quotes.hpp>
 #include <trellis/train/hmm_start.hpp>
 #include <trellis/train/trainable_features.hpp>
 #include <trellis/train/trainable_transitions.hpp>
@@ -37,6 +38,21 @@ class ExpectedCounter final : public Objective {
  private:
   Marginals marginals_;
 };
+
+// For each word type, which has a row in the order that it was met, the token that it was met as.
+StringList first_spellings(const Corpus& corpus, const FeatureCorpus& types) {
+  StringList spellings;
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    const std::vector<std::uint32_t>& rows = types.sentences[index].ids;
+    QuoteReader quotes;
+    for (std::size_t token = 0; token < rows.size(); ++token) {
+      const std::string_view word =
+          quotes.read(corpus.sentences[index].words()[token], token + 1 == rows.size());
+      if (rows[token] == spellings.size()) spellings.push_back(word);
+    }
+  }
+  return spellings;
+}
 
 class HmmLearner final : public Learner {
  public:
@@ -85,9 +101,7 @@ class HmmLearner final : public Learner {
     auto words = std::make_unique<TrainableFeatures>(
         corpus, std::make_shared<FeatureSet>(Template::parse(std::string(hmm_word_template), "")),
         labels, TrainableFeatures::Options{});
-    const StringList& names = words->nodes().names;
-    for (std::size_t row = 0; row < names.size(); ++row)
-      words_.push_back(names[row].substr(hmm_word_prefix.size()));
+    words_ = first_spellings(corpus, words->nodes());
     if (words_.bytes() == 0)
       throw Error(
           corpus.locate(0, 0),

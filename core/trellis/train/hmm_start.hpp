@@ -9,7 +9,7 @@ namespace trellis {
 /// The states of that start.
 LabelSet starting_labels(const TrainOptions& options);
 
-/// Fills `tables` with its log probabilities, for these folded `words`.
+/// Fills `tables` with its log probabilities, for these `words`.
 void start_baum_welch(const TrainOptions& options, const LabelSet& labels, const StringList& words,
                       HmmCounts& tables);
 

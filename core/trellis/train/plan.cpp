@@ -36,19 +36,22 @@ int passes_for(std::size_t tokens) {
                     40);
 }
 
-Plan online_defaults(const TrainOptions& options, std::size_t tokens, bool has_held_out) {
-  Plan plan{.optimizer = options.optimizer.value_or(OptimizerKind::adagrad),
-            .epochs = passes_for(tokens) * (has_held_out ? 3 : 1),
-            .patience = std::max(3, passes_for(tokens) / 2),
+Plan online_defaults(const TrainOptions& options, DataSummary data) {
+  Plan plan{.optimizer = options.optimizer.value_or(options.model == ModelKind::perceptron
+                                                        ? OptimizerKind::sgd
+                                                        : OptimizerKind::adagrad),
+            .epochs = passes_for(data.tokens) * (data.has_held_out ? 3 : 1),
+            .patience = std::max(3, passes_for(data.tokens) / 2),
             .batch = 4,
-            .rate = 0.15F,
+            .rate = 0.2F,
             .threads = 1};  // A step is too short to share out.
   if (options.model == ModelKind::perceptron || options.model == ModelKind::ssvm) {
     plan.averages = true;
     plan.batch = 1;
     plan.margin = options.model == ModelKind::ssvm ? 1 : 0;
-  } else if (options.model != ModelKind::local) {
-    plan.margin = 2;
+  } else if (options.model != ModelKind::local && !options.l2) {
+    // A margin does the work of a penalty, and costs no time.
+    plan.margin = 4;
   }
   if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
   if (plan.optimizer == OptimizerKind::sgd)
@@ -57,6 +60,21 @@ Plan online_defaults(const TrainOptions& options, std::size_t tokens, bool has_h
 }
 
 }  // namespace
+
+Normalization normalization_of(ModelKind kind) {
+  switch (kind) {
+    case ModelKind::hmm:
+      return Normalization::joint;
+    case ModelKind::memm:
+    case ModelKind::search:
+      return Normalization::local;
+    case ModelKind::perceptron:
+    case ModelKind::ssvm:
+      return Normalization::none;
+    default:
+      return Normalization::global;
+  }
+}
 
 bool uses_baum_welch(const TrainOptions& options) {
   return options.baum_welch || options.states || options.tag_dictionary ||
@@ -84,7 +102,7 @@ void check_options(const TrainOptions& options) {
             "--rate, --batch and --dropout are for online optimizers, not L-BFGS");
 }
 
-Plan make_plan(const TrainOptions& options, std::size_t tokens, bool has_held_out) {
+Plan make_plan(const TrainOptions& options, DataSummary data) {
   Plan plan;
   if (options.model == ModelKind::hmm) {
     plan.epochs = uses_baum_welch(options) ? options.epochs.value_or(50) : 1;
@@ -94,7 +112,7 @@ Plan make_plan(const TrainOptions& options, std::size_t tokens, bool has_held_ou
             .epochs = options.epochs.value_or(2000),
             .l2 = options.l1 ? 0 : 0.1F};
   } else {
-    plan = online_defaults(options, tokens, has_held_out);
+    plan = online_defaults(options, data);
     plan.epochs = options.epochs.value_or(plan.epochs);
   }
   plan.patience = options.patience.value_or(plan.patience);
@@ -107,6 +125,11 @@ Plan make_plan(const TrainOptions& options, std::size_t tokens, bool has_held_ou
   plan.clip = options.clip.value_or(plan.clip);
   refuse_if(options.clip > 0 && plan.optimizer != OptimizerKind::adam,
             "--clip is for --optimizer adam, which sums a step's gradient before it moves");
+  if (options.encoder == EncoderKind::features &&
+      normalization_of(options.model) != Normalization::none) {
+    // Fitted on the held-out parts of five corpora, by the log loss of the confidences.
+    plan.temperature = 1 + plan.margin * (data.has_spans ? 0.17F : 0.08F);
+  }
   if (options.threads > 0) plan.threads = options.threads;
   return plan;
 }

@@ -29,12 +29,20 @@ struct Plan {
   bool is_online() const { return optimizer != OptimizerKind::lbfgs; }
 };
 
+/// What the defaults depend on.
+struct DataSummary {
+  std::size_t tokens = 0;
+  bool has_spans = false;
+  bool has_held_out = false;
+};
+
+Normalization normalization_of(ModelKind kind);
 bool uses_baum_welch(const TrainOptions& options);
 
 /// Throws if the options make no sense together.
 void check_options(const TrainOptions& options);
 
-Plan make_plan(const TrainOptions& options, std::size_t tokens, bool has_held_out);
+Plan make_plan(const TrainOptions& options, DataSummary data);
 
 /// The command-line options that repeat the run, the number of passes aside.
 std::string describe_plan(const TrainOptions& options, const Plan& plan);

@@ -6,7 +6,7 @@ void SparseGradient::add(const FeatureRows& features, std::size_t token, const f
                          float weight) {
   // After a pass or two most tokens are right by a wide margin, and most labels are hopeless at any
   // token. Leaving those terms out saves most of the writes, and keeps the model's rows sparse.
-  constexpr float negligible = 0.01F;
+  constexpr float negligible = 0.02F;
   if (!target_.sink->is_exact()) {
     trimmed_.resize(target_.width);
     if (!simd::drop_small(trimmed_.data(), gradient, negligible * weight, target_.width)) return;

@@ -19,7 +19,7 @@ class TrainableFeatures final : public Trainable {
   TrainableFeatures(const Corpus& corpus, std::shared_ptr<const FeatureSet> features, int labels,
                     Options options);
 
-  const FeatureTable& nodes() const { return nodes_.table; }
+  const FeatureCorpus& nodes() const { return nodes_; }
 
   std::vector<Parameter> parameters() override;
   void begin(Batch batch, ThreadPool& pool) override;

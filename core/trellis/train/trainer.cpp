@@ -44,7 +44,6 @@ Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions options, const Not
     : corpus_(std::move(corpus)), held_out_(std::move(held_out)), options_(std::move(options)) {
   check_options(options_);
   if (corpus_.token_count() == 0) throw Error("there are no sentences to train on");
-  plan_ = make_plan(options_, corpus_.token_count(), !held_out_.sentences.empty());
   dataset_ = uses_baum_welch(options_) ? Dataset::unlabelled(corpus_, starting_labels(options_))
                                        : Dataset::of(corpus_, options_.partial, notice);
   outline_ = {
