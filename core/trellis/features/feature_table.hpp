@@ -16,8 +16,8 @@ namespace trellis {
 struct FeatureTable {
   KeyIndex index;
   Block weights;
-  /// For each row, or empty after compression: its text, and the sum of its squared values over the
-  /// training data, which for a plain feature is its count.
+  /// For each row, or empty after compression: its text, and how much training used it, which is
+  /// its mean squared value times the square root of its count.
   StringList names;
   std::vector<float> usage;
 

@@ -6,8 +6,8 @@
 
 namespace trellis {
 
-/// Costs a linear model about a tenth of a point.
-inline constexpr float default_prune_threshold = 0.1F;
+/// Costs a linear model at most about a tenth of a point.
+inline constexpr float default_prune_threshold = 0.2F;
 
 /// The model with int8 weights and no feature names, less the weights that matter less than
 /// `threshold`.

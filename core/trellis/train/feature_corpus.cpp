@@ -17,7 +17,9 @@ std::vector<std::uint32_t> measure_rows(FeatureCorpus& features) {
     for (const std::uint32_t row : rows.ids) ++counts[row];
   }
   std::vector<float>& usage = features.table.usage;
-  usage.assign(counts.begin(), counts.end());
+  usage.resize(size);
+  for (std::size_t row = 0; row < size; ++row)
+    usage[row] = std::sqrt(static_cast<float>(counts[row]));
   if (std::ranges::all_of(features.sentences,
                           [](const FeatureRows& rows) { return rows.values.empty(); }))
     return counts;
@@ -27,7 +29,8 @@ std::vector<std::uint32_t> measure_rows(FeatureCorpus& features) {
   for (const FeatureRows& rows : features.sentences) {
     for (std::size_t index = 0; index < rows.ids.size(); ++index) {
       const std::uint32_t row = rows.ids[index];
-      usage[row] += rows.value(index) * rows.value(index);
+      usage[row] +=
+          rows.value(index) * rows.value(index) / std::sqrt(static_cast<float>(counts[row]));
       features.magnitudes[row] = std::max(features.magnitudes[row], std::abs(rows.value(index)));
     }
   }

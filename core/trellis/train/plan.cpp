@@ -37,14 +37,14 @@ int passes_for(std::size_t tokens) {
 }
 
 Plan online_defaults(const TrainOptions& options, DataSummary data) {
-  Plan plan{.optimizer = options.optimizer.value_or(options.model == ModelKind::perceptron
-                                                        ? OptimizerKind::sgd
-                                                        : OptimizerKind::adagrad),
-            .epochs = passes_for(data.tokens) * (data.has_held_out ? 3 : 1),
-            .patience = std::max(3, passes_for(data.tokens) / 2),
-            .batch = 4,
-            .rate = 0.2F,
-            .threads = 1};  // A step is too short to share out.
+  Plan plan{
+      .optimizer = options.optimizer.value_or(
+          options.model == ModelKind::perceptron ? OptimizerKind::sgd : OptimizerKind::adagrad),
+      .epochs = passes_for(data.tokens) * (data.has_held_out && options.patience != 0 ? 3 : 1),
+      .patience = std::max(3, passes_for(data.tokens) / 2),
+      .batch = 4,
+      .rate = 0.2F,
+      .threads = 1};  // A step is too short to share out.
   if (options.model == ModelKind::perceptron || options.model == ModelKind::ssvm) {
     plan.averages = true;
     plan.batch = 1;
