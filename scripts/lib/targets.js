@@ -35,7 +35,6 @@ async function buildPackage() {
 }
 
 async function buildSite() {
-  if (!existsSync(projectPath(siteConfig))) return;
   say("Building the site: dist/site/");
   await runPackage("vite", ["build", "--config", siteConfig]);
 }

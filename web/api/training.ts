@@ -52,11 +52,12 @@ export async function train(
   const lab = await labModule();
   const trainer = lab.startTraining(forBindings(corpus), settingsOf(options));
   try {
-    for (let hasMore = true; hasMore && !signal?.aborted; await nextTask()) {
+    for (let hasMore = true; hasMore && !signal?.aborted;) {
       const pause = performance.now() + sliceMilliseconds;
       do hasMore = lab.stepTraining(trainer);
       while (hasMore && performance.now() < pause);
       onProgress?.(lab.trainingProgress(trainer));
+      await nextTask();
     }
     return lab.finishTraining(trainer, options.card);
   } finally {
