@@ -13,6 +13,7 @@ void add_score(CLI::App& app);
 void add_stats(CLI::App& app);
 void add_convert(CLI::App& app);
 void add_compress(CLI::App& app);
+void add_import(CLI::App& app);
 void add_inspect(CLI::App& app);
 void add_explain(CLI::App& app);
 void add_likelihood(CLI::App& app);

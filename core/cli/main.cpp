@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
     trellis::cli::add_stats(app);
     trellis::cli::add_convert(app);
     trellis::cli::add_compress(app);
+    trellis::cli::add_import(app);
     trellis::cli::add_inspect(app);
     trellis::cli::add_explain(app);
     trellis::cli::add_likelihood(app);

@@ -32,4 +32,12 @@ inline constexpr std::size_t model_header_bytes = 16 * mebibyte;
 /// The weights of features that see label pairs.
 inline constexpr std::size_t edge_weight_bytes = 512 * mebibyte;
 
+inline constexpr std::size_t word_pieces = 1'000'000;
+inline constexpr std::size_t tokenizer_bytes = 64 * mebibyte;  ///< Each JSON file of a checkpoint.
+inline constexpr std::size_t transformer_width = 4096;
+inline constexpr std::size_t transformer_heads = 64;
+inline constexpr std::size_t transformer_layers = 64;
+/// Longer text is not refused but read in windows.
+inline constexpr std::size_t transformer_positions = 512;
+
 }  // namespace trellis::limits

@@ -37,8 +37,9 @@ std::vector<Category> expand_categories() {
 }
 
 // Hangul syllables are numbered by initial, vowel and final (Unicode, section 3.12).
+constexpr char32_t first_syllable = 0xac00, initials = 19, vowels = 21, finals = 28;
+
 char32_t compose_hangul(char32_t base, char32_t mark) {
-  constexpr char32_t first_syllable = 0xac00, initials = 19, vowels = 21, finals = 28;
   const char32_t initial = base - 0x1100, vowel = mark - 0x1161;
   if (initial < initials && vowel < vowels) {
     return first_syllable + (initial * vowels + vowel) * finals;
@@ -73,6 +74,17 @@ char32_t compose(char32_t base, char32_t mark) {
   const auto* found = std::ranges::lower_bound(compositions, std::pair(base, mark), {}, parts);
   const bool listed = found != std::end(compositions) && parts(*found) == std::pair(base, mark);
   return listed ? char32_t{found->composed} : compose_hangul(base, mark);
+}
+
+std::pair<char32_t, char32_t> decompose(char32_t code) {
+  if (const char32_t syllable = code - first_syllable; syllable < initials * vowels * finals) {
+    if (const char32_t last = syllable % finals; last > 0) return {code - last, 0x11a7 + last};
+    return {0x1100 + syllable / finals / vowels, 0x1161 + syllable / finals % vowels};
+  }
+  for (const Composition& entry : compositions) {
+    if (entry.composed == code) return {entry.base, entry.mark};
+  }
+  return {code, 0};
 }
 
 char32_t next(std::string_view text, std::size_t& offset) {

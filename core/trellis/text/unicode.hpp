@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 // The Unicode properties that tokens and features need, the same on every platform and in any
 // locale. All text is valid UTF-8.
@@ -64,6 +65,9 @@ char32_t to_lower(char32_t code);
 
 /// The one code point that is canonically equivalent to the two, or 0.
 char32_t compose(char32_t base, char32_t mark);
+/// A base and a mark that compose() joins into `code`; or `code` and 0. It searches the whole
+/// table.
+std::pair<char32_t, char32_t> decompose(char32_t code);
 
 constexpr bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 constexpr bool is_ascii_letter(char byte) {

@@ -1,5 +1,6 @@
 #include <trellis/train/assembly.hpp>
 
+#include <trellis/train/trainable_bert.hpp>
 #include <trellis/train/trainable_features.hpp>
 #include <trellis/train/trainable_transitions.hpp>
 
@@ -8,6 +9,12 @@
 
 namespace trellis {
 namespace {
+
+// A neural encoder has them only if they are asked for.
+bool has_sparse_features(const TrainOptions& options) {
+  return options.encoder == EncoderKind::features || options.feature_template || options.clusters ||
+         !options.word_lists.empty() || options.preset.value_or(Preset::none) != Preset::none;
+}
 
 Template template_for(const Corpus& corpus, const TrainOptions& options) {
   if (options.feature_template)
@@ -109,15 +116,22 @@ std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& d
                                           Tokenizer tokenizer) {
   const bool is_chain = options.model != ModelKind::local;
   const int labels = dataset.labels.size();
-  const auto features = make_feature_set(corpus, options, tokenizer);
+  const auto features =
+      has_sparse_features(options) ? make_feature_set(corpus, options, tokenizer) : nullptr;
   Network::Parts parts{.make_objective = objective_for(dataset, options, plan.margin),
                        .constraints = options.constraints && is_chain,
                        .threads = plan.threads};
-  if (is_chain && features->written.has_transitions) {
+  if (is_chain && (!features || features->written.has_transitions)) {
     parts.encoders.push_back(std::make_unique<TrainableTransitions>(labels, false));
   }
-  parts.encoders.push_back(std::make_unique<TrainableFeatures>(
-      corpus, features, labels, TrainableFeatures::Options{options.min_count, plan.dropout}));
+  if (features) {
+    parts.encoders.push_back(std::make_unique<TrainableFeatures>(
+        corpus, features, labels, TrainableFeatures::Options{options.min_count, plan.dropout}));
+  }
+  if (options.encoder == EncoderKind::bert) {
+    parts.encoders.push_back(
+        std::make_unique<TrainableBert>(corpus, dataset.labels, *options.init, plan.dropout));
+  }
   return std::make_unique<Network>(corpus, dataset, std::move(parts));
 }
 

@@ -16,6 +16,7 @@ struct Parameter {
   /// For real-valued features: the greatest size of each row's input. An online step is divided by
   /// it, so that a count in the thousands moves the scores no more than a pixel does.
   std::span<const float> magnitudes;
+  bool is_pretrained = false;
 };
 
 /// Takes the gradient of the loss, row by row. Parameters are known by their place in the list that

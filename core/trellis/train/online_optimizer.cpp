@@ -28,11 +28,21 @@ constexpr float initial_squares = 0.1F;
 constexpr float adam_mean_decay = 0.9F;
 constexpr float adam_square_decay = 0.999F;
 
+// `done` is the share of all steps that have been taken.
+float share_of_rate(Schedule schedule, float done) {
+  constexpr float rise = 0.1F;
+  if (schedule == Schedule::constant) return 1;
+  return std::max(0.0F, std::min(done / rise, (1 - done) / (1 - rise)));
+}
+
 }  // namespace
 
 OnlineOptimizer::OnlineOptimizer(std::span<const Parameter> parameters, const Plan& plan,
                                  std::size_t steps_per_pass)
-    : plan_(plan), penalty_share_(1.0F / static_cast<float>(steps_per_pass)) {
+    : plan_(plan),
+      penalty_share_(1.0F / static_cast<float>(steps_per_pass)),
+      all_steps_(static_cast<float>(steps_per_pass) * static_cast<float>(plan.epochs)) {
+  set_step(0);
   for (const Parameter& parameter : parameters) {
     const Block& weights = *parameter.weights;
     const std::size_t rows = weights.shape.rows;
@@ -52,7 +62,7 @@ OnlineOptimizer::OnlineOptimizer(std::span<const Parameter> parameters, const Pl
 // What multiplies the row's gradient. Dividing an input by m divides its step by m twice.
 float OnlineOptimizer::rate_of(const State& state, std::uint32_t row) const {
   const float magnitude = state.parameter.magnitudes.empty() ? 1 : state.parameter.magnitudes[row];
-  const float rate = plan_.rate / (magnitude * magnitude);
+  const float rate = rate_ / (magnitude * magnitude);
   return state.squares.empty() ? rate : rate / std::sqrt(state.squares[row]);
 }
 
@@ -129,7 +139,8 @@ void OnlineOptimizer::apply_adam(State& state, std::span<const std::uint32_t> ro
   Block& weights = *state.parameter.weights;
   const std::span<const float> magnitudes = state.parameter.magnitudes;
   const auto steps = static_cast<float>(step_ + 1);
-  const float rate = plan_.rate * std::sqrt(1 - std::pow(adam_square_decay, steps)) /
+  const float pace = state.parameter.is_pretrained ? 1 : plan_.new_weight_pace;
+  const float rate = pace * rate_ * std::sqrt(1 - std::pow(adam_square_decay, steps)) /
                      (1 - std::pow(adam_mean_decay, steps));
   for (const std::uint32_t row : rows) {
     if (has_penalties()) charge_penalties(state, row);
@@ -161,6 +172,8 @@ void OnlineOptimizer::end_step(ThreadPool& pool) {
 void OnlineOptimizer::set_step(std::uint32_t step) {
   constexpr float unit = 0x1p-14F;  // It keeps the power within a float's range.
   step_ = step;
+  rate_ =
+      plan_.rate * share_of_rate(plan_.schedule, (static_cast<float>(step) + 0.5F) / all_steps_);
   past_ = static_cast<float>(step);
   for (int power = 0; power < plan_.recency; ++power) past_ *= static_cast<float>(step) * unit;
 }

@@ -62,6 +62,8 @@ class OnlineOptimizer final : public GradientSink {
 
   Plan plan_;
   float penalty_share_;
+  float all_steps_;
+  float rate_ = 0;  // This step's.
   std::vector<State> states_;
   std::uint32_t step_ = 0;  // Steps finished.
   float past_ = 0;          // What they weigh together in the average.

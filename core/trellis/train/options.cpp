@@ -35,7 +35,7 @@ using Text = std::string_view;
 constexpr auto all_train_options = std::to_array<TrainOption>({
     {"model", "NAME", "crf (default), hmm, local, memm, perceptron, ssvm or search",
      [](TrainOptions& to, Text text) { to.model = model_kind_names.parse(text); }},
-    {"encoder", "NAME", "features (default)",
+    {"encoder", "NAME", "features (default) or bert",
      [](TrainOptions& to, Text text) { to.encoder = encoder_kind_names.parse(text); }},
     {"features", "NAME", "default, word, word-case, none, or a template file",
      [](TrainOptions& to, Text text) { to.preset = preset_names.parse(text); }},
@@ -51,6 +51,8 @@ constexpr auto all_train_options = std::to_array<TrainOption>({
      [](TrainOptions& to, Text text) { to.batch = option_number(text, 1, 4096); }},
     {"rate", "X", "The online learning rate",
      [](TrainOptions& to, Text text) { to.rate = option_number(text, 1e-8F, 100.0F); }},
+    {"schedule", "NAME", "How the rate moves: constant, or linear (a short rise, then down to 0)",
+     [](TrainOptions& to, Text text) { to.schedule = schedule_names.parse(text); }},
     {"l1", "X", "Add X times the sum of the weights' sizes to the summed loss",
      [](TrainOptions& to, Text text) { to.l1 = option_number(text, 0.0F, 1e6F); }},
     {"l2", "X", "Add X times the squared norm to the summed loss, like CRFsuite's c2",

@@ -22,8 +22,13 @@ enum class OptimizerKind : std::uint8_t { adagrad, lbfgs, adam, sgd };
 inline constexpr Names<OptimizerKind, 4> optimizer_names{"optimizer",
                                                          {"adagrad", "lbfgs", "adam", "sgd"}};
 
-enum class EncoderKind : std::uint8_t { features };
-inline constexpr Names<EncoderKind, 1> encoder_kind_names{"encoder", {"features"}};
+/// How the rate moves. `linear` rises from 0 over the first tenth of the steps, and falls back to
+/// 0.
+enum class Schedule : std::uint8_t { constant, linear };
+inline constexpr Names<Schedule, 2> schedule_names{"schedule", {"constant", "linear"}};
+
+enum class EncoderKind : std::uint8_t { features, bert };
+inline constexpr Names<EncoderKind, 2> encoder_kind_names{"encoder", {"features", "bert"}};
 
 /// A small file that the caller has read.
 struct NamedText {
@@ -52,6 +57,7 @@ struct TrainOptions {
   std::optional<int> patience;
   std::optional<int> batch;
   std::optional<float> rate;
+  std::optional<Schedule> schedule;
   std::optional<float> l1;
   std::optional<float> l2;
   std::optional<float> margin;

@@ -1,6 +1,7 @@
 #include <trellis/train/plan.hpp>
 
 #include <trellis/eval/text_table.hpp>
+#include <trellis/train/fine_tuning.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -18,8 +19,8 @@ void check_hmm_options(const TrainOptions& options) {
                 options.encoder != EncoderKind::features,
             "an HMM emits words and takes no features or encoder; leave them out, or choose "
             "another --model");
-  refuse_if(options.optimizer || options.l1 || options.l2 || options.rate || options.margin ||
-                options.dropout || options.batch,
+  refuse_if(options.optimizer || options.l1 || options.l2 || options.rate || options.schedule ||
+                options.margin || options.dropout || options.batch,
             "an HMM is estimated by counting, so it takes no optimizer, penalty, rate, margin, "
             "dropout or batch");
   const int starts = static_cast<int>(options.states.has_value()) +
@@ -37,6 +38,7 @@ int passes_for(std::size_t tokens) {
 }
 
 Plan online_defaults(const TrainOptions& options, DataSummary data) {
+  if (options.encoder == EncoderKind::bert) return fine_tuning_defaults(options, data.tokens);
   Plan plan{
       .optimizer = options.optimizer.value_or(
           options.model == ModelKind::perceptron ? OptimizerKind::sgd : OptimizerKind::adagrad),
@@ -88,9 +90,11 @@ void check_options(const TrainOptions& options) {
             "--partial is for --model crf and local, which can sum over the unknown labels");
   if (model == ModelKind::hmm) return check_hmm_options(options);
 
-  refuse_if(
-      uses_baum_welch(options) || !options.smoothing || options.init,
-      "--baum-welch, --states, --init, --tag-dictionary and --no-smoothing are for --model hmm");
+  refuse_if(uses_baum_welch(options) || !options.smoothing,
+            "--baum-welch, --states, --tag-dictionary and --no-smoothing are for --model hmm");
+  refuse_if(options.init && options.encoder != EncoderKind::bert,
+            "--init is for --model hmm and --encoder bert");
+  if (options.encoder == EncoderKind::bert) check_fine_tuning_options(options);
   refuse_if(options.margin && model == ModelKind::perceptron,
             "a perceptron with a margin is --model ssvm");
   if (options.optimizer != OptimizerKind::lbfgs) return;
@@ -98,8 +102,8 @@ void check_options(const TrainOptions& options) {
       model == ModelKind::perceptron || model == ModelKind::ssvm || model == ModelKind::search,
       "L-BFGS needs a smooth, fixed loss, which perceptron, ssvm and search lack; use an online "
       "optimizer");
-  refuse_if(options.rate || options.batch || options.dropout,
-            "--rate, --batch and --dropout are for online optimizers, not L-BFGS");
+  refuse_if(options.rate || options.schedule || options.batch || options.dropout,
+            "--rate, --schedule, --batch and --dropout are for online optimizers, not L-BFGS");
 }
 
 Plan make_plan(const TrainOptions& options, DataSummary data) {
@@ -118,6 +122,7 @@ Plan make_plan(const TrainOptions& options, DataSummary data) {
   plan.patience = options.patience.value_or(plan.patience);
   plan.batch = options.batch.value_or(plan.batch);
   plan.rate = options.rate.value_or(plan.rate);
+  plan.schedule = options.schedule.value_or(plan.schedule);
   plan.l1 = options.l1.value_or(plan.l1);
   plan.l2 = options.l2.value_or(plan.l2);
   plan.margin = options.margin.value_or(plan.margin);
@@ -143,9 +148,13 @@ std::string describe_plan(const TrainOptions& options, const Plan& plan) {
     if (is_set) text += concat(" --", name);
   };
   if (options.model != ModelKind::hmm) {
+    if (options.encoder != EncoderKind::features)
+      text += concat(" --encoder ", encoder_kind_names[options.encoder]);
     if (options.preset) text += concat(" --features ", preset_names[*options.preset]);
     text += concat(" --optimizer ", optimizer_names[plan.optimizer]);
     add_number("rate", plan.rate, plan.is_online());
+    if (plan.schedule != Schedule::constant || options.schedule)
+      text += concat(" --schedule ", schedule_names[plan.schedule]);
     add_number("batch", plan.batch, plan.is_online());
     add_number("margin", plan.margin, options.model != ModelKind::perceptron);
     add_number("dropout", plan.dropout, plan.is_online());

@@ -14,6 +14,9 @@ struct Plan {
   int patience = 0;
   int batch = 1;
   float rate = 0;
+  Schedule schedule = Schedule::constant;
+  float new_weight_pace =
+      1;  ///< Adam: what multiplies the rate of weights that are not pretrained.
   float l1 = 0;
   float l2 = 0;
   float margin = 0;

@@ -21,7 +21,7 @@ constexpr const char* checkpoint_key = "trellis-checkpoint";
 
 Tokenizer tokenizer_for(const Corpus& corpus, const TrainOptions& options) {
   if (options.tokenizer) return *options.tokenizer;
-  if (options.init) return options.init->text.tokenizer;
+  if (options.init && options.model == ModelKind::hmm) return options.init->text.tokenizer;
   return corpus.tokenizer ? *corpus.tokenizer : fit_tokenizer(corpus);
 }
 
@@ -60,6 +60,7 @@ Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions options, const Not
       .vocabulary = vocabulary_of(corpus_),
       .catalog = &full_catalog()};
   outline_.card.set("data", describe_data(corpus_));
+  if (options_.init) outline_.card.set("pretrained", options_.init->card.get("pretrained"));
 
   if (options_.model == ModelKind::hmm) {
     learner_ = hmm_learner(corpus_, dataset_, options_, plan_);

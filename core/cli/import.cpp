@@ -1,0 +1,97 @@
+#include <trellis/eval/text_table.hpp>
+#include <trellis/model/bert_encoder.hpp>
+#include <trellis/model/bert_import.hpp>
+#include <trellis/model/model_file.hpp>
+
+#include <filesystem>
+#include <iostream>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "model_options.hpp"
+
+namespace trellis::cli {
+namespace {
+
+struct ImportFlags {
+  std::string folder;
+  std::string destination;
+  std::optional<Scheme> scheme;
+  TextOptions text;
+  std::vector<std::string> card;
+};
+
+BertFiles read_bert_folder(const std::filesystem::path& folder, const std::string& destination) {
+  if (!std::filesystem::is_directory(folder)) {
+    throw Error({folder.string()},
+                "there is no such folder; download the model first, as with `hf download NAME "
+                "--local-dir DIR`");
+  }
+  const auto contents = [&](const char* name, std::string_view remedy_if_needed = "") {
+    const std::string path = (folder / name).string();
+    check_not_input(destination, {path});
+    if (std::filesystem::is_regular_file(path)) return read_file(path);
+    if (remedy_if_needed.empty()) return std::string();
+    throw Error({folder.string()}, concat("there is no ", name, "; ", remedy_if_needed));
+  };
+  return {.config = contents("config.json", "give the folder of a Hugging Face BERT model"),
+          .weights = contents("model.safetensors",
+                              "if the weights are in other files, save them as that one with "
+                              "transformers' save_pretrained()"),
+          .vocabulary = contents("vocab.txt"),
+          .tokenizer = contents("tokenizer.json"),
+          .tokenizer_config = contents("tokenizer_config.json")};
+}
+
+Model import_folder(const ImportFlags& flags) {
+  const BertFiles files = read_bert_folder(flags.folder, flags.destination);
+  try {
+    return import_bert(files, flags.scheme);
+  } catch (const Error& error) {
+    throw Error({flags.folder}, concat("cannot import this model: ", error.what()));
+  }
+}
+
+void run_import(const ImportFlags& flags) {
+  check_writable(flags.destination);
+  Model model = import_folder(flags);
+  model.text = flags.text;
+  model.card.set("pretrained", std::filesystem::canonical(flags.folder).filename().string());
+  apply_card(flags.card, model.card);
+  const std::string bytes = save_model(model);
+  write_file(flags.destination, bytes);
+
+  const TransformerShape& shape = model.find_encoder<BertEncoder>()->network().shape;
+  std::cerr << concat(
+      "Wrote ", flags.destination, ": ", counted(bytes.size(), "byte"), "; ",
+      counted(shape.layers, "layer"), ", ",
+      shape.labels > 0 ? counted(shape.labels, "label")
+                       : "no labels yet: give it to `trellis train --encoder bert --init`",
+      model.has_spans() ? concat(" in the scheme ", scheme_names[model.labels.scheme()]) : "",
+      '\n');
+}
+
+}  // namespace
+
+void add_import(CLI::App& app) {
+  const auto flags = std::make_shared<ImportFlags>();
+  CLI::App& command = *app.add_subcommand("import", "Make a model of a Hugging Face BERT folder");
+  command
+      .add_option("DIR", flags->folder,
+                  "A folder with config.json, model.safetensors and the vocabulary")
+      ->required();
+  command.add_option("-o", flags->destination, "The model file to write")
+      ->type_name("MODEL")
+      ->required();
+  add_choice(command, "--scheme", scheme_names, flags->scheme,
+             "How its labels spell spans (default: by their names)");
+  add_choice(command, "--tokenizer", tokenizer_names, flags->text.tokenizer,
+             "How it is to cut raw text into words");
+  add_choice(command, "--sentences", sentence_rule_names, flags->text.sentences,
+             "How it is to cut raw text into sentences");
+  add_card_option(command, flags->card);
+  command.footer("Example:\n  trellis import bert-base-NER -o ner.trellis");
+  command.callback([flags] { run_import(*flags); });
+}
+
+}  // namespace trellis::cli
