@@ -57,7 +57,7 @@ std::string to_base64(std::string_view bytes) {
   return text;
 }
 
-std::string page_with_manifest(const path& page, const nlohmann::ordered_json& manifest) {
+std::string page_with_manifest(const path& page, const nlohmann::json& manifest) {
   std::string json;
   // No "</script>" in the user's text may end the element.
   for (const char byte : manifest.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
@@ -82,8 +82,10 @@ void write_export(const path& folder, const std::string& page, const FileContent
     if (is_update || !exists(folder / name) || read_file(file) == bytes) continue;
     throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
   }
-  if (!folder.empty()) create_directories(folder);
-  for (const auto& [name, bytes] : files) write_file((folder / name).string(), bytes);
+  for (const auto& [name, bytes] : files) {
+    create_directories(absolute(folder / name).parent_path());
+    write_file((folder / name).string(), bytes);
+  }
   std::cout << "Wrote " << (folder / page).string()
             << (files.size() > 1 ? concat(" and ", files.size() - 1, " files beside it") : "")
             << '\n';
@@ -100,15 +102,16 @@ void add_site_files(const path& site, const std::vector<path>& endings, FileCont
 
 void run_embed(const EmbedFlags& flags) {
   const path site = find_site(flags.site);
-  nlohmann::ordered_json manifest;
+  nlohmann::json manifest;
   if (!flags.text.empty()) manifest["text"] = flags.text;
   FileContents files;
   for (const std::string& model : flags.models) {
     open_model(model);  // A damaged model fails here, and not in a reader's browser.
     const std::string name = path(model).stem().string();
-    const auto [file, is_new] = files.emplace(name + ".trellis", read_file(model));
-    if (!is_new) throw Error({model}, concat("two models are named ", quote(name), "; rename one"));
-    manifest["models"].push_back({{"name", name}, {"bytes", file->second.size()}});
+    if (!files.emplace(concat("models/", name, ".trellis"), read_file(model)).second) {
+      throw Error({model}, concat("two models are named ", quote(name), "; rename one"));
+    }
+    manifest["models"].push_back(name);
   }
 
   const path destination = flags.destination;

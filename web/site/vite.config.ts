@@ -1,39 +1,42 @@
-// Builds dist/site: one flat folder, so that every script finds the WASM and the models beside itself.
-import { existsSync } from "node:fs";
-import { defineConfig } from "vite";
+// Builds dist/site. Its scripts lie side by side, so that each finds the WASM and models/ beside itself.
+import { defineConfig, type InlineConfig } from "vite";
 
 import { projectPath } from "../../scripts/lib/paths.js";
-import { shippedFiles, shippedModels } from "./build/shipped.ts";
+import { openingExample } from "../widget/opening-plugin.ts";
+import { oneFilePage } from "./build/one-file.ts";
+import { hasCourseCorpus, shippedFiles } from "./build/shipped.ts";
 
-const widget = projectPath("web/widget/index.ts");
-
-export default defineConfig({
+const common = {
   root: projectPath("web/site"),
   base: "./",
   publicDir: false,
+  plugins: [openingExample()],
+  define: { HAS_COURSE_CORPUS: hasCourseCorpus },
+  build: { assetsDir: "", assetsInlineLimit: 0, reportCompressedSize: false },
+} satisfies InlineConfig;
+
+const assetFileNames = "[name][extname]";
+
+export default defineConfig({
+  ...common,
   appType: "mpa",
-  plugins: [shippedFiles()],
-  define: { SHIPPED_MODELS: JSON.stringify(shippedModels()) },
-  worker: {
-    format: "es",
-    rolldownOptions: { output: { assetFileNames: "[name][extname]" } },
-  },
+  plugins: [...common.plugins, shippedFiles(), oneFilePage(common)],
+  worker: { format: "es", rolldownOptions: { output: { assetFileNames } } },
   build: {
+    ...common.build,
     outDir: projectPath("dist/site"),
     emptyOutDir: true,
-    assetsDir: "",
-    assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    reportCompressedSize: false,
     rolldownOptions: {
       input: {
         index: projectPath("web/site/index.html"),
-        ...(existsSync(widget) && { widget }),
+        embed: projectPath("web/site/embed.html"),
+        widget: projectPath("web/widget/index.ts"),
       },
       preserveEntrySignatures: "allow-extension",
       output: {
         entryFileNames: ({ name }) => (name === "widget" ? "widget.js" : "[name]-[hash].js"),
-        assetFileNames: "[name][extname]",
+        assetFileNames,
       },
     },
   },

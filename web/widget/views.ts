@@ -5,4 +5,9 @@ import type { State } from "./state.ts";
 /** Shows its `state`, and calls announceState() when the user changes it. */
 export type View = HTMLElement & { state: State };
 
-export const views: Record<string, () => Promise<View>> = {};
+export const views: Record<string, () => Promise<View>> = {
+  compare: async () => new (await import("../site/compare/view.ts")).default(),
+  hand: async () => new (await import("../site/hand/view.ts")).default(),
+  train: async () => new (await import("../site/train/view.ts")).default(),
+  embed: async () => new (await import("../site/embed/view.ts")).default(),
+};

@@ -1,0 +1,43 @@
+// Builds one-file.html, the page with all its code inside, which `trellis embed --single-file` fills.
+// A page on disk may import no script, so this is a second build, without chunks.
+import { build, type InlineConfig, type Plugin, type Rolldown } from "vite";
+
+function dataAddress(type: string, content: string): string {
+  return `data:${type};base64,${Buffer.from(content).toString("base64")}`;
+}
+
+function inlined({ output }: Rolldown.RolldownOutput): string {
+  const contentOf = (pattern: RegExp) => {
+    const file = output.find(({ fileName }) => pattern.test(fileName));
+    if (!file) throw new Error(`The one-file build made nothing like ${String(pattern)}`);
+    const text = file.type === "chunk" ? file.code : Buffer.from(file.source).toString();
+    return { name: file.fileName, text };
+  };
+  const worker = contentOf(/^worker.*\.js$/);
+  const script = contentOf(/^index.*\.js$/)
+    .text.replaceAll(worker.name, dataAddress("text/javascript", worker.text))
+    .replace(/<(?=\/script|!--)/gi, "\\x3c");
+  return contentOf(/\.html$/)
+    .text.replaceAll("./icon.svg", dataAddress("image/svg+xml", contentOf(/\.svg$/).text))
+    .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${contentOf(/\.css$/).text}</style>`)
+    .replace(/<script type="module"[^>]*>/, () => `<script type="module">${script}`);
+}
+
+/** @param config what the two builds have in common */
+export function oneFilePage(config: InlineConfig): Plugin {
+  const output = { codeSplitting: false, assetFileNames: "[name][extname]" };
+  return {
+    name: "trellis-one-file-page",
+    async generateBundle() {
+      const built = await build({
+        ...config,
+        configFile: false,
+        logLevel: "error",
+        worker: { format: "es", rolldownOptions: { output } },
+        build: { ...config.build, write: false, modulePreload: false, rolldownOptions: { output } },
+      });
+      const source = inlined(built as Rolldown.RolldownOutput);
+      this.emitFile({ type: "asset", fileName: "one-file.html", source });
+    },
+  };
+}

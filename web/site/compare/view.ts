@@ -1,0 +1,304 @@
+import "../../widget/parts/figure.ts";
+import "../../widget/parts/rows.ts";
+import "./measured.ts";
+import "./model-card.ts";
+
+import { css, html, nothing, type TemplateResult } from "lit";
+import { state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+
+import type { DownloadProgress } from "../../api/engine.ts";
+import { define } from "../../widget/define.ts";
+import { describeLabel } from "../../widget/glossary.ts";
+import { loadModel } from "../../widget/models.ts";
+import { opening } from "../../widget/opening.ts";
+import { chip } from "../../widget/parts/marks.ts";
+import { valueOf } from "../../widget/tag/context.ts";
+import { Task } from "../../widget/tag/task.ts";
+import { base, typeOf } from "../../widget/theme.ts";
+import { includedModels, modelChoices } from "../catalogue.ts";
+import { manifest } from "../manifest.ts";
+import { menu, textField, tick } from "../parts/controls.ts";
+import { wordsOf } from "../parts/format.ts";
+import { chosen, failure, layout, View } from "../parts/view.ts";
+import { blocksOf, type Compared, goldProblem, type LaneResult, runLane } from "./comparison.ts";
+import { type Example, examples } from "./examples.ts";
+import { decodeLanes, encodeLanes, type Lane, methods, mostLanes } from "./lanes.ts";
+import { toys } from "./toys.ts";
+
+/** A few sentences: more would push the models out of sight. */
+const longestText = 1000;
+
+const ownExample: Example = {
+  id: "own",
+  name: "Your own",
+  title: "Any models, on any sentence",
+  lesson: "Rows are aligned by the text, even where the models cut it into different tokens.",
+  exercise: "Add a model that you have trained or opened in this page.",
+  text: manifest?.text ?? opening.text,
+  lanes: encodeLanes(
+    includedModels.slice(0, 4).map(({ id }) => ({ model: id, method: methods[0]! })),
+  ),
+};
+
+function isAtHand({ model }: Lane): boolean {
+  return toys.has(model) || includedModels.some(({ id }) => id === model);
+}
+
+const guided = examples.filter(({ lanes }) => decodeLanes(lanes).every(isAtHand));
+const offered = manifest ? [ownExample, ...guided] : [...guided, ownExample];
+
+const styles = css`
+  .split {
+    --side: 12.5em;
+  }
+  nav {
+    display: flex;
+    flex-direction: column;
+    gap: 2px;
+  }
+  nav button {
+    flex: none;
+    border-color: transparent;
+    background: none;
+    font-size: 0.925em;
+    text-align: start;
+  }
+  nav [aria-current="true"] {
+    background: color-mix(in srgb, var(--accent) 13%, var(--paper));
+    font-weight: 600;
+  }
+  @container (max-width: 46em) {
+    nav {
+      flex-direction: row;
+      padding: 3px;
+      overflow-x: auto;
+    }
+  }
+  textarea {
+    font-size: 1.05em;
+  }
+  trellis-rows + trellis-rows {
+    margin-top: 0.9em;
+  }
+  .legend span {
+    white-space: nowrap;
+  }
+  details > .stack {
+    margin-top: 0.6em;
+    gap: 0.4em;
+  }
+  .cards {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(100%, 19.5em), 1fr));
+    gap: 0.75em;
+  }
+  .cards [whole] {
+    grid-column: 1 / -1;
+  }
+`;
+
+/** The labels in the rows: first those that the lanes disagree on, and their neighbours. */
+function tellingLabels(compared: Compared): string[] {
+  const rows = blocksOf(compared, false).flatMap((block) => block.rows);
+  const disputed = rows.flatMap(({ cells }) =>
+    cells.filter((_, index) => cells[index]!.differs || cells[index + 1]?.differs),
+  );
+  return [...new Set([...disputed, ...rows.flatMap(({ cells }) => cells)].map((c) => c.label))];
+}
+
+/** Several models on one text. State: example, text, lanes, gold and confidence. */
+@define("trellis-compare")
+export default class CompareView extends View {
+  static override styles = [base, layout, styles];
+
+  @state() private download?: DownloadProgress;
+
+  readonly #comparing = new Task<Compared>(() => this.requestUpdate());
+
+  protected override willUpdate(): void {
+    const [text, lanes, gold] = [this.#text, this.#lanes, wordsOf(this.#gold)];
+    const run = async (lane: Lane) => runLane(lane, await this.#load(lane), text, gold);
+    this.#comparing.run([text, encodeLanes(lanes), this.#gold], async () => {
+      const results = await Promise.all(lanes.map(run)).finally(() => (this.download = undefined));
+      return { text, gold, lanes: results };
+    });
+  }
+
+  get #example(): Example {
+    return chosen(offered, this.state.example);
+  }
+
+  get #text(): string {
+    return (this.state.text ?? this.#example.text).slice(0, longestText);
+  }
+
+  get #lanes(): Lane[] {
+    return decodeLanes(this.state.lanes ?? this.#example.lanes);
+  }
+
+  /** An example's right labels hold only for its own text. */
+  get #gold(): string {
+    const { text, gold = "" } = this.#example;
+    return this.state.gold ?? (this.#text === text ? gold : "");
+  }
+
+  #load({ model }: Lane) {
+    return toys.get(model)?.() ?? loadModel(model, (progress) => (this.download = progress));
+  }
+
+  #list(): TemplateResult {
+    const item = ({ id, name }: Example) =>
+      html`<button
+        aria-current=${id === this.#example.id}
+        @click=${() => this.replace({ view: "compare", example: id })}
+      >
+        ${name}
+      </button>`;
+    return html`<nav aria-label="Examples">${offered.map(item)}</nav>`;
+  }
+
+  #laneEditor(lane: Lane, index: number): TemplateResult {
+    const lanes = this.#lanes;
+    const put = (...replacement: Lane[]) =>
+      this.change({ lanes: encodeLanes(lanes.toSpliced(index, 1, ...replacement)) });
+    const row = `row ${index + 1}`;
+    return html`<div class="bar">
+      ${menu(`Model of ${row}`, modelChoices(lane.model), lane.model, (model) =>
+        put({ ...lane, model }),
+      )}
+      ${menu(`Decoder of ${row}`, methods, lane.method.id, (id) =>
+        put({ ...lane, method: chosen(methods, id) }),
+      )}
+      <button
+        class="quiet"
+        aria-label="Remove ${row}"
+        ?hidden=${lanes.length < 2}
+        @click=${() => put()}
+      >
+        Remove
+      </button>
+    </div>`;
+  }
+
+  #settings(): TemplateResult {
+    const lanes = this.#lanes;
+    const unused = includedModels.find(({ id }) => !lanes.some(({ model }) => model === id));
+    const added = { model: (unused ?? includedModels[0])?.id ?? "", method: methods[0]! };
+    return html`<details ?open=${this.#example === ownExample}>
+      <summary>Rows and right labels</summary>
+      <div class="stack">
+        ${lanes.map((lane, index) => this.#laneEditor(lane, index))}
+        <div>
+          <button
+            ?disabled=${lanes.length >= mostLanes}
+            @click=${() => this.change({ lanes: encodeLanes([...lanes, added]) })}
+          >
+            Add a row
+          </button>
+        </div>
+        ${textField("Right labels, one for each token", this.#gold, (gold) => this.change({ gold }))}
+      </div>
+    </details>`;
+  }
+
+  #rows(compared: Compared): TemplateResult {
+    const usual = this.#example.showsConfidence ? "on" : "off";
+    const showsConfidence = (this.state.confidence ?? usual) === "on";
+    const blocks = blocksOf(compared, showsConfidence);
+    const cells = blocks.flatMap(({ rows }) => rows).flatMap((row) => row.cells);
+    const names = [...new Set(cells.map(({ label }) => typeOf(label)))].filter(describeLabel);
+    const isJudged = compared.lanes.some(({ evaluation }) => evaluation);
+    const outline = isJudged ? "is wrong" : "differs from the last row with such labels";
+    const setConfidence = (isOn: boolean) => this.change({ confidence: isOn ? "on" : "off" });
+    return html`<trellis-figure name="comparison">
+        ${blocks.map(
+          ({ words, rows, scoreHeading }) =>
+            html`<trellis-rows
+              .words=${words}
+              .rows=${rows}
+              .scoreHeading=${scoreHeading}
+            ></trellis-rows>`,
+        )}
+        <span slot="controls">${tick("Confidence", showsConfidence, setConfidence)}</span>
+        <span slot="controls" class="hint" ?hidden=${!cells.some(({ differs }) => differs)}>
+          An outlined label ${outline}.
+        </span>
+      </trellis-figure>
+      <p class="legend bar hint">
+        ${names.map((name) => html`<span>${chip(name)} ${describeLabel(name)}</span>`)}
+      </p>
+      ${failure(goldProblem(compared))}`;
+  }
+
+  #cards(compared: Compared): TemplateResult {
+    const { transitions } = this.#example;
+    const labels = [...new Set([...(transitions?.flat() ?? []), ...tellingLabels(compared)])];
+    const models = new Map(compared.lanes.map((lane) => [lane.model, lane]));
+    const card = ({ model, tagger }: LaneResult) =>
+      html`<trellis-model-card
+        .name=${model}
+        .tagger=${tagger}
+        .labels=${labels}
+        .marked=${transitions}
+      >
+        <button
+          class="quiet hint"
+          aria-label="Step through it: ${model}"
+          ?hidden=${this.readonly || toys.has(model)}
+          @click=${() => this.replace({ model, text: compared.text, open: "trellis" })}
+        >
+          Step through it →
+        </button>
+      </trellis-model-card>`;
+    return html`<div class="cards">${repeat(models.values(), ({ model }) => model, card)}</div>`;
+  }
+
+  #progress(): TemplateResult {
+    const { loaded = 0, total } = this.download ?? {};
+    return html`<label class="bar hint">
+      Loading the models
+      ${total ? html`<progress value=${loaded / total}></progress>` : html`<progress></progress>`}
+    </label>`;
+  }
+
+  override render(): TemplateResult {
+    const { title, lesson, exercise } = this.#example;
+    const { value, error, isBusy } = this.#comparing;
+    const isCurrent = value && encodeLanes(value.lanes) === encodeLanes(this.#lanes);
+    const compared = isCurrent ? value : undefined;
+    const isChanged = ["text", "lanes", "gold"].some((key) => key in this.state);
+    return html`<div class=${this.readonly ? "" : "split"}>
+      ${this.readonly ? nothing : this.#list()}
+      <div class="stack">
+        <h2>${title}</h2>
+        <p class="prose">${lesson}</p>
+        <div class="stack" ?hidden=${this.readonly}>
+          <textarea
+            aria-label="Text to compare on"
+            dir="auto"
+            spellcheck="false"
+            maxlength=${longestText}
+            rows=${Math.min(6, this.#text.split("\n").length + Number(this.#text.length > 60))}
+            .value=${this.#text}
+            @input=${(event: Event) => this.change({ text: valueOf(event) })}
+          ></textarea>
+          <p class="hint">
+            <b>Try it:</b> ${exercise}
+            <button
+              class="quiet"
+              ?hidden=${!isChanged}
+              @click=${() => this.replace({ view: "compare", example: this.#example.id })}
+            >
+              Reset
+            </button>
+          </p>
+        </div>
+        ${failure(error)} ${isBusy && !compared ? this.#progress() : nothing}
+        ${compared && this.#rows(compared)} ${this.readonly ? nothing : this.#settings()}
+        ${compared && html`<trellis-measured .lanes=${compared.lanes}></trellis-measured>`}
+        ${compared && this.#cards(compared)}
+      </div>
+    </div>`;
+  }
+}

@@ -1,0 +1,12 @@
+export function wordsOf(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}
+
+/** A share from 0 to 1 as points out of 100, as papers print scores. */
+export function points(share: number | undefined, digits = 1): string {
+  return share === undefined ? "" : (100 * share).toFixed(digits);
+}
+
+export function fileSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
