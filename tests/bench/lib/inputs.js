@@ -1,0 +1,43 @@
+// Inputs that no model here was trained or tuned on.
+import { readFileSync, writeFileSync } from "node:fs";
+
+/** @typedef {import("./bench.js").Bench} Bench */
+
+/**
+ * A million tokens of news as columns: the word, its part of speech and an entity label.
+ * @param {Bench} bench
+ */
+export function newsColumns(bench) {
+  const table = bench.corpus("gmb-full/ner_dataset.csv");
+  const rows = bench.trellis("convert", table, "--encoding", "windows-1252", "--output", "columns");
+  // A few words hold spaces, which the peer's reader would split.
+  writeFileSync(bench.path("news.conll"), rows.replace(/[^\S\t\n]/g, "_"));
+  return { file: "news.conll", tokens: rows.split("\n").filter((row) => row !== "").length };
+}
+
+/**
+ * About 1.6 MB of Wikipedia sentences, one on each line, none twice.
+ * @param {Bench} bench
+ */
+export function wikipediaText(bench) {
+  const files = ["test", "tune"].map((part) => bench.corpus(`raw-wikisplit/${part}.tsv`));
+  return files.map((file) => readFileSync(file, "utf8").replace(/\t.*/g, "")).join("");
+}
+
+/**
+ * Writes `bytes` of text. The sentences repeat, but with new letters on each capitalised word,
+ * so that new words keep coming and no cache can hold them all.
+ * @param {Bench} bench
+ * @param {string} name
+ * @param {number} bytes
+ */
+export function writeEndlessText(bench, name, bytes) {
+  const text = wikipediaText(bench);
+  writeFileSync(bench.path(name), "");
+  for (let copy = 0, written = 0; written < bytes; ++copy) {
+    const mark = copy.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz".charAt(Number(digit)));
+    const piece = Buffer.from(text.replace(/ [A-Z][a-z]{3,}/g, (word) => word + mark));
+    writeFileSync(bench.path(name), piece, { flag: "a" });
+    written += piece.length;
+  }
+}

@@ -1,0 +1,38 @@
+// CoNLL-2000 chunking with one template for both sides: training, tagging and memory.
+import { chunkingTask, raceBoth, timeTraining } from "../lib/crfsuite.js";
+import { newsColumns } from "../lib/inputs.js";
+
+/** @param {import("../lib/bench.js").Bench} bench */
+export default async function (bench) {
+  const task = chunkingTask(bench);
+  const news = newsColumns(bench);
+  const peer = await raceBoth(bench, task, "--tag", news.file);
+
+  const training = await timeTraining(bench, task);
+  bench.compare({
+    work: `Train conll2000 with default options: ${training.score.toFixed(2)}`,
+    ours: training.seconds,
+    peer: `CRFsuite L-BFGS: ${peer.score.toFixed(2)}`,
+    theirs: peer.training[bench.clock],
+    unit: "s",
+    target: 50,
+  });
+  bench.compare({
+    work: "Peak memory of that",
+    ours: training.megabytes,
+    peer: "CRFsuite's core",
+    theirs: peer.megabytes,
+    unit: "MB",
+    target: 1,
+  });
+
+  const tagging = await bench.time(["tag", "model", news.file, "--threads", "1"]);
+  bench.compare({
+    work: "Tag a million tokens of news in columns, the whole process",
+    ours: news.tokens / tagging.seconds / 1e6,
+    peer: "CRFsuite's core",
+    theirs: peer.tagged_tokens / peer.tagging[bench.clock] / 1e6,
+    unit: "M tokens/s",
+    target: 10,
+  });
+}

@@ -1,0 +1,123 @@
+// Raw text in Node and in Chromium, beside wink-nlp and compromise.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+import { build } from "vite";
+
+import { findChromium, provideBrowsers } from "../../../scripts/lib/browsers.js";
+import { projectPath } from "../../../scripts/lib/paths.js";
+import { rounded } from "../lib/bench.js";
+import { wikipediaText } from "../lib/inputs.js";
+import { provideNpmPeers } from "../lib/peers.js";
+
+/**
+ * @typedef {import("../lib/bench.js").Bench} Bench
+ * @typedef {Awaited<ReturnType<typeof import("../lib/contestants.js").race>>} Result
+ */
+
+const peersModule = `
+import nlp from "compromise";
+import model from "wink-eng-lite-web-model";
+import winkNLP from "wink-nlp";
+export function makeWink() {
+  const wink = winkNLP(model, ["sbd", "pos"]);
+  return (text) => {
+    const tokens = wink.readDoc(text).tokens();
+    return [tokens.out(), tokens.out(wink.its.pos)];
+  };
+}
+export function compromise(text) {
+  const document = nlp(text);
+  return [document.people().out("array"), document.places().out("array"), document.organizations().out("array")];
+}`;
+
+/**
+ * Loads the contestants and runs the race. It uses nothing from outside itself, so that it can be
+ * sent to a page.
+ * @param {{modules: string[], upos: string, ner: string, warmUp: string, pieces: string[]}} given
+ */
+async function enter({ modules, upos, ner, warmUp, pieces }) {
+  const loaded = await Promise.all(modules.map((address) => import(address)));
+  /** @type {unknown} */
+  const merged = Object.assign({}, ...loaded);
+  const all =
+    /** @type {import("../lib/contestants.js").Libraries & typeof import("../lib/contestants.js")} */ (
+      merged
+    );
+  /** @param {string} base64 */
+  const bytes = (base64) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  return all.race(all, { upos: bytes(upos), ner: bytes(ner), warmUp, pieces });
+}
+
+/** @param {Bench} bench @param {string} place @param {Result} result */
+function report(bench, place, result) {
+  /** @param {string} work @param {number} ours @param {"wink" | "compromise"} peer @param {number} target */
+  const compare = (work, ours, peer, target) => {
+    const name = peer === "wink" ? "wink-nlp" : peer;
+    bench.compare({
+      work: `${place}: ${work}`,
+      ours: ours / 1e6,
+      peer: name,
+      theirs: result[peer] / 1e6,
+      unit: "M tokens/s",
+      target,
+    });
+  };
+  compare("en-upos, `tagPacked`", result.packed, "wink", 2);
+  compare("en-upos, `tag`", result.objects, "wink", 1);
+  compare("en-ner, `tag`", result.entities, "compromise", 2);
+  bench.note(
+    `${place}: en-upos, a sentence at a time`,
+    `${rounded(result.bySentence / 1e6)} M tokens/s`,
+  );
+  bench.note(
+    `${place}: from en-upos's bytes to a result; with the engine's start too`,
+    `${rounded(result.load)} ms; ${rounded(result.firstLoad)} ms`,
+  );
+}
+
+/** @param {Bench} bench */
+export default async function (bench) {
+  const folder = await provideNpmPeers();
+  writeFileSync(join(folder, "peers.js"), peersModule);
+  const lib = {
+    entry: join(folder, "peers.js"),
+    formats: /** @type {["es"]} */ (["es"]),
+    fileName: () => "peers.mjs",
+  };
+  await build({ configFile: false, root: folder, logLevel: "error", build: { lib } });
+
+  const lines = wikipediaText(bench).split("\n");
+  const [warmUp = "", ...pieces] = Array.from({ length: 40 }, (_, piece) =>
+    lines.slice(250 * piece, 250 * (piece + 1)).join("\n"),
+  );
+  /** @param {string} name */
+  const model = (name) => readFileSync(projectPath(`models/${name}.trellis`), "base64");
+  const inputs = { upos: model("en-upos"), ner: model("en-ner"), warmUp, pieces };
+  const files = [
+    projectPath("dist/index.js"),
+    projectPath("tests/bench/lib/contestants.js"),
+    join(folder, "dist/peers.mjs"),
+  ];
+
+  await provideBrowsers();
+  const browser = await chromium.launch({ executablePath: await findChromium() });
+  try {
+    const page = await browser.newPage();
+    await page.route("**", (route) => {
+      const path = decodeURIComponent(new URL(route.request().url()).pathname);
+      return route.fulfill(path === "/" ? { contentType: "text/html", body: "" } : { path });
+    });
+    await page.goto("http://localhost/");
+    report(bench, "Chromium", await page.evaluate(enter, { ...inputs, modules: files }));
+  } finally {
+    await browser.close();
+  }
+  report(
+    bench,
+    "Node",
+    await enter({ ...inputs, modules: files.map((file) => pathToFileURL(file).href) }),
+  );
+}
