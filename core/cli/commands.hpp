@@ -17,6 +17,7 @@ void add_import(CLI::App& app);
 void add_inspect(CLI::App& app);
 void add_explain(CLI::App& app);
 void add_likelihood(CLI::App& app);
+void add_parser(CLI::App& app);
 void add_embed(CLI::App& app);
 
 }  // namespace trellis::cli

@@ -38,6 +38,7 @@ struct CompareCommand {
 
   void run(const CLI::App& command) {
     if (paths.size() < 2) throw Error("compare needs one or more models, and then a labelled file");
+    if (!options.rules.empty() && command.count("--decoder") == 0) decoder_names = {"bp", "dual"};
     options.decoders = decoders();
     std::vector<NamedModel> models;
     for (const std::string& path : std::span(paths).first(paths.size() - 1)) {
@@ -68,7 +69,7 @@ void add_compare(CLI::App& app) {
       ->type_name("N");
   command
       .add_option("--decoder,--decoders", compare->decoder_names,
-                  "The decoders (default: greedy,beam,viterbi)")
+                  "The decoders (default: greedy,beam,viterbi; with a rule, bp,dual)")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("NAME,...");
@@ -80,6 +81,7 @@ void add_compare(CLI::App& app) {
   command.add_flag_callback(
       "--no-constraints", [&options] { options.constraints = false; },
       "Allow label sequences that the scheme forbids");
+  add_rule_option(command, options.rules);
   compare->reading.add_to(command);
   command.footer(
       "Examples:\n"

@@ -21,7 +21,8 @@ struct EvalCommand {
     const TagOptions tagging = decoding.options();
     const std::shared_ptr<const Model> model = open_model(model_path);
     const Corpus gold = read_corpus(paths, reading_for(*model, reading, command));
-    const Evaluation evaluation = evaluate_model(model, gold, tagging, report.options());
+    const Evaluation evaluation =
+        evaluate_model(model, gold, tagging, report.options(), decoding.rules);
     report.print(evaluation, evaluation_text(evaluation));
   }
 };

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
     trellis::cli::add_inspect(app);
     trellis::cli::add_explain(app);
     trellis::cli::add_likelihood(app);
+    trellis::cli::add_parser(app);
     trellis::cli::add_embed(app);
     CLI11_PARSE(app, argc, argv);
     return 0;

@@ -10,14 +10,18 @@
 
 namespace trellis::cli {
 
-std::shared_ptr<const Model> open_model(const std::string& path) {
+std::string read_model_file(const std::string& path) {
   std::error_code unknown;
   const auto size = std::filesystem::file_size(path, unknown);
   if (!unknown && size > limits::model_bytes) {
     throw Error({path},
                 concat("a model may have at most ", limits::model_bytes / limits::mebibyte, " MB"));
   }
-  return load_model(read_file(path), path);
+  return read_file(path);
+}
+
+std::shared_ptr<const Model> open_model(const std::string& path) {
+  return load_model(read_model_file(path), path);
 }
 
 ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& command) {
@@ -27,19 +31,32 @@ ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& comma
   return flags;
 }
 
+void add_rule_option(CLI::App& command, std::vector<std::string>& rules) {
+  command
+      .add_option("--rule", rules,
+                  "at-least:N:LABEL or at-most:N:LABEL in each sentence, or same-type for a "
+                  "repeated word; hard, unless @PENALTY follows. For the decoders ilp, bp and dual")
+      ->type_name("RULE")
+      ->allow_extra_args(false);
+}
+
 void DecodeFlags::add_to(CLI::App& command) {
   std::vector<std::string_view> names;
   for (const auto& entry : full_catalog().decoders) names.push_back(entry.name);
-  command.add_option("--decoder", decoder, concat(list_names(names), " (default: viterbi)"))
+  command
+      .add_option("--decoder", decoder,
+                  concat(list_names(names), " (default: viterbi; with a rule, dual)"))
       ->type_name("NAME");
   command.add_option("--beam", beam, "The beam's width (default: 4); implies --decoder beam")
       ->check(CLI::Range(1, limits::beam_width));
   command.add_flag("--no-constraints", no_constraints,
                    "Allow label sequences that the scheme forbids");
+  add_rule_option(command, rules);
 }
 
 TagOptions DecodeFlags::options() const {
   TagOptions options{.scoring = {.constraints = !no_constraints}};
+  if (!rules.empty()) options.decoder.name = "dual";
   if (beam > 0) options.decoder = {"beam", beam};
   if (beam > 0 && !decoder.empty() && decoder != "beam") {
     throw Error(concat("--beam is for the beam decoder, not for ", quote(decoder)));

@@ -12,18 +12,24 @@
 // The options of commands that use a model.
 namespace trellis::cli {
 
+/// The file's bytes. Throws past limits::model_bytes.
+std::string read_model_file(const std::string& path);
 std::shared_ptr<const Model> open_model(const std::string& path);
 
 /// `flags`, with what the user left open taken from the model: its columns and its tokenizer.
 ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& command);
+
+/// Adds --rule.
+void add_rule_option(CLI::App& command, std::vector<std::string>& rules);
 
 /// The options of every command that decodes.
 struct DecodeFlags {
   std::string decoder;
   int beam = 0;
   bool no_constraints = false;
+  std::vector<std::string> rules;
 
-  /// Adds --decoder, --beam and --no-constraints. `*this` must outlive `command`.
+  /// Adds --decoder, --beam, --no-constraints and --rule. `*this` must outlive `command`.
   void add_to(CLI::App& command);
   TagOptions options() const;
 };

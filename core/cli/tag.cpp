@@ -1,12 +1,15 @@
 #include <unistd.h>
 #include <trellis/base/limits.hpp>
+#include <trellis/eval/reports.hpp>
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <thread>
 
 #include "commands.hpp"
 #include "model_options.hpp"
+#include "rule_pipeline.hpp"
 #include "sentence_pipeline.hpp"
 
 namespace trellis::cli {
@@ -47,8 +50,8 @@ SentencePipeline::Step tagging_step(const std::shared_ptr<const Model>& model,
 
 void run_tag(TagFlags& flags, const CLI::App& command) {
   TagOptions options = flags.decoding.options();
-  if (flags.nbest > 0 && options.decoder.name != "viterbi") {
-    throw Error("--nbest lists the model's best paths exactly, and takes no other decoder");
+  if (flags.nbest > 0 && (options.decoder.name != "viterbi" || !flags.decoding.rules.empty())) {
+    throw Error("--nbest lists the model's best paths exactly, and takes no rule or other decoder");
   }
   const auto model = open_model(flags.model);
   options.confidence = flags.confidence;
@@ -70,13 +73,23 @@ void run_tag(TagFlags& flags, const CLI::App& command) {
                           : std::clamp<int>(std::thread::hardware_concurrency(), 1, 8);
   check_not_input(flags.destination, {flags.model});
   OutputFile output(flags.destination);
-  SentencePipeline pipeline(output, threads,
-                            [&] { return tagging_step(model, options, flags.nbest, writer); });
-
   const ReadFlags reading = reading_for(*model, flags.reading, command);
   if (flags.files.empty()) flags.files = {"-"};
-  for (const std::string& path : flags.files) {
-    pipeline.run(*reading.open_for_tagging(path, [&] { pipeline.flush(); }), input_name(path));
+  const auto run = [&](auto& pipeline) {
+    for (const std::string& path : flags.files) {
+      pipeline.run(*reading.open_for_tagging(path, [&] { pipeline.flush(); }), input_name(path));
+    }
+  };
+  if (needs_rule_tagger(options, flags.decoding.rules)) {
+    Tagger tagger(model);
+    RuleTagger rule_tagger(tagger, options, flags.decoding.rules);
+    RulePipeline pipeline(output, rule_tagger, writer);
+    run(pipeline);
+    std::cerr << rule_text(rule_tagger.report());
+  } else {
+    SentencePipeline pipeline(output, threads,
+                              [&] { return tagging_step(model, options, flags.nbest, writer); });
+    run(pipeline);
   }
   output.commit();
 }

@@ -92,4 +92,8 @@ async function provideFromPypi(name, version) {
 /** Installs the C++ libraries where CMake looks first. Without conda, CMake fetches them itself. */
 export async function provideLibraries() {
   await provideFromConda(cachePath("libraries"), libraries, ["--no-deps"]);
+  // Only the decoder `ilp` needs HiGHS, so a platform that conda-forge has none for goes without.
+  await provideFromConda(cachePath("highs"), { highs: "1.15.1" }, ["--no-deps"]).catch(() =>
+    say("HiGHS could not be installed, so the decoder ilp will be left out"),
+  );
 }

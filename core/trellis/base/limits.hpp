@@ -22,6 +22,15 @@ inline constexpr int nbest = 10'000;
 inline constexpr std::size_t lattice_cells = std::size_t{1} << 26;
 inline constexpr int threads = 256;
 
+inline constexpr std::size_t rules = 100;
+inline constexpr std::size_t rule_count = 10'000;  ///< The N of at-least and at-most.
+inline constexpr int rule_penalty = 1'000'000;
+inline constexpr std::size_t document_tokens = 2'000'000;  ///< Under a rule that spans a document.
+/// Tokens times labels, in the sentences that rules tie together.
+inline constexpr std::size_t graph_values = std::size_t{1} << 24;
+inline constexpr std::size_t ilp_columns = 1'000'000;
+inline constexpr std::size_t parsed_tokens = 1000;  ///< In a sentence, for the dependency parser.
+
 inline constexpr std::size_t template_lines = 5000;
 inline constexpr std::size_t template_cells = 16;  ///< Cells that one line reads.
 inline constexpr int template_reach = 32;          ///< Tokens to either side.

@@ -19,7 +19,7 @@ class Contest {
 
   void enter(const NamedModel& entry) {
     const Model& model = *entry.model;
-    const Predictions exact = run(entry, {"viterbi"});
+    const Predictions exact = run(entry, {"viterbi"}, {});
     const std::vector<Path> exact_paths = in_gold_terms(model, exact);
     std::size_t model_errors = 0;
     for (std::size_t index = 0; index < exact_paths.size(); ++index) {
@@ -27,10 +27,13 @@ class Contest {
     }
     for (const DecoderOptions& decoder : options_.decoders) {
       const auto start = std::chrono::steady_clock::now();
-      const Predictions found = run(entry, decoder);
+      const Predictions found = run(entry, decoder, options_.rules);
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
 
-      Contender contender{.model = entry.name, .decoder = decoder, .model_errors = model_errors};
+      Contender contender{.model = entry.name,
+                          .decoder = decoder,
+                          .model_errors = model_errors,
+                          .rules = found.rules};
       contender.scores =
           score_paths(gold_, paths_.emplace_back(in_gold_terms(model, found)), options_.mode);
       for (std::size_t index = 0; index < found.scores.size(); ++index) {
@@ -60,8 +63,9 @@ class Contest {
   }
 
  private:
-  Predictions run(const NamedModel& entry, const DecoderOptions& decoder) const {
-    return predict(entry.model, corpus_, {decoder, {.constraints = options_.constraints}});
+  Predictions run(const NamedModel& entry, const DecoderOptions& decoder,
+                  std::span<const std::string> rules) const {
+    return predict(entry.model, corpus_, {decoder, {.constraints = options_.constraints}}, rules);
   }
 
   std::vector<Path> in_gold_terms(const Model& model, const Predictions& predictions) {

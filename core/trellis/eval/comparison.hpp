@@ -18,6 +18,8 @@ struct NamedModel {
 struct ComparisonOptions {
   std::vector<DecoderOptions> decoders{{"greedy"}, {"beam"}, {"viterbi"}};
   bool constraints = true;
+  std::vector<std::string>
+      rules;  ///< For every decoder, each of which must be able to honour them.
   SpanMode mode = SpanMode::lenient;
   std::size_t listed_differences = 0;
 };
@@ -31,6 +33,7 @@ struct Contender {
   std::size_t model_errors = 0;   ///< Sentences on which Viterbi's path is not gold.
   IllegalCounts illegal;
   double tokens_per_second = 0;  ///< Features, scoring and decoding, on one thread.
+  std::optional<RuleReport> rules;
 };
 
 /// A sentence on which the contenders disagree.

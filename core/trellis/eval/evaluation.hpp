@@ -5,6 +5,7 @@
 #include <trellis/eval/confusion.hpp>
 #include <trellis/eval/excerpt.hpp>
 #include <trellis/eval/scores.hpp>
+#include <trellis/graph/rule_report.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -78,6 +79,7 @@ struct Evaluation {
   Confusion confusion;
   std::size_t matching_errors = 0;  ///< All that pass the filter, of which `errors` are the first.
   std::vector<LabelError> errors;
+  std::optional<RuleReport> rules;  ///< If a factor graph solver made the predictions.
 
   bool has_spans() const { return scheme != Scheme::none; }
   /// The plain mean of the types' F1.

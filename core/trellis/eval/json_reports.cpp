@@ -33,6 +33,20 @@ Report illegal_report(const IllegalCounts& illegal) {
   return {{"steps", illegal.steps}, {"sentences", illegal.sentences}};
 }
 
+Report rule_report(const RuleReport& rules) {
+  return {{"decoder", solver_names[rules.solver]},
+          {"factors", rules.factors},
+          {"broken_before", rules.broken_before},
+          {"broken_after", rules.broken_after},
+          {"changed_labels", rules.changed_labels},
+          {"problems", rules.problems},
+          {"converged", rules.converged},
+          {"certified", rules.certified},
+          {"iterations", rules.iterations},
+          {"score", rules.score},
+          {"bound", rules.bound}};
+}
+
 Report excerpt_report(const Excerpt& excerpt) {
   return {{"file", excerpt.file},   {"line", excerpt.line},     {"sentence", excerpt.sentence},
           {"token", excerpt.token}, {"before", excerpt.before}, {"text", excerpt.text},
@@ -87,6 +101,7 @@ std::string evaluation_json(const Evaluation& evaluation, ConfusionScale scale) 
         {"tokens", unknown->tokens},
         {"accuracy", unknown->tokens == 0 ? Report() : Report(unknown->accuracy())}};
   }
+  if (evaluation.rules) report["solver"] = rule_report(*evaluation.rules);
   report["baseline"] = {{"label", evaluation.majority_label}};
   report["baseline"].update(score_figures(evaluation.baseline, evaluation.scheme));
   report["scheme"] = scheme_names[evaluation.scheme];
@@ -121,6 +136,7 @@ std::string comparison_json(const Comparison& comparison) {
                 {"model_errors", contender.model_errors},
                 {"illegal", illegal_report(contender.illegal)},
                 {"tokens_per_second", contender.tokens_per_second}});
+    if (contender.rules) row["solver"] = rule_report(*contender.rules);
     report["results"].push_back(row);
   }
   report["differing_sentences"] = comparison.differing_sentences;

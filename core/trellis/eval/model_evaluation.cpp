@@ -2,15 +2,46 @@
 
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/eval/text_table.hpp>
+#include <trellis/model/rule_tagger.hpp>
 
 #include <algorithm>
 
 namespace trellis {
+namespace {
+
+// Each file begins a document.
+std::size_t end_of_document(const Corpus& corpus, std::size_t first) {
+  std::size_t end = first + 1;
+  while (end < corpus.sentences.size() && !corpus.sentences[end].starts_document &&
+         std::ranges::count(corpus.files, end, &Corpus::File::end) == 0) {
+    ++end;
+  }
+  return end;
+}
+
+void predict_under_rules(RuleTagger tagger, const Corpus& corpus, Predictions& predictions) {
+  for (std::size_t first = 0, end = 0; first < corpus.sentences.size(); first = end) {
+    end = tagger.needs_documents() ? end_of_document(corpus, first) : first + 1;
+    RuledDocument document = tagger.tag(std::span(corpus.sentences).subspan(first, end - first),
+                                        corpus.locate(first, 0).file);
+    for (Tagging& tagging : document.taggings) {
+      predictions.labelled.paths.push_back(std::move(tagging.labels));
+      predictions.scores.push_back(tagging.score);
+    }
+  }
+  predictions.rules = tagger.report();
+}
+
+}  // namespace
 
 Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& corpus,
-                    const TagOptions& options) {
+                    const TagOptions& options, std::span<const std::string> rules) {
   Predictions predictions{{model->labels}};
   Tagger tagger(model);
+  if (needs_rule_tagger(options, rules)) {
+    predict_under_rules({tagger, options, rules}, corpus, predictions);
+    return predictions;
+  }
   Tagging tagging;
   for (const Sentence& sentence : corpus.sentences) {
     const Location where = corpus.locate(predictions.scores.size(), 0);
@@ -22,14 +53,18 @@ Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& cor
 }
 
 Evaluation evaluate_model(const std::shared_ptr<const Model>& model, const Corpus& gold,
-                          const TagOptions& tagging, EvaluationOptions options) {
+                          const TagOptions& tagging, EvaluationOptions options,
+                          std::span<const std::string> rules) {
   options.many_to_one |= !model->has_named_labels;
   if (!model->vocabulary.empty()) {
     options.knows_word = [&model](std::string_view word) {
       return model->vocabulary.contains(word);
     };
   }
-  return evaluate(gold, predict(model, gold, tagging).labelled, options);
+  const Predictions predictions = predict(model, gold, tagging, rules);
+  Evaluation evaluation = evaluate(gold, predictions.labelled, options);
+  evaluation.rules = predictions.rules;
+  return evaluation;
 }
 
 double headline_score(const std::shared_ptr<const Model>& model, const Corpus& gold,

@@ -12,15 +12,18 @@ namespace trellis {
 struct Predictions {
   LabelledPaths labelled;
   std::vector<double> scores;  ///< Each path's lattice score.
+  std::optional<RuleReport> rules;
 };
 
+/// `rules` are as Rule::parse() reads them, and need a decoder that can honour them.
 Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& corpus,
-                    const TagOptions& options = {});
+                    const TagOptions& options = {}, std::span<const std::string> rules = {});
 
 /// Tags `gold` and scores the result. The model says which words are unknown, and if its states
 /// have no names, they are scored many-to-one.
 Evaluation evaluate_model(const std::shared_ptr<const Model>& model, const Corpus& gold,
-                          const TagOptions& tagging = {}, EvaluationOptions options = {});
+                          const TagOptions& tagging = {}, EvaluationOptions options = {},
+                          std::span<const std::string> rules = {});
 
 /// Its span F1, or if there are no spans its accuracy.
 double headline_score(const std::shared_ptr<const Model>& model, const Corpus& gold,

@@ -23,6 +23,9 @@ std::string evaluation_json(const Evaluation& evaluation,
 std::string confusion_text(const Confusion& confusion, ConfusionScale scale);
 std::string confusion_svg(const Confusion& confusion, ConfusionScale scale);
 
+/// What the rules changed, and whether the solver converged or proved its labels the best.
+std::string rule_text(const RuleReport& report);
+
 /// A row for each model and decoder, and the sentences that were listed.
 std::string comparison_text(const Comparison& comparison);
 std::string comparison_json(const Comparison& comparison);

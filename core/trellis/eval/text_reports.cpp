@@ -178,7 +178,8 @@ std::string histogram_bar(double share) {
 std::string evaluation_text(const Evaluation& evaluation) {
   const std::string text = heading_text(evaluation.scores, evaluation.scheme);
   return concat(text, "\n\n", summary_text(evaluation), '\n', breakdown_text(evaluation),
-                commonest_errors_text(evaluation.confusion), mapping_text(evaluation));
+                commonest_errors_text(evaluation.confusion), mapping_text(evaluation),
+                evaluation.rules ? '\n' + rule_text(*evaluation.rules) : "");
 }
 
 std::string conlleval_text(const Evaluation& evaluation, bool is_raw) {
@@ -242,6 +243,10 @@ std::string comparison_text(const Comparison& comparison) {
       "In a model error, Viterbi's path is not the gold one.\n"
       "The rows disagree on ",
       counted(comparison.differing_sentences, "sentence"), ".\n");
+  for (const Contender& contender : comparison.contenders) {
+    if (contender.rules)
+      text += concat('\n', printable(contender.model), ":\n", rule_text(*contender.rules));
+  }
   for (const Difference& difference : comparison.differences)
     text += difference_text(comparison, difference);
   return text;

@@ -1,5 +1,7 @@
 #include <trellis/model/model_file.hpp>
 
+#include <trellis/base/limits.hpp>
+#include <trellis/model/feature_storage.hpp>
 #include <trellis/model/json.hpp>
 
 #include <algorithm>
@@ -10,7 +12,10 @@ namespace {
 constexpr int format_version = 1;
 constexpr const char* metadata_key = "trellis";
 
-class NewerFormat : public Error {
+constexpr std::string_view parser_task = "trees";
+
+// A sound file, but not one for this reader.
+class OtherFormat : public Error {
  public:
   using Error::Error;
 };
@@ -39,19 +44,31 @@ nlohmann::json describe_model(const Model& model) {
           {"card", card}};
 }
 
+int read_model_count(const nlohmann::json& value) {
+  if (!value.is_number_unsigned()) throw Error("its description has a count that is not one");
+  return static_cast<int>(std::min<std::uint64_t>(value.get<std::uint64_t>(), INT32_MAX));
+}
+
+nlohmann::json open_description(const ArchiveReader& archive, bool of_parser) {
+  const auto metadata = archive.file().metadata.find(metadata_key);
+  if (metadata == archive.file().metadata.end()) throw Error("it has no description");
+  nlohmann::json json = parse_shallow_json(metadata->second);
+  if (const int version = read_model_count(json.at("version")); version > format_version) {
+    throw OtherFormat(concat("this model has format version ", version,
+                             ", and this Trellis reads up to ", format_version,
+                             "; upgrade Trellis"));
+  }
+  if ((json.at("task").get<std::string>() == parser_task) != of_parser) {
+    throw OtherFormat(of_parser ? "this is a tagger, not a parser; use it with `trellis tag`"
+                                : "this is a parser, not a tagger; use it with `trellis parser`");
+  }
+  return json;
+}
+
 Model read_description(const nlohmann::json& json) {
   const auto text = [](const nlohmann::json& object, const char* key) {
     return object.at(key).get<std::string>();
   };
-  const auto integer = [](const nlohmann::json& value) {
-    if (!value.is_number_unsigned()) throw Error("its description has a count that is not one");
-    return static_cast<int>(std::min<std::uint64_t>(value.get<std::uint64_t>(), INT32_MAX));
-  };
-  if (const int version = integer(json.at("version")); version > format_version) {
-    throw NewerFormat(concat("this model has format version ", version,
-                             ", and this Trellis reads up to ", format_version,
-                             "; upgrade Trellis"));
-  }
   const nlohmann::json& layout = json.at("layout");
   Model model{.kind = text(json, "kind"),
               .labels = LabelSet(scheme_names.parse(text(json, "scheme"))),
@@ -62,7 +79,7 @@ Model read_description(const nlohmann::json& json) {
               .layout = {.format = format_names.parse(text(layout, "format")),
                          .word_column = text(layout, "word_column"),
                          .label_column = text(layout, "label_column"),
-                         .input_columns = integer(layout.at("input_columns"))}};
+                         .input_columns = read_model_count(layout.at("input_columns"))}};
   for (const nlohmann::json& label : json.at("labels")) {
     const int next = model.labels.size();
     if (model.labels.add(label.get<std::string>()) != next) throw Error("it has a label twice");
@@ -76,9 +93,7 @@ Model read_description(const nlohmann::json& json) {
 
 Model read_model(std::string_view bytes, const Catalog& catalog) {
   ArchiveReader archive(bytes);
-  const auto metadata = archive.file().metadata.find(metadata_key);
-  if (metadata == archive.file().metadata.end()) throw Error("it has no description");
-  const nlohmann::json json = parse_shallow_json(metadata->second);
+  const nlohmann::json json = open_description(archive, false);
 
   Model model = read_description(json);
   model.catalog = &catalog;
@@ -92,6 +107,40 @@ Model read_model(std::string_view bytes, const Catalog& catalog) {
     model.encoders.push_back(found.load(archive, settings, model.labels.size()));
   }
   return model;
+}
+
+ParserModel read_parser(std::string_view bytes) {
+  ArchiveReader archive(bytes);
+  const nlohmann::json json = open_description(archive, true);
+  ParserModel model{.kind = json.at("kind").get<std::string>(),
+                    .tag_column = json.at("tag_column").get<std::string>(),
+                    .relation_names = archive.get_strings("relations.labels")};
+  const std::size_t relations = model.relation_names.size();
+  if (relations == 0 || relations > limits::labels) throw Error("it has no relations, or too many");
+  model.arcs = load_feature_table(archive, "arcs", arc_columns, 1);
+  model.relations = load_feature_table(archive, "relations", static_cast<int>(relations), 1);
+  return model;
+}
+
+// Runs `read`, and turns whatever it throws into a message for the owner of the file `name`.
+template <typename Read>
+auto explain_failure(std::string_view name, const Read& read) {
+  const auto damaged = [name](std::string_view cause) {
+    return Error({name}, concat("this is not a Trellis model, or it is damaged: ", cause,
+                                ". Copy it again, or make one with `trellis train`"));
+  };
+  try {
+    return read();
+  } catch (const NotInCatalog& error) {
+    throw NotInCatalog({name},
+                       concat("this model needs a newer or fuller Trellis: ", error.what()));
+  } catch (const OtherFormat& error) {
+    throw Error({name}, error.what());
+  } catch (const Error& error) {
+    throw damaged(error.what());
+  } catch (const nlohmann::json::exception&) {
+    throw damaged("its description is not complete");
+  }
 }
 
 }  // namespace
@@ -112,22 +161,23 @@ std::string save_model(const Model& model) {
 
 std::shared_ptr<const Model> load_model(std::string_view bytes, std::string_view name,
                                         const Catalog& catalog) {
-  const auto damaged = [name](std::string_view cause) {
-    return Error({name}, concat("this is not a Trellis model, or it is damaged: ", cause,
-                                ". Copy it again, or make one with `trellis train`"));
-  };
-  try {
-    return std::make_shared<Model>(read_model(bytes, catalog));
-  } catch (const NotInCatalog& error) {
-    throw NotInCatalog({name},
-                       concat("this model needs a newer or fuller Trellis: ", error.what()));
-  } catch (const NewerFormat& error) {
-    throw Error({name}, error.what());
-  } catch (const Error& error) {
-    throw damaged(error.what());
-  } catch (const nlohmann::json::exception&) {
-    throw damaged("its description is not complete");
-  }
+  return explain_failure(name, [&] { return std::make_shared<Model>(read_model(bytes, catalog)); });
+}
+
+std::string save_parser(const ParserModel& model) {
+  ArchiveWriter archive;
+  archive.put_strings("relations.labels", model.relation_names);
+  save_feature_table(model.arcs, archive);
+  save_feature_table(model.relations, archive);
+  const nlohmann::json json = {{"version", format_version},
+                               {"kind", model.kind},
+                               {"task", parser_task},
+                               {"tag_column", model.tag_column}};
+  return archive.finish(metadata_key, json.dump());
+}
+
+std::shared_ptr<const ParserModel> load_parser(std::string_view bytes, std::string_view name) {
+  return explain_failure(name, [&] { return std::make_shared<ParserModel>(read_parser(bytes)); });
 }
 
 }  // namespace trellis

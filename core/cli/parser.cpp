@@ -1,0 +1,135 @@
+#include <trellis/eval/attachment.hpp>
+#include <trellis/eval/text_table.hpp>
+#include <trellis/model/model_file.hpp>
+#include <trellis/train/parser_trainer.hpp>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include "commands.hpp"
+#include "model_options.hpp"
+#include "sentence_pipeline.hpp"
+
+namespace trellis::cli {
+namespace {
+
+struct ParserCommand {
+  std::string model_path;
+  std::vector<std::string> files;
+  std::string destination = "-";
+  std::vector<std::string> dev;
+  std::string tag_column = "upos";
+  std::string encoding;
+  TrainOptions training{.model = ModelKind::ssvm};
+  int threads = 1;
+  bool json = false;
+
+  ReadFlags reading(const std::string& column) const {
+    return {treebank_options({.label_column = column, .notice = print_notice}), encoding};
+  }
+
+  void train() const {
+    check_not_input(destination, files);
+    check_not_input(destination, dev);
+    check_writable(destination);
+    const Corpus corpus = read_corpus(files, reading(tag_column));
+    const Corpus held_out = read_corpus(dev, reading(tag_column));
+    ParserTrainer trainer(corpus, training);
+    while (!trainer.is_finished()) {
+      const double loss = trainer.run_pass();
+      std::cerr << concat(
+          "pass ", trainer.passes(), ": loss ", fixed_point(loss, 1),
+          dev.empty() ? "\n" : "; " + attachment_text(evaluate_parser(trainer.model(), held_out)));
+    }
+    const std::string bytes = save_parser(trainer.model());
+    write_file(destination, bytes);
+    std::cerr << concat("Wrote ", destination, ": ", counted(bytes.size(), "byte"), '\n');
+  }
+
+  void parse() const {
+    const auto model = load_parser(read_model_file(model_path), model_path);
+    check_not_input(destination, {model_path});
+    OutputFile output(destination);
+    SentencePipeline pipeline(output, threads, [&] {
+      return [parser = Parser(*model)](const Sentence& sentence, std::size_t /*index*/,
+                                       std::string& out) mutable {
+        write_tree(sentence, parser.parse(sentence), out);
+      };
+    });
+    const ReadFlags flags = reading(model->tag_column);
+    for (const std::string& path : files.empty() ? std::vector<std::string>{"-"} : files) {
+      pipeline.run(*flags.open_for_tagging(path, [&] { pipeline.flush(); }), input_name(path));
+    }
+    output.commit();
+  }
+
+  void evaluate() const {
+    const auto model = load_parser(read_model_file(model_path), model_path);
+    const Attachment result =
+        evaluate_parser(*model, read_corpus(files, reading(model->tag_column)));
+    write_file("-", json ? attachment_json(result) : attachment_text(result));
+  }
+};
+
+void add_parser_training(CLI::App& command, ParserCommand& flags) {
+  command.add_option("FILE", flags.files, "CoNLL-U files with tags and trees")->required();
+  command.add_option("-o", flags.destination, "The model file to write")
+      ->type_name("MODEL")
+      ->required();
+  command.add_option("--dev", flags.dev, "Held-out trees, scored after each pass")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_option("--tags", flags.tag_column, "The column of tags to read (default: upos)")
+      ->transform(CLI::IsMember({"upos", "xpos"}, CLI::ignore_case));
+  constexpr std::array<std::string_view, 7> shared{"model", "epochs", "rate", "margin",
+                                                   "l1",    "l2",     "seed"};
+  for (const TrainOption& option : train_options()) {
+    if (std::ranges::count(shared, option.name) == 0) continue;
+    const auto set = [&flags, &option](const std::string& value) {
+      flags.training.set(option.name, value);
+    };
+    const std::string_view help =
+        option.name == "model" ? "perceptron or ssvm (default: ssvm)" : option.help;
+    command.add_option_function<std::string>(concat("--", option.name), set, std::string(help))
+        ->type_name(std::string(option.argument));
+  }
+}
+
+}  // namespace
+
+void add_parser(CLI::App& app) {
+  const auto flags = std::make_shared<ParserCommand>();
+  CLI::App& group = *app.add_subcommand("parser", "Train, run and score a dependency parser");
+  group.require_subcommand(1);
+  group.footer(
+      "Example:\n"
+      "  trellis parser train train.conllu -o parser.trellis\n"
+      "  trellis tag models/en-upos.trellis story.txt --output conllu |\n"
+      "    trellis parser parse parser.trellis");
+
+  CLI::App& train = *group.add_subcommand("train", "Learn a parser from a treebank");
+  add_parser_training(train, *flags);
+  train.callback([flags] { flags->train(); });
+
+  CLI::App& parse = *group.add_subcommand("parse", "Fill in HEAD and DEPREL in tagged CoNLL-U");
+  parse.add_option("MODEL", flags->model_path, "A parser's model file")->required();
+  parse.add_option("FILE", flags->files, "CoNLL-U files (default: standard input)");
+  parse.add_option("-o", flags->destination, "Write to this file (default: standard output)")
+      ->type_name("FILE");
+  add_threads_option(parse, flags->threads, "Threads (default: 1)");
+  parse.callback([flags] { flags->parse(); });
+
+  CLI::App& eval = *group.add_subcommand("eval", "Score a parser on a treebank");
+  eval.add_option("MODEL", flags->model_path, "A parser's model file")->required();
+  eval.add_option("FILE", flags->files, "CoNLL-U files with tags and trees")->required();
+  eval.add_flag("--json", flags->json, "Print the scores as one line of JSON");
+  eval.callback([flags] { flags->evaluate(); });
+
+  for (CLI::App* command : {&train, &parse, &eval}) {
+    command->add_option("--encoding", flags->encoding, "The encoding, if not UTF-8")
+        ->type_name("NAME");
+  }
+}
+
+}  // namespace trellis::cli

@@ -1,0 +1,195 @@
+// Rules only ever take score away. So wherever Viterbi's labels meet them, those labels are still
+// the best, and the solver is given only the groups of linked sentences in which one is broken.
+#include <trellis/model/rule_tagger.hpp>
+
+#include <trellis/base/limits.hpp>
+#include <trellis/corpus/sentence_error.hpp>
+#include <trellis/graph/disjoint_sets.hpp>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+// A trace that has ended keeps its last value.
+void add_trace(std::span<const GraphSolution::Step> part, std::vector<GraphSolution::Step>& total) {
+  total.resize(std::max(total.size(), part.size()), GraphSolution::Step(total.back()));
+  for (std::size_t index = 0; index < total.size(); ++index) {
+    const GraphSolution::Step& step = part[std::min(index, part.size() - 1)];
+    total[index].score += step.score;
+    total[index].bound += step.bound;
+  }
+}
+
+}  // namespace
+
+bool needs_rule_tagger(const TagOptions& options, std::span<const std::string> rules) {
+  return !rules.empty() || find_solver(options.decoder.name).has_value();
+}
+
+RuleTagger::RuleTagger(Tagger& tagger, TagOptions options, std::span<const std::string> rules)
+    : tagger_(tagger), options_(std::move(options)) {
+  if (rules.size() > limits::rules) throw Error(concat("give at most ", limits::rules, " rules"));
+  for (const std::string& text : rules) rules_.push_back(Rule::parse(text, tagger.model().labels));
+  const std::optional<Solver> solver = find_solver(options_.decoder.name);
+  if (!solver) {
+    throw Error(concat("the decoder ", quote(options_.decoder.name), " cannot honour ",
+                       rules.empty() ? "rules" : "the rule " + quote(rules[0]), "; choose ",
+                       solver_names.list()));
+  }
+  require_solver(*solver);
+  report_.solver = *solver;
+}
+
+bool RuleTagger::needs_documents() const {
+  return std::ranges::count(rules_, Rule::Kind::same_type, &Rule::kind) > 0;
+}
+
+void RuleTagger::check_document_size(std::size_t tokens, Location where) {
+  if (tokens <= limits::document_tokens) return;
+  throw Error(where, concat("under rules a document may have at most ", limits::document_tokens,
+                            " tokens; cut this one into files, or begin each document with "
+                            "-DOCSTART- or # newdoc"));
+}
+
+const Lattice& RuleTagger::score(int sentence) {
+  if (!pins_.empty()) options_.scoring.pins = pins_[sentence];
+  return tagger_.score(document_[sentence], options_.scoring);
+}
+
+std::vector<RuleTagger::Problem> RuleTagger::problems_of(const RuledDocument& result) const {
+  DisjointSets linked(document_.size());
+  for (const RuledDocument::Factor& factor : result.factors) {
+    linked.join(factor.where.first.sentence, factor.where.last.sentence);
+  }
+  std::vector<Problem> problems(document_.size());
+  for (int sentence = 0; sentence < std::ssize(document_); ++sentence) {
+    problems[linked.find(sentence)].sentences.push_back(sentence);
+  }
+  for (const RuledDocument::Factor& factor : result.factors) {
+    Problem& problem = problems[linked.find(factor.where.first.sentence)];
+    problem.factors.push_back(factor.where);
+    problem.is_broken |= !factor.was_met;
+  }
+  std::erase_if(problems, [](const Problem& problem) { return problem.sentences.empty(); });
+  return problems;
+}
+
+RuleGraph RuleTagger::graph_of(const Problem& problem) {
+  RuleGraph graph(rules_, tagger_.model().labels);
+  for (const int sentence : problem.sentences) {
+    graph.add_sentence(sentence, score(sentence));
+    if (graph.graph().value_count() <= limits::graph_values) continue;
+    throw Error(concat("the sentences that are decoded together from here on have more than ",
+                       limits::graph_values, " tokens times labels; use shorter documents"));
+  }
+  for (const RuleFactor& factor : problem.factors) graph.add_factor(factor);
+  return graph;
+}
+
+// Blames the one rule that fails even on its own, if there is one.
+void RuleTagger::refuse(const Problem& problem, bool is_proved) {
+  std::set<int> suspects;
+  for (const RuleFactor& factor : problem.factors) {
+    if (rules_[factor.rule].penalty == hard_penalty) suspects.insert(factor.rule);
+  }
+  std::string names;
+  for (const int rule : suspects) {
+    Problem alone = problem;
+    std::erase_if(alone.factors, [rule](const RuleFactor& factor) { return factor.rule != rule; });
+    try {
+      if (suspects.size() > 1) solve(graph_of(alone).graph(), report_.solver);
+    } catch (const NoAssignment&) {
+      refuse(alone, true);
+    }
+    names += concat(names.empty() ? "" : " and ", quote(rules_[rule].text));
+  }
+  names = concat(suspects.size() > 1 ? "the rules " : "the rule ", names);
+  if (is_proved) {
+    throw Error(concat(names, " cannot be met", suspects.size() > 1 ? " together" : "",
+                       " here; a rule with a penalty, such as @5 after it, may be broken"));
+  }
+  throw Error(concat("the decoder ", solver_names[report_.solver], " found no labels that meet ",
+                     names, " here; use the decoder ilp, or add a penalty such as @5"));
+}
+
+GraphSolution RuleTagger::solve_problem(const Problem& problem, std::span<Path> paths) {
+  const RuleGraph graph = graph_of(problem);
+  GraphSolution solution;
+  try {
+    solution = solve(graph.graph(), report_.solver);
+  } catch (const NoAssignment&) {
+    refuse(problem, true);
+  }
+  if (!solution.is_found()) refuse(problem, false);
+  graph.read_paths(solution.values, paths);
+  ++report_.problems;
+  report_.converged += solution.has_converged ? 1 : 0;
+  report_.certified += solution.is_certified ? 1 : 0;
+  report_.iterations += solution.trace.size();
+  return solution;
+}
+
+void RuleTagger::finish(std::span<Path> paths, RuledDocument& result) {
+  for (RuledDocument::Factor& factor : result.factors) {
+    factor.is_met = is_met(rules_[factor.where.rule], factor.where, tagger_.model().labels, paths);
+    report_.broken_before += factor.was_met ? 0 : 1;
+    report_.broken_after += factor.is_met ? 0 : 1;
+  }
+  for (int sentence = 0; sentence < std::ssize(paths); ++sentence) {
+    Tagging& tagging = result.taggings[sentence];
+    if (paths[sentence] == tagging.labels) continue;
+    for (std::size_t token = 0; token < tagging.labels.size(); ++token) {
+      report_.changed_labels += paths[sentence][token] == tagging.labels[token] ? 0 : 1;
+    }
+    tagging.labels = paths[sentence];
+    score(sentence);
+    tagger_.complete(options_.confidence, tagging);
+  }
+  report_.factors += result.factors.size();
+  report_.score += result.trace.back().score;
+  report_.bound += result.trace.back().bound;
+}
+
+RuledDocument RuleTagger::tag(std::span<const Sentence> document, std::string_view file,
+                              std::span<const std::vector<Pin>> pins) {
+  document_ = document;
+  pins_ = pins;
+  RuledDocument result{.taggings = std::vector<Tagging>(document.size()), .trace = {{0, 0}}};
+  std::vector<double> scores;
+  std::size_t tokens = 0;
+  for (int sentence = 0; sentence < std::ssize(document); ++sentence) {
+    check_document_size(tokens += document[sentence].size(), {file, document[0].line_of(0)});
+    Tagging& tagging = result.taggings[sentence];
+    at_sentence(file, document[sentence], [&] {
+      score(sentence);
+      tagger_.decode({}, options_.confidence, tagging);
+    });
+    result.viterbi.push_back(tagging.labels);
+    scores.push_back(tagger_.lattice().score(tagging.labels));
+  }
+  for (const RuleFactor& factor : rule_factors(rules_, document)) {
+    result.factors.push_back(
+        {factor, is_met(rules_[factor.rule], factor, tagger_.model().labels, result.viterbi)});
+  }
+
+  std::vector<Path> paths = result.viterbi;
+  GraphSolution::Step untouched{0, 0};
+  for (const Problem& problem : problems_of(result)) {
+    // Without rules, whoever names a solver wants to see it at work.
+    if (problem.is_broken || rules_.empty()) {
+      at_sentence(file, document[problem.sentences[0]],
+                  [&] { add_trace(solve_problem(problem, paths).trace, result.trace); });
+      continue;
+    }
+    for (const int sentence : problem.sentences) untouched.score += scores[sentence];
+  }
+  untouched.bound = untouched.score;
+  add_trace({&untouched, 1}, result.trace);
+  finish(paths, result);
+  return result;
+}
+
+}  // namespace trellis
