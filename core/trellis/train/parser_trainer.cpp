@@ -56,7 +56,7 @@ FeatureTable freeze_parser_table(const FeatureTable& table) {
 
 ParserTrainer::ParserTrainer(const Corpus& corpus, const TrainOptions& options)
     : corpus_(corpus),
-      plan_(make_plan(options, corpus.token_count(), false)),
+      plan_(make_plan(options, {.tokens = corpus.token_count()})),
       seed_(options.seed),
       model_{std::string(model_kind_names[options.model]), corpus.layout.label_column} {
   if (options.model != ModelKind::perceptron && options.model != ModelKind::ssvm) {
