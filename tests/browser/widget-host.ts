@@ -21,7 +21,7 @@ export const easy = "Ana saw Oslo.";
 /** @param corpus as word/LABEL, a sentence to a line */
 export async function trainTiny(corpus: string): Promise<Uint8Array> {
   const options = { features: "word", optimizer: "lbfgs", l2: 0.05 } as const;
-  return (await train({ content: corpus, input: "slash" }, options)).model;
+  return (await train({ content: corpus, format: "slash" }, options)).model;
 }
 
 export const tinyModel = await trainTiny(gardenPath);
@@ -79,7 +79,9 @@ export async function openCourse(
 }
 
 /** An expectation that waits as long as a busy machine may need. */
-export function eventually<Value>(read: () => Promise<Value>): ReturnType<typeof expect.poll<Value>> {
+export function eventually<Value>(
+  read: () => Promise<Value>,
+): ReturnType<typeof expect.poll<Value>> {
   return expect.poll(read, { timeout: 60_000 });
 }
 

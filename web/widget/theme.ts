@@ -96,7 +96,7 @@ const colours = css`
     border-radius: 4px;
     background: color-mix(in srgb, var(--hue) 26%, var(--paper));
     color: var(--ink);
-    font: 0.8em var(--mono);
+    font: 500 0.8em var(--font);
     white-space: nowrap;
     unicode-bidi: isolate;
   }
@@ -210,10 +210,9 @@ export const base = css`
     text-align: end;
     white-space: nowrap;
   }
-  .sums thead th {
+  .sums thead :is(th, td) {
     border-bottom: 1px solid var(--line);
     color: var(--faint);
-    font-size: 0.9em;
   }
   .sums .words {
     text-align: start;

@@ -26,6 +26,8 @@ export class Figure extends LitElement {
       }
       button.quiet {
         flex: none;
+        min-height: 24px;
+        padding-inline: 0.3em;
         background: var(--paper);
         color: var(--faint);
         font-size: 0.8em;

@@ -50,7 +50,7 @@ export const drawingStyles = css`
     fill: var(--faint);
   }
   text.label {
-    font: 12px var(--mono);
+    font-size: 12.5px;
     text-anchor: end;
   }
   .now {
@@ -128,7 +128,7 @@ export class Drawing {
   get labelsWidth(): number {
     const { labels } = this.#scene.analysis;
     const lengths = this.#rows.map((label) => shorten(labels[label]!, 14).length);
-    return Math.ceil(Math.max(...lengths) * letterWidth) + 6;
+    return Math.ceil(Math.max(...lengths) * 8.2) + 6;
   }
 
   labels(): TemplateResult {

@@ -30,6 +30,26 @@ export const sumStyles = css`
   .sums .fate {
     font-size: 0.9em;
   }
+  .arithmetic {
+    container-type: inline-size;
+  }
+  @container (max-width: 30em) {
+    .arithmetic .sums {
+      font-size: 0.78em;
+    }
+    .arithmetic .sums :is(th, td) {
+      padding-inline: 0.25em;
+    }
+    .arithmetic .sums :is(th, .fate) {
+      white-space: normal;
+    }
+    .fate span {
+      white-space: nowrap;
+    }
+    .sums .chip {
+      display: inline-block;
+    }
+  }
   .fate .best {
     color: var(--viterbi);
   }
@@ -72,7 +92,12 @@ function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -
         <td class="total">${formatScore(sum.total, unit)}</td>
         <td class="words fate">${sum.fate}</td>
       </tr>`;
-  return html`<div class="scroll ${scene.show}" tabindex="0" role="group" aria-label="Arithmetic">
+  return html`<div
+    class="scroll arithmetic ${scene.show}"
+    tabindex="0"
+    role="group"
+    aria-label="Arithmetic"
+  >
     <table class="sums">
       <thead>
         <tr>
@@ -99,7 +124,7 @@ function searchStep(scene: Scene, tone: "greedy" | "beam", types: readonly strin
     const isShown = rank < kept ? rank < mostKept : rank < kept + mostCut;
     if (!isShown && !leadsToBest && !leadsToResult) return [];
     const from = steps[token - 1]?.[parent];
-    const fate = html`${leadsToResult ? html`<span class="result">● wins here</span>` : nothing}
+    const fate = html`${leadsToResult ? html`<span class="result">● returned</span>` : nothing}
     ${leadsToBest ? html`<span class="best">★ best path</span>` : nothing}`;
     const terms = stepTerms(analysis, from?.label ?? -1, { token, label });
     const path = candidatePath(steps, token, rank);

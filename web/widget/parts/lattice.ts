@@ -6,7 +6,7 @@ import { property, query, state } from "lit/decorators.js";
 import type { Analysis } from "../../api/engine.ts";
 import { define, tell } from "../define.ts";
 import { clamp, type Unit } from "../numbers.ts";
-import { base } from "../theme.ts";
+import { base, typeOf } from "../theme.ts";
 import { keptWidth, tones } from "./decoder-rows.ts";
 import { Drawing, drawingStyles, type Place, type Scene, type Show } from "./lattice-drawing.ts";
 import { sumStyles, tellStep } from "./lattice-sums.ts";
@@ -127,7 +127,11 @@ export class Lattice extends LitElement {
   #rows(analysis: Analysis): number[] {
     const { labels } = analysis;
     const showsAll = this.showsAll || labels.length <= usualRows + 2;
-    return showsAll ? [...labels.keys()] : labelsInPlay(analysis, usualRows);
+    const rows = showsAll ? [...labels.keys()] : labelsInPlay(analysis, usualRows);
+    // The labels of one type of span stand together, since paths run between them.
+    const types = labels.map(typeOf);
+    const rank = (label: number) => types.indexOf(types[label]!);
+    return rows.sort((a, b) => rank(a) - rank(b) || a - b);
   }
 
   #go(show: Show, step: number, chosen?: Place): void {

@@ -56,29 +56,25 @@ const styles = css`
     margin-inline-end: 0.3em;
     vertical-align: middle;
   }
-  th button {
+  thead th > button {
     min-width: 1.6em;
     padding: 0 0.15em;
     border-color: transparent;
     background: none;
   }
-  th button[aria-pressed="true"] {
+  thead th > button[aria-pressed="true"] {
     border-color: var(--accent);
   }
   .cell {
-    display: inline-block;
-    border: 1.5px solid transparent;
+    display: inline-flex;
+    border: 2px solid transparent;
     border-radius: 6px;
-    line-height: 1.2;
-  }
-  .cell .chip {
-    display: inline-block;
   }
   .differs {
     border-color: var(--tone, var(--ink));
   }
   .illegal {
-    border: 1.5px dashed var(--bad);
+    border: 2px dashed var(--bad);
   }
   small {
     display: block;
@@ -129,12 +125,18 @@ export class Rows extends LitElement {
     const columns = this.words.map((word) => Math.max(1.2, width(shorten(word))) + 0.85);
     for (const { cell, first } of this.rows.flatMap(placed)) {
       const notes = notesOf(cell).map((note) => width(note) * 0.7 + 0.4);
-      columns[first] = Math.max(columns[first] ?? 0, cell.label.length * 0.485 + 1.25, ...notes);
+      columns[first] = Math.max(columns[first] ?? 0, width(cell.label) * 0.83 + 1.3, ...notes);
     }
     const scores = this.rows.flatMap((row) => row.score ?? []);
     if (scores.length > 0) columns.push(Math.max(...[this.scoreHeading, ...scores].map(width)) + 1);
-    const names = Math.max(...this.rows.map((row) => width(row.name) + (row.tone ? 2.3 : 0.6)));
+    const names = Math.max(
+      ...this.rows.map((row) => width(row.name) + (this.#swatchOf(row) ? 2.3 : 0.6)),
+    );
     return { names, columns };
+  }
+
+  #swatchOf(row: Row): Tone | undefined {
+    return this.#room.width / this.#room.fontSize > 28 ? row.tone : undefined;
   }
 
   #blocks(): Block[] {
@@ -210,7 +212,7 @@ export class Rows extends LitElement {
         ${this.rows.map(
           (row) =>
             html`<tr class=${row.tone ?? ""}>
-              <th scope="row">${row.tone && swatch(row.tone)}${row.name}</th>
+              <th scope="row">${this.#swatchOf(row) && swatch(row.tone!)}${row.name}</th>
               ${cellsOf(row)} ${hasScores ? html`<td class="score">${row.score}</td>` : nothing}
             </tr>`,
         )}

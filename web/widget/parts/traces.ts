@@ -44,7 +44,7 @@ export function stepTerms(
 
 /**
  * The labels worth a row when there are too many to show: those that a decoder's paths pass
- * through, then the likeliest of the rest, up to `room` rows. They keep the model's order.
+ * through, then the likeliest of the rest, up to `room` rows.
  */
 export function labelsInPlay(analysis: Analysis, room: number): number[] {
   const { labels, beam, greedy, viterbi, marginals } = analysis;
@@ -55,5 +55,5 @@ export function labelsInPlay(analysis: Analysis, room: number): number[] {
   for (const label of [...labels.keys()].sort((a, b) => peaks[b]! - peaks[a]!)) {
     if (inPlay.size < room) inPlay.add(label);
   }
-  return [...inPlay].sort((a, b) => a - b);
+  return [...inPlay];
 }

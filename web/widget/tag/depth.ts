@@ -30,7 +30,7 @@ export function whyPanel(context: Context): unknown {
   const token = focus.firstToken + explanation.token;
   const option = (label: string) =>
     html`<option value=${label} .selected=${live(label === (settings.pins[token] ?? ""))}>
-      ${label === "" ? "no label" : [label, describeLabel(label)].filter(Boolean).join(" · ")}
+      ${label === "" ? "nothing" : [label, describeLabel(label)].filter(Boolean).join(" · ")}
     </option>`;
   return html`<label class="bar" ?hidden=${readonly}>
       Pin ${quote(focus.words[explanation.token]!)} to
