@@ -170,7 +170,10 @@ test("with 49 labels and 60 tokens the trellis keeps the labels in play, and scr
 });
 
 test("files come in and go out, and a long text is walked by its differences", async () => {
-  const { page } = await openCourse(browser, tagger({ model: "none.trellis", state: "open=files" }));
+  const { page } = await openCourse(
+    browser,
+    tagger({ model: "none.trellis", state: "open=files" }),
+  );
   await openFile(page, "Open your own model", "mine.trellis", tinyModel);
   await eventually(() => labelsOf(page, "viterbi")).toBe(gold);
   expect(await downloaded(page, button(page, "Download CoNLL"))).toMatch(/^Jordan\sB-ORG\n/);
@@ -189,7 +192,10 @@ test("files come in and go out, and a long text is walked by its differences", a
 });
 
 test("its state makes a second widget the same, and events tell the page", async () => {
-  const { page } = await openCourse(browser, tagger() + tagger({ panels: "decoders", readonly: "" }));
+  const { page } = await openCourse(
+    browser,
+    tagger() + tagger({ panels: "decoders", readonly: "" }),
+  );
   const [first, second] = [0, 1].map((index) => page.locator("trellis-tagger").nth(index));
   await first!.locator("mark").waitFor();
   const heard = first!.evaluate(
