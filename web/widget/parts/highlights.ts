@@ -53,9 +53,9 @@ export class Highlights extends LitElement {
         cursor: pointer;
       }
       .other mark {
-        color: var(--ink);
+        background: color-mix(in srgb, var(--hue) 13%, var(--paper));
       }
-      .current {
+      .current:not(:has(.token)) {
         padding-bottom: 0.25em;
         border-bottom: 2px solid var(--line);
       }

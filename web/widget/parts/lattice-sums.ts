@@ -40,12 +40,13 @@ export const sumStyles = css`
     .arithmetic .sums :is(th, td) {
       padding-inline: 0.25em;
     }
-    .arithmetic .sums :is(th, .fate) {
+    .arithmetic .sums thead th {
+      font-size: 0.9em;
+    }
+    .arithmetic .sums :is(tbody th, .fate) {
       white-space: normal;
     }
-    .fate span {
-      white-space: nowrap;
-    }
+
     .sums .chip {
       display: inline-block;
     }
@@ -124,7 +125,7 @@ function searchStep(scene: Scene, tone: "greedy" | "beam", types: readonly strin
     const isShown = rank < kept ? rank < mostKept : rank < kept + mostCut;
     if (!isShown && !leadsToBest && !leadsToResult) return [];
     const from = steps[token - 1]?.[parent];
-    const fate = html`${leadsToResult ? html`<span class="result">● returned</span>` : nothing}
+    const fate = html`${leadsToResult ? html`<span class="result">● wins in the end</span>` : nothing}
     ${leadsToBest ? html`<span class="best">★ best path</span>` : nothing}`;
     const terms = stepTerms(analysis, from?.label ?? -1, { token, label });
     const path = candidatePath(steps, token, rank);

@@ -5,12 +5,17 @@ import { property, state } from "lit/decorators.js";
 
 import type { Explanation, Reason } from "../../api/engine.ts";
 import { define } from "../define.ts";
-import { formatScore } from "../numbers.ts";
+import { count, formatScore } from "../numbers.ts";
 import { base } from "../theme.ts";
 import { chip, quote } from "./marks.ts";
 
 const shownAtFirst = 8;
 const barRoom = 44;
+
+/** A template's "Usuffix:ing" as "suffix: ing". A numbered line, "U02:the", has no better name. */
+function readable(feature: string): string {
+  return feature.replace(/^U([a-z][^:]*)(:?)/, "$1$2 ");
+}
 
 /** Why a token has its label: the terms of the best path's score against those of its rival's. */
 @define("trellis-reasons")
@@ -67,7 +72,7 @@ export class Reasons extends LitElement {
   #term({ kind, token, name }: Reason, explained: number): TemplateResult {
     const word = quote(this.words[token] ?? "");
     if (kind === "feature") {
-      return html`<code>${name}</code>
+      return html`<code>${readable(name)}</code>
         ${token === explained ? nothing : html`<span class="hint">at ${word}</span>`}`;
     }
     const terms = {
@@ -104,6 +109,16 @@ export class Reasons extends LitElement {
     </tr>`;
   }
 
+  /** One row for the terms that are not shown, so that the gaps still add up. */
+  #rest(reasons: Reason[]): unknown {
+    if (reasons.length === 0) return nothing;
+    return html`<tr>
+      <th scope="row" class="words hint" colspan="3">${count(reasons.length, "smaller term")}</th>
+      <td>${formatScore(reasons.reduce((sum, { gap }) => sum + gap, 0))}</td>
+      <td class="picture"></td>
+    </tr>`;
+  }
+
   override render(): unknown {
     if (!this.explanation) return nothing;
     const { token, path, rival, reasons } = this.explanation;
@@ -113,14 +128,19 @@ export class Reasons extends LitElement {
     const other = chip(rival.labels[token]!, this.types);
     const gap = formatScore(path.score - rival.score);
     const widest = Math.max(...reasons.map((reason) => Math.abs(reason.gap)));
+    const alsoChanged = this.words.filter(
+      (_, at) => at !== token && path.labels[at] !== rival.labels[at],
+    );
+    const also =
+      alsoChanged.length > 0 ? `, and also relabels ${alsoChanged.map(quote).join(", ")}` : "";
     const shown = this.showsAll ? reasons : reasons.slice(0, shownAtFirst);
     return html`<trellis-figure name="reasons">
-      <p>${word} is ${label}. The best path that makes it ${other} scores ${gap} less.</p>
+      <p>${word} is ${label}. The best path that makes it ${other} scores ${gap} less${also}.</p>
       <div class="scroll">
         <table class="sums">
           <thead>
             <tr>
-              <th class="words">What counts, most telling first</th>
+              <th class="words">Term of the score</th>
               <th>${label}</th>
               <th>${other}</th>
               <th>gap</th>
@@ -129,6 +149,7 @@ export class Reasons extends LitElement {
           </thead>
           <tbody>
             ${shown.map((reason) => this.#row(reason, token, widest))}
+            ${this.#rest(reasons.slice(shown.length))}
           </tbody>
           <tfoot>
             <tr>

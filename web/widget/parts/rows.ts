@@ -27,7 +27,12 @@ export interface Row {
 /** Columns [first, end), where the one after the last word is that of the scores. */
 type Block = [first: number, end: number];
 
+const narrowScale = 0.875;
+
 const styles = css`
+  .narrow {
+    font-size: ${narrowScale}em;
+  }
   table {
     border-collapse: collapse;
   }
@@ -122,26 +127,30 @@ export class Rows extends LitElement {
   /** In ems, as `styles` will lay them out. */
   #columnWidths(): { names: number; columns: number[] } {
     const width = (text: string) => textWidth(text, `100px ${this.#room.fontFamily}`) / 100;
-    const columns = this.words.map((word) => Math.max(1.2, width(shorten(word))) + 0.85);
+    const wordWidth = (word: string) =>
+      this.selectable ? Math.max(1.2, width(word)) + 0.85 : width(word) + 0.4;
+    const columns = this.words.map((word) => wordWidth(shorten(word)));
     for (const { cell, first } of this.rows.flatMap(placed)) {
       const notes = notesOf(cell).map((note) => width(note) * 0.7 + 0.4);
       columns[first] = Math.max(columns[first] ?? 0, width(cell.label) * 0.83 + 1.3, ...notes);
     }
     const scores = this.rows.flatMap((row) => row.score ?? []);
-    if (scores.length > 0) columns.push(Math.max(...[this.scoreHeading, ...scores].map(width)) + 1);
+    if (scores.length > 0)
+      columns.push(Math.max(...[this.scoreHeading, ...scores].map(width)) * 0.875 + 1);
     const names = Math.max(
-      ...this.rows.map((row) => width(row.name) + (this.#swatchOf(row) ? 2.3 : 0.6)),
+      ...this.rows.map((row) => width(row.name) + (row.tone && !this.#isNarrow ? 2.2 : 0.5)),
     );
     return { names, columns };
   }
 
-  #swatchOf(row: Row): Tone | undefined {
-    return this.#room.width / this.#room.fontSize > 28 ? row.tone : undefined;
+  get #isNarrow(): boolean {
+    return this.#room.width > 0 && this.#room.width / this.#room.fontSize < 28;
   }
 
   #blocks(): Block[] {
     const { names, columns } = this.#columnWidths();
-    const room = this.#room.width > 0 ? this.#room.width / this.#room.fontSize - names : Infinity;
+    const em = this.#room.fontSize * (this.#isNarrow ? narrowScale : 1);
+    const room = this.#room.width > 0 ? this.#room.width / em - names : Infinity;
     const blocks: Block[] = [];
     let used = 0;
     columns.forEach((width, column) => {
@@ -212,7 +221,9 @@ export class Rows extends LitElement {
         ${this.rows.map(
           (row) =>
             html`<tr class=${row.tone ?? ""}>
-              <th scope="row">${this.#swatchOf(row) && swatch(row.tone!)}${row.name}</th>
+              <th scope="row">
+                ${row.tone && !this.#isNarrow ? swatch(row.tone) : nothing}${row.name}
+              </th>
               ${cellsOf(row)} ${hasScores ? html`<td class="score">${row.score}</td>` : nothing}
             </tr>`,
         )}
@@ -221,7 +232,9 @@ export class Rows extends LitElement {
   }
 
   override render(): TemplateResult {
-    return html`<div class="scroll">${this.#blocks().map((block) => this.#table(block))}</div>`;
+    return html`<div class="scroll ${this.#isNarrow ? "narrow" : ""}">
+      ${this.#blocks().map((block) => this.#table(block))}
+    </div>`;
   }
 }
 

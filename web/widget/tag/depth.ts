@@ -17,6 +17,9 @@ import { decoderName, quote } from "../parts/marks.ts";
 import { type Context, valueOf, withPin } from "./context.ts";
 import { type Focus, goldOf } from "./result.ts";
 
+/** In characters. The labels of a longer text would be too many to edit in one line. */
+const longestToFill = 20_000;
+
 function waiting({ session }: Context): unknown {
   if (session.error !== undefined) return nothing;
   return html`<label class="bar hint"><progress></progress> Loading</label>`;
@@ -142,7 +145,11 @@ export function goldPanel({ settings, session, readonly, change }: Context): Tem
         @input=${(event: Event) => change({ gold: valueOf(event) || undefined })}
       />
     </label>
-    <button ?hidden=${readonly} ?disabled=${settings.gold !== ""} @click=${fill}>
+    <button
+      ?hidden=${readonly}
+      ?disabled=${settings.gold !== "" || settings.text.length > longestToFill}
+      @click=${fill}
+    >
       Start from Viterbi's labels
     </button>`;
 }

@@ -20,6 +20,10 @@ import type { Change } from "./settings.ts";
 
 const widestOnSlider = 12;
 
+const iobKey = html`<span slot="controls" class="hint">
+  <b>B-</b> begins a span, <b>I-</b> continues it, <b>O</b> is outside.
+</span>`;
+
 function toSentence(sentence: number): Change {
   return { sentence: sentence || undefined, token: undefined, step: undefined };
 }
@@ -123,6 +127,7 @@ export function decoders(context: Context, focus: Focus, explains: boolean): Tem
       />
       <b aria-hidden="true">${settings.beam}</b>
     </label>
+    ${result.info.scheme === "iob2" ? iobKey : nothing}
   </trellis-figure>`;
 }
 

@@ -53,6 +53,7 @@ export class Session {
     if (!this.model.isFor([settings.model])) this.load(settings);
     const tagger = this.model.value;
     if (tagger) this.#tag(tagger, settings);
+    else if (settings.text !== opening.text) this.tagging.reset();
 
     const result = this.tagging.value;
     const index = result ? Math.min(settings.sentence, sentenceCount(result) - 1) : -1;

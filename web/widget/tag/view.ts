@@ -52,6 +52,7 @@ const styles = css`
     font-size: 0.9em;
   }
   .width {
+    margin-inline-end: 1em;
     flex-wrap: nowrap;
     white-space: nowrap;
   }
@@ -199,12 +200,15 @@ export class TagView extends LitElement {
       .readonly=${this.readonly}
       @trellis-edit=${this.#onEdit}
     ></trellis-editor>`;
+    // Below the opening example, the progress bar moves nothing that is being read when it goes.
+    const isEarly = focus && this.#session.model.isBusy;
     const showsDecoders = focus && this.#shows("decoders");
-    return html`${this.#shows("text") ? editor : nothing} ${this.#status()}
+    return html`${this.#shows("text") ? editor : nothing} ${isEarly ? nothing : this.#status()}
       ${focus && this.#shows("highlights") ? highlights(context, focus) : nothing}
       ${focus ? navigation(context, focus) : nothing}
       ${showsDecoders ? decoders(context, focus, this.#shows("why")) : nothing}
       ${showsDecoders ? goldReport(context, focus) : nothing} ${overrides(context)}
+      ${isEarly ? this.#status() : nothing}
       <div>${folds.map((fold) => this.#fold(fold, context))}</div>`;
   }
 }
