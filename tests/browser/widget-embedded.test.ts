@@ -37,7 +37,7 @@ test.for<[string, Situation]>([
   [
     "an AMD loader, as RequireJS is",
     {
-      prepare() {
+      prepare: () => {
         const define = () => {
           throw new Error("Mismatched anonymous define() module");
         };
@@ -96,6 +96,7 @@ test("markup in a text or a label is shown literally", async () => {
   await page.locator("trellis-lattice .picture").waitFor();
   const words = await page.locator("mark > span").allTextContents();
   expect(words.join("")).toBe(text.replaceAll(" ", ""));
+  await page.locator("trellis-reasons code").first().waitFor();
   expect(await highlighted(page)).toContain("co <i>");
   expect(await page.locator("i, u, mark > span > *").count()).toBe(0);
 });
@@ -117,7 +118,7 @@ test("a right-to-left text keeps its order, and each highlight is whole", async 
 
 test("keys in the widget do not reach a slide show, which listens on the document", async () => {
   const { page } = await openCourse(browser, tagger({ text: "", state: "open=trellis" }), {
-    prepare() {
+    prepare: () => {
       for (const name of ["keydown", "keypress"]) {
         document.addEventListener(name, (event) => {
           event.preventDefault();
@@ -149,7 +150,7 @@ test("ten widgets share one engine and one download, of at most 300 KB", async (
   ]);
   const sizes = server.requests
     .filter((path) => path.startsWith("/site/"))
-    .map((path) => gzipSync(readFileSync(projectPath("dist", path))).length);
+    .map((path) => gzipSync(readFileSync(projectPath(`dist${path}`))).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(300_000);
 });
 

@@ -2,7 +2,7 @@
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 
-import { train } from "../../web/api/index.ts";
+import { train, type TrainOptions } from "../../web/api/index.ts";
 import { projectPath } from "../support/paths.ts";
 import { serve, type ServerOptions, type TestServer } from "../support/server.ts";
 
@@ -19,12 +19,15 @@ export const hard = "Jordan Lake Hospital opened.";
 export const easy = "Ana saw Oslo.";
 
 /** @param corpus as word/LABEL, a sentence to a line */
-export async function trainTiny(corpus: string): Promise<Uint8Array> {
-  const options = { features: "word", optimizer: "lbfgs", l2: 0.05 } as const;
+export async function trainTiny(
+  corpus: string,
+  options: TrainOptions = { features: "word", optimizer: "lbfgs", l2: 0.05 },
+): Promise<Uint8Array> {
   return (await train({ content: corpus, format: "slash" }, options)).model;
 }
 
-export const tinyModel = await trainTiny(gardenPath);
+/** An HMM, since its choices follow from the counts above. */
+export const tinyModel = await trainTiny(gardenPath, { model: "hmm" });
 
 export interface Situation extends ServerOptions {
   /** Where widget.js comes from; by default, a folder on the page's own origin. */
