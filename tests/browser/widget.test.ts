@@ -61,7 +61,7 @@ test("the page tags what is typed, and no request leaves its origin", async () =
   for (const decoder of ["greedy", "beam"]) {
     expect((await labelsOf(page, decoder)).split(" ")).toHaveLength(5);
   }
-  expect(requests.filter((address) => !address.startsWith(`${server.origin}/site/`))).toEqual([]);
+  expect(requests.filter((address) => !address.startsWith(`${server.origin}/`))).toEqual([]);
   expect(requests.join()).not.toContain("Maria");
 });
 
@@ -102,6 +102,10 @@ test("gold labels tell search errors from model errors", async () => {
   await page.getByText("Gold labels").click();
   await page.getByLabel("The right label").fill("O O");
   await page.getByText("2 gold labels for 5 tokens").waitFor();
+  await page
+    .getByLabel("The right label")
+    .fill("Jordan/B-ORG Lake/I-ORG Hospital/I-OGR opened/O ./O");
+  await page.getByText("The model has no label I-OGR,").waitFor();
 });
 
 test("a word opens its reasons by keyboard, and a pin changes the rest", async () => {

@@ -16,6 +16,9 @@ const shorthands = ["model", "text", "gold", "beam"] as const;
 /** Browsers and the sites that carry links refuse addresses not much longer than this. */
 const longestEncodedText = 20_000;
 
+/** The user may have changed what is shown, so setting the same value again must count too. */
+const everyTime = { hasChanged: () => true };
+
 const styles = css`
   :host {
     box-sizing: border-box;
@@ -59,17 +62,17 @@ export class TrellisTagger extends LitElement {
   static override styles = [tokens, base, styles];
 
   /** A shipped model's name, or an address. */
-  @property() model?: string | null;
-  @property() text?: string | null;
-  @property() gold?: string | null;
-  @property() beam?: string | number | null;
+  @property(everyTime) model?: string | null;
+  @property(everyTime) text?: string | null;
+  @property(everyTime) gold?: string | null;
+  @property(everyTime) beam?: string | number | null;
   /** The panels to show, parted by spaces or commas; all by default. */
   @property() panels?: string | null;
   /** By default, the page's `color-scheme`. */
   @property({ reflect: true }) theme?: "light" | "dark" | "auto";
   @property({ type: Boolean }) readonly = false;
   /** Any view, as the page's address holds it. It overrules the attributes that it repeats. */
-  @property() state?: string | null;
+  @property(everyTime) state?: string | null;
 
   @state() private current: State = {};
 

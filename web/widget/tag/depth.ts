@@ -15,7 +15,8 @@ import type { Place } from "../parts/lattice-drawing.ts";
 import type { Stepped } from "../parts/lattice.ts";
 import { decoderName, quote } from "../parts/marks.ts";
 import { type Context, valueOf, withPin } from "./context.ts";
-import { type Focus, goldOf } from "./result.ts";
+import { goldOf } from "./gold.ts";
+import type { Focus } from "./result.ts";
 
 /** In characters. The labels of a longer text would be too many to edit in one line. */
 const longestToFill = 20_000;
@@ -124,9 +125,10 @@ function goldScores({ result }: Focus, analysis: Analysis): TemplateResult {
 /** The sentence's scores, or what is wrong with the gold labels. Nothing if none are given. */
 export function goldReport({ settings, session }: Context, focus: Focus): unknown {
   const { labels, problem } = goldOf(focus, settings.gold);
-  if (problem !== undefined) return html`<p class="hint" role="status">${problem}</p>`;
+
   const analysed = session.analysis.value;
-  return labels && analysed?.gold ? goldScores(analysed.focus, analysed.analysis) : nothing;
+  return html`${problem && html`<p class="hint" role="status">${problem}</p>`}
+  ${labels && analysed?.gold && goldScores(analysed.focus, analysed.analysis)}`;
 }
 
 export function goldPanel({ settings, session, readonly, change }: Context): TemplateResult {

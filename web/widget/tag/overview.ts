@@ -14,8 +14,9 @@ import { chip, quote } from "../parts/marks.ts";
 import type { Row } from "../parts/rows.ts";
 import { verdict } from "../parts/verdict.ts";
 import { type Context, valueOf, withPanel, withPin } from "./context.ts";
-import { type Focus, goldOf, pageAround, sentenceCount } from "./result.ts";
-import { Session } from "./session.ts";
+import { goldOf } from "./gold.ts";
+import { explainedToken, type Focus, pageAround, sentenceCount } from "./result.ts";
+
 import type { Change } from "./settings.ts";
 
 const widestOnSlider = 12;
@@ -111,7 +112,7 @@ export function decoders(context: Context, focus: Focus, explains: boolean): Tem
       .rows=${rowsOf(context, focus)}
       .types=${result.info.types}
       .selectable=${explains}
-      .selected=${settings.open.includes("why") ? Session.tokenOf(focus, settings) : undefined}
+      .selected=${settings.open.includes("why") ? explainedToken(focus, settings) : undefined}
       @trellis-token=${({ detail: token }: CustomEvent<number>) =>
         change({ token, ...withPanel(settings, "why", true) })}
     ></trellis-rows>

@@ -1,6 +1,5 @@
 // A tagged text, and the ways into it. It may be long, so only what is shown is ever unpacked.
 import { type Comparison, type ModelInfo, type Sentence, unpack } from "../../api/engine.ts";
-import { count } from "../numbers.ts";
 import type { Tone } from "../parts/marks.ts";
 import type { Pins, Settings } from "./settings.ts";
 
@@ -78,24 +77,10 @@ export function pageAround({ result, index }: Focus): [first: number, end: numbe
   }
 }
 
-/** A sentence's share of the gold labels, or why it has none. */
-export function goldOf(focus: Focus, typed: string): { labels?: string[]; problem?: string } {
-  if (typed.trim() === "") return {};
-  const tokens = focus.result.comparison.viterbi.labels.length;
-  // A comma is a label in Penn's tag set, so it parts labels only where spaces do not.
-  const bySpaces = typed.trim().split(/\s+/);
-  const byCommas = typed.split(/[\s,]+/).filter(Boolean);
-  const usesCommas = !focus.result.info.labels.includes(",") || byCommas.length === tokens;
-  const labels = usesCommas ? byCommas : bySpaces;
-  if (labels.length !== tokens) {
-    const given = count(labels.length, "gold label");
-    return { problem: `${given} for ${count(tokens, "token")}: give one for each token.` };
-  }
-  const known = focus.result.info.labels;
-  const spelt = (label: string) =>
-    known.includes(label)
-      ? label
-      : known.find((name) => name.toLowerCase() === label.toLowerCase());
-  const own = labels.slice(focus.firstToken, focus.firstToken + focus.words.length);
-  return { labels: own.map((label) => spelt(label) ?? label) };
+/** The token to explain: the chosen one, or else the first that is of some interest. */
+export function explainedToken({ words, greedy, viterbi }: Focus, { token }: Settings): number {
+  if (token !== undefined && token < words.length) return token;
+  const differing = viterbi.tokens.findIndex(({ label }, at) => label !== greedy.tokens[at]!.label);
+  const labelled = viterbi.tokens.findIndex(({ label }) => label !== "O");
+  return Math.max(0, differing < 0 ? labelled : differing);
 }

@@ -5,7 +5,8 @@ import { taggedOpening } from "virtual:trellis-shipped";
 import type { Analysis, DownloadProgress, Explanation, RemoteTagger } from "../../api/engine.ts";
 import { loadModel } from "../models.ts";
 import { opening } from "../opening.ts";
-import { type Focus, focusOn, goldOf, type Result, sentenceCount } from "./result.ts";
+import { goldOf } from "./gold.ts";
+import { explainedToken, type Focus, focusOn, type Result, sentenceCount } from "./result.ts";
 import { type Settings, writePins } from "./settings.ts";
 import { Task } from "./task.ts";
 
@@ -38,19 +39,9 @@ export class Session {
     return this.model.error ?? this.tagging.error ?? this.analysis.error ?? this.explanation.error;
   }
 
-  /** The token to explain: the chosen one, or else the first that is of some interest. */
-  static tokenOf({ words, greedy, viterbi }: Focus, { token }: Settings): number {
-    if (token !== undefined && token < words.length) return token;
-    const differing = viterbi.tokens.findIndex(
-      ({ label }, at) => label !== greedy.tokens[at]!.label,
-    );
-    const labelled = viterbi.tokens.findIndex(({ label }) => label !== "O");
-    return Math.max(0, differing < 0 ? labelled : differing);
-  }
-
   /** Starts whatever work these settings call for. */
   follow(settings: Settings): void {
-    if (!this.model.isFor([settings.model])) this.load(settings);
+    if (!this.model.isFor([settings.model])) this.#load(settings);
     const tagger = this.model.value;
     if (tagger) this.#tag(tagger, settings);
     else if (settings.text !== opening.text) this.tagging.reset();
@@ -64,7 +55,7 @@ export class Session {
     if (tagger && this.focus) this.#layOpen(tagger, this.focus, settings);
   }
 
-  load(settings: Settings): void {
+  #load(settings: Settings): void {
     for (const task of [this.model, this.tagging, this.analysis, this.explanation]) task.reset();
     this.progress = undefined;
     this.tagging.value = openingResult(settings);
@@ -97,7 +88,7 @@ export class Session {
     } else this.analysis.reset();
 
     if (settings.open.includes("why")) {
-      const token = Session.tokenOf(focus, settings);
+      const token = explainedToken(focus, settings);
       // With its own pin, a token would have no rival to be compared with.
       const { [token]: pinned, ...others } = pins;
       this.explanation.run([focus, token], async () => {
