@@ -15,7 +15,11 @@ import { menu } from "./parts/controls.ts";
 const tabs = [
   { id: "tag", name: "Tag", lead: "Type a sentence, and see how three decoders label it." },
   { id: "compare", name: "Compare", lead: "Several models on one sentence, in short lessons." },
-  { id: "hand", name: "By hand", lead: "Type a blackboard’s numbers, and check every step." },
+  {
+    id: "hand",
+    name: "By hand",
+    lead: "Type in the numbers from a blackboard or an exam, and check every step.",
+  },
   { id: "train", name: "Train", lead: "Train a tagger here, in seconds, and read its mistakes." },
   { id: "embed", name: "Embed", lead: "Put any view into a course page or a slide." },
   // A one-file export has no address that another page could load it from.

@@ -21,7 +21,6 @@ export function anatomyOf({ normalisation }: ModelInfo, inspection: Inspection):
 export const anatomyStyles = css`
   .graph {
     display: block;
-    margin: auto;
     fill: none;
     stroke: var(--faint);
     stroke-width: 1.25;
@@ -56,7 +55,6 @@ export const anatomyStyles = css`
   }
   .formula {
     font-family: Georgia, "Times New Roman", serif;
-    text-align: center;
   }
   .formula span {
     white-space: nowrap;
@@ -64,7 +62,7 @@ export const anatomyStyles = css`
 `;
 
 const [top, middle, bottom, radius, gap] = [17, 57, 97, 15, 84];
-const places = [56, 56 + gap, 56 + 2 * gap];
+const places = [0, 1, 2].map((index) => 21 + index * gap);
 
 function factor(x: number, y: number, kind = "solid") {
   return svg`<rect class=${kind} x=${x - 5} y=${y - 5} width="10" height="10" />`;
@@ -113,11 +111,11 @@ export function factorGraph(anatomy: Anatomy): TemplateResult {
   const inputs =
     input === "word"
       ? places.map((_, index) => variable("x", index, bottom, "given"))
-      : svg`<rect class="given" x="36" y=${bottom - radius} width="208" height="30" rx="15" />
-          <text x="140" y=${bottom + 5}>x<tspan class="small">, ${
+      : svg`<rect class="given" x="1" y=${bottom - radius} width="208" height="30" rx="15" />
+          <text x="105" y=${bottom + 5}>x<tspan class="small">, ${
             input === "network" ? "read by a neural network" : source[input]
           }</tspan></text>`;
-  return html`<svg class="graph" width="280" height="114" role="img" aria-label=${description}>
+  return html`<svg class="graph" width="210" height="114" role="img" aria-label=${description}>
     ${places.map((_, index) => factorsAt(index, anatomy))} ${inputs}
     ${places.map((_, index) => variable("y", index, top, "label"))}
   </svg>`;

@@ -51,9 +51,9 @@ export function goldProblem({ gold, lanes }: Compared): string | undefined {
   if (gold.length === 0 || !lanes[0] || lanes.some(({ evaluation }) => evaluation))
     return undefined;
   const unknown = gold.find((one) => !lanes.some(({ tagger }) => tagger.info.labels.includes(one)));
-  if (unknown) return `None of these models has the right label “${unknown}”.`;
+  if (unknown) return `None of these models has the gold label “${unknown}”.`;
   const tokens = count(lanes[0].sentences.flatMap((sentence) => sentence.tokens).length, "token");
-  return `The text has ${tokens} for ${count(gold.length, "right label")}. Punctuation counts too.`;
+  return `The text has ${tokens} for ${count(gold.length, "gold label")}. Punctuation counts too.`;
 }
 
 export function laneName(lane: Lane, lanes: readonly Lane[]): string {
@@ -121,7 +121,7 @@ export function blocksOf(compared: Compared, showsConfidence: boolean): Block[] 
       label: references[judged]!.get(token.start)!,
       columns,
     }));
-    if (gold) rows.unshift({ name: "Right labels", cells: gold });
+    if (gold) rows.unshift({ name: "Gold", cells: gold });
     return { words: passage.pieces, rows, scoreHeading: column?.heading ?? "" };
   });
 }

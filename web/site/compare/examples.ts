@@ -25,9 +25,9 @@ export const examples: readonly Example[] = [
     lesson:
       "A model that knows only whole words gives every new one the same label. The others read " +
       "nonsense much as you do: by endings such as -s, -ing and -ly, and by the labels around it.",
-    exercise: "Change “snorks” to “snorked”, or give “blorn” a capital.",
-    text: "The frumious snorks were gleeping glumbly in the blorn.",
-    gold: "DT JJ NNS VBD VBG RB IN DT NN .",
+    exercise: "Change “zorbled” to “zorbling”, or give “blorn” a capital.",
+    text: "The plorious snorks were gleeping frimly.\nA blorn had zorbled the grimbles dimly.",
+    gold: "DT JJ NNS VBD VBG RB . DT NN VBD VBN DT NNS RB .",
     lanes: "gmb-pos-word,gmb-pos-hmm,gmb-pos-crf",
   },
   {
@@ -38,7 +38,7 @@ export const examples: readonly Example[] = [
       "A model that sees only the word must give “back” the same label each time. One that sees " +
       "its neighbours, and their labels, can tell the three apart.",
     exercise: "Try another word with several uses, such as “round”, “well” or “like”.",
-    text: "He hurt his back.\nShe came back.\nThey will back the plan.",
+    text: "She sat in the back.\nShe came back.\nThey will back the plan.",
     lanes: "gmb-pos-word,gmb-pos-crf,en-upos",
   },
   {
@@ -50,8 +50,8 @@ export const examples: readonly Example[] = [
       "and after a determiner (DT) a noun (NN) is far likelier than a verb (VB). Both cells are " +
       "marked in the heat maps below.",
     exercise: "Replace “the” by “to”, and see the transitions argue the other way.",
-    text: "They wanted the help.",
-    gold: "PRP VBD DT NN .",
+    text: "They will need the help.",
+    gold: "PRP MD VB DT NN .",
     lanes: "gmb-pos-word,gmb-pos-hmm",
     transitions: [
       ["DT", "NN"],
@@ -65,7 +65,8 @@ export const examples: readonly Example[] = [
     lesson:
       "Most tokens are outside any entity. A tagger that always says O gets 17 of these 20 right " +
       "and finds nothing. That is why entities are scored by F, which counts only whole spans.",
-    exercise: "Open “Rows and right labels”, and change one I- label to O. F falls much further.",
+    exercise:
+      "Open “Rows and gold labels”, and change I-per to O. The CRF loses 5 points of accuracy, and 50 of F.",
     text: "After a long week of talks, the two sides met again in Geneva and thanked Kofi Annan warmly.",
     gold: "O O O O O O O O O O O O O B-geo O O B-per I-per O O",
     lanes: "gmb-ner-crf:always-o,gmb-ner-crf",
@@ -78,8 +79,9 @@ export const examples: readonly Example[] = [
       "I- continues a span, so it may follow only B- or I- of the same type. A model that labels " +
       "each token on its own cannot know that. Constraints forbid such steps while decoding, and " +
       "a CRF also learns which legal ones are likely.",
-    exercise: "Type a surname with no first name.",
-    text: "She works for the Bank of New York.",
+    exercise:
+      "Replace “the United Nations” by “Annan”, a surname that tends to follow a first name.",
+    text: "She works for the United Nations.",
     lanes: "gmb-ner-word-case:unconstrained,gmb-ner-word-case,gmb-ner-crf",
   },
   {
@@ -91,7 +93,7 @@ export const examples: readonly Example[] = [
       "and end on a path that the model itself scores below Viterbi’s. More training is not what " +
       "is missing: a better search is.",
     exercise: "Choose “Step through it” below, and watch the best path fall off the beam.",
-    text: "She works for the New York Times.",
+    text: "The Washington Post printed the letter.",
     lanes: "gmb-ner-crf:greedy,gmb-ner-crf:beam-2,gmb-ner-crf",
   },
   {
@@ -102,8 +104,10 @@ export const examples: readonly Example[] = [
       "A MEMM is trained to make each step right as it comes, which is just what greedy asks of " +
       "it. A CRF is trained on whole paths, so it may leave the evidence for one token’s label to " +
       "the next token, where greedy finds it too late.",
-    exercise: "One sentence proves little: try some of your own.",
-    text: "She works for the New York Times.",
+    exercise:
+      "One sentence proves little. Try “The African Union sent observers”, and some of your own.",
+    text: "The American Red Cross sent tents.",
+    gold: "O B-org I-org I-org O O O",
     lanes: "gmb-ner-crf:greedy,gmb-ner-crf,gmb-ner-memm:greedy,gmb-ner-memm",
   },
   {

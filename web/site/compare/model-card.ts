@@ -2,22 +2,42 @@ import "../../widget/parts/figure.ts";
 import "../parts/heat-map.ts";
 
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
-import { property } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 
-import type { Inspection, RemoteTagger } from "../../api/engine.ts";
+import type { RemoteTagger, Table } from "../../api/engine.ts";
 import { define } from "../../widget/define.ts";
-import { formatScore } from "../../widget/numbers.ts";
 import { Task } from "../../widget/tag/task.ts";
 import { base } from "../../widget/theme.ts";
 import { tick } from "../parts/controls.ts";
-import type { Grid } from "../parts/heat-map.ts";
+import { points } from "../parts/format.ts";
+import type { Grid, HeatCell } from "../parts/heat-map.ts";
 import { kindOf, kinds } from "../parts/kinds.ts";
 import { failure, layout } from "../parts/view.ts";
-import { anatomyOf, anatomyStyles, factorGraph, formula } from "./anatomy.ts";
+import { type Anatomy, anatomyOf, anatomyStyles, factorGraph, formula } from "./anatomy.ts";
 import type { Example } from "./examples.ts";
 
 /** The most labels that a card has room for, until all are asked for. */
 const mostLabels = 7;
+
+interface Insides {
+  anatomy: Anatomy;
+  /** Transition scores, with -Infinity where the scheme forbids the step. */
+  pairs?: Table;
+}
+
+async function insidesOf(tagger: RemoteTagger): Promise<Insides> {
+  const inspection = await tagger.inspect({ top: 1 });
+  // Only a lattice knows the scheme's constraints. Any two words will do.
+  const allowed = (await tagger.analyse(["a", "a"])).transitions[1]!;
+  const pairs = inspection.transitions?.pairs.map((row, from) =>
+    row.map((score, to) => (allowed[from]![to] === -Infinity ? -Infinity : score)),
+  );
+  return { anatomy: anatomyOf(tagger.info, inspection), pairs };
+}
+
+function oneDecimal(score: number): string {
+  return (Math.round(score * 10) / 10 + 0).toFixed(1).replace("-", "−");
+}
 
 /** One model: its structure, its transitions and its measured score. The slot is for a link. */
 @define("trellis-model-card")
@@ -28,11 +48,16 @@ export class ModelCard extends LitElement {
     anatomyStyles,
     css`
       .card {
-        height: 100%;
+        display: flex;
+        flex-wrap: wrap;
+        gap: 0.5em 2em;
+      }
+      .card > * {
+        flex: 1 1 19em;
         gap: 0.4em;
       }
-      header {
-        justify-content: space-between;
+      .card > .whole {
+        flex-basis: 100%;
       }
     `,
   ];
@@ -42,75 +67,72 @@ export class ModelCard extends LitElement {
   /** The labels that matter to the text on show, the most telling first. */
   @property({ attribute: false }) labels: readonly string[] = [];
   @property({ attribute: false }) marked: Example["transitions"];
-  /** Shows the transitions of all labels, for which the card needs the page's width. */
-  @property({ type: Boolean, reflect: true }) whole = false;
+  @state() private showsAll = false;
 
-  readonly #inspection = new Task<Inspection>(() => this.requestUpdate());
+  readonly #insides = new Task<Insides>(() => this.requestUpdate());
 
   protected override willUpdate(): void {
-    this.#inspection.run([this.tagger], () => this.tagger.inspect({ top: 1 }));
+    this.#insides.run([this.tagger], () => insidesOf(this.tagger));
   }
 
-  #transitions(pairs: number[][]): Grid {
+  #transitions(pairs: Table): Grid {
     const { labels: all, normalisation } = this.tagger.info;
     const few = this.labels.filter((label) => all.includes(label)).slice(0, mostLabels);
-    const shown = (this.whole || all.length <= mostLabels ? all : few).toSorted();
+    const shown = (this.showsAll || all.length <= mostLabels ? all : few).toSorted();
     const isProbability = normalisation === "joint";
-    const widest = Math.max(...pairs.flat().filter(Number.isFinite).map(Math.abs), 1e-9);
-    const what = isProbability ? "Chance" : "Weight";
+    const finite = pairs.flat().filter(Number.isFinite);
+    const widest = finite.reduce((most, score) => Math.max(most, Math.abs(score)), 1e-9);
+    const shade = (score: number): HeatCell => {
+      if (score === -Infinity) return { text: "×" };
+      if (!isProbability) return { text: oneDecimal(score), heat: score / widest };
+      const share = Math.exp(score);
+      return { text: points(share, share < 0.1 ? 1 : 0), heat: Math.sqrt(share) };
+    };
+    const unit = isProbability ? "in %" : "as weights";
+    const forbidden = finite.length < all.length ** 2 ? "; × is forbidden" : "";
     return {
-      caption: `${what} of going from a row’s label to a column’s${isProbability ? ", in %" : ""}`,
+      caption: `Transitions from row to column, ${unit}${forbidden}`,
       rows: shown,
       columns: shown,
       cell: (row, column) => {
         const [from, to] = [shown[row]!, shown[column]!];
-        const score = pairs[all.indexOf(from)]![all.indexOf(to)]!;
         const marked = this.marked?.some((pair) => pair[0] === from && pair[1] === to);
-        if (!isProbability) {
-          return {
-            text: formatScore(score).replace(/(\.\d)\d$/, "$1"),
-            heat: score / widest,
-            marked,
-          };
-        }
-        const share = Math.exp(score);
-        const text = (100 * share).toFixed(share < 0.1 && share >= 0.0005 ? 1 : 0);
-        return { text, heat: Math.sqrt(share), marked };
+        return { ...shade(pairs[all.indexOf(from)]![all.indexOf(to)]!), marked };
       },
     };
   }
 
-  #heatMap({ transitions }: Inspection): TemplateResult {
-    if (!transitions) return html`<p class="hint">It has no transitions.</p>`;
+  #heatMap(pairs?: Table): TemplateResult {
+    if (!pairs) return html`<p class="hint">It has no transitions: no label affects another.</p>`;
     const { length } = this.tagger.info.labels;
-    const toggle = tick(`All ${length} labels`, this.whole, (isOn) => (this.whole = isOn));
-    return html`<trellis-figure name="${this.name}-transitions">
-      <trellis-heat-map .grid=${this.#transitions(transitions.pairs)}></trellis-heat-map>
+    const toggle = tick(`All ${length} labels`, this.showsAll, (isOn) => (this.showsAll = isOn));
+    return html`<trellis-figure
+      name="${this.name}-transitions"
+      class=${this.showsAll ? "whole" : ""}
+    >
+      <trellis-heat-map .grid=${this.#transitions(pairs)}></trellis-heat-map>
       <span slot="controls">${length > mostLabels ? toggle : nothing}</span>
     </trellis-figure>`;
-  }
-
-  #structure(inspection: Inspection): TemplateResult {
-    const anatomy = anatomyOf(this.tagger.info, inspection);
-    return html`<trellis-figure name="${this.name}-factor-graph">
-        ${factorGraph(anatomy)} ${formula(anatomy)}
-      </trellis-figure>
-      ${this.#heatMap(inspection)}`;
   }
 
   override render(): TemplateResult {
     const { kind, card } = this.tagger.info;
     const { name, summary } = kinds[kindOf(kind)];
-    const { value: inspection, error } = this.#inspection;
-    const measured = card["held-out score"];
-    return html`<div class="card stack">
-      <header class="bar">
+    const { value, error } = this.#insides;
+    const [score, data] = card["held-out score"]?.split(/ on (.*)/) ?? [];
+    const structure = ({ anatomy }: Insides) =>
+      html`<trellis-figure name="${this.name}-factor-graph">
+        ${factorGraph(anatomy)} ${formula(anatomy)}
+        <slot slot="controls"></slot>
+      </trellis-figure>`;
+    return html`<div class="card">
+      <div class="stack">
         <h3>${this.name}</h3>
-        <slot></slot>
-      </header>
-      <p class="hint"><b>${name}.</b> ${summary}</p>
-      ${failure(error)} ${inspection && this.#structure(inspection)}
-      ${measured && html`<p class="hint"><b>Measured:</b> ${measured}.</p>`}
+        <p class="hint"><b>${name}.</b> ${summary}</p>
+        ${score && html`<p class="hint"><b>${score}</b> on held-out data${data && ` (${data})`}.</p>`}
+        ${failure(error)} ${value && structure(value)}
+      </div>
+      ${value && this.#heatMap(value.pairs)}
     </div>`;
   }
 }

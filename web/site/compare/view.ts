@@ -88,14 +88,6 @@ const styles = css`
     margin-top: 0.6em;
     gap: 0.4em;
   }
-  .cards {
-    display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(min(100%, 19.5em), 1fr));
-    gap: 0.75em;
-  }
-  .cards [whole] {
-    grid-column: 1 / -1;
-  }
 `;
 
 /** The labels in the rows: first those that the lanes disagree on, and their neighbours. */
@@ -137,7 +129,7 @@ export default class CompareView extends View {
     return decodeLanes(this.state.lanes ?? this.#example.lanes);
   }
 
-  /** An example's right labels hold only for its own text. */
+  /** An example's gold labels hold only for its own text. */
   get #gold(): string {
     const { text, gold = "" } = this.#example;
     return this.state.gold ?? (this.#text === text ? gold : "");
@@ -186,7 +178,7 @@ export default class CompareView extends View {
     const unused = includedModels.find(({ id }) => !lanes.some(({ model }) => model === id));
     const added = { model: (unused ?? includedModels[0])?.id ?? "", method: methods[0]! };
     return html`<details ?open=${this.#example === ownExample}>
-      <summary>Rows and right labels</summary>
+      <summary>Rows and gold labels</summary>
       <div class="stack">
         ${lanes.map((lane, index) => this.#laneEditor(lane, index))}
         <div>
@@ -197,7 +189,7 @@ export default class CompareView extends View {
             Add a row
           </button>
         </div>
-        ${textField("Right labels, one for each token", this.#gold, (gold) => this.change({ gold }))}
+        ${textField("Gold labels: the right one for each token", this.#gold, (gold) => this.change({ gold }))}
       </div>
     </details>`;
   }
@@ -251,7 +243,7 @@ export default class CompareView extends View {
           Step through it →
         </button>
       </trellis-model-card>`;
-    return html`<div class="cards">${repeat(models.values(), ({ model }) => model, card)}</div>`;
+    return html`<div class="stack">${repeat(models.values(), ({ model }) => model, card)}</div>`;
   }
 
   #progress(): TemplateResult {

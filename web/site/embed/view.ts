@@ -4,6 +4,7 @@ import { state } from "lit/decorators.js";
 import { define } from "../../widget/define.ts";
 import type { TrellisTagger } from "../../widget/element.ts";
 import { providedModels } from "../../widget/models.ts";
+import { opening } from "../../widget/opening.ts";
 import { decodeState } from "../../widget/state.ts";
 import { readList } from "../../widget/tag/settings.ts";
 import { base } from "../../widget/theme.ts";
@@ -32,7 +33,7 @@ const panels = Object.entries({
   text: "Text box",
   highlights: "Highlights",
   decoders: "Decoders",
-  why: "Why this label",
+  why: "Reasons",
   trellis: "Trellis",
   nbest: "Best paths",
   gold: "Gold labels",
@@ -98,7 +99,9 @@ export default class EmbedView extends View {
 
   get #embedding(): Embedding {
     const { panels, theme, readonly, site = ownFolder } = this.state;
-    const state = decodeState(this.#embedded);
+    const given = decodeState(this.#embedded);
+    // Spelt out, the defaults show what there is to edit, and outlast any change of them.
+    const state = given.view ? given : { model: opening.model, text: opening.text, ...given };
     return {
       state,
       dress: { panels: state.view ? undefined : panels, theme, readonly },

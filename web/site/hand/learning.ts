@@ -45,7 +45,7 @@ export async function baumWelch(before: Sheet): Promise<Step> {
 export async function perceptron(sheet: Sheet, gold: readonly string[]): Promise<Step> {
   const { sentence } = sheet;
   if (gold.length !== sentence.length) {
-    throw new Error(`The perceptron needs ${count(sentence.length, "right label")}: one a word.`);
+    throw new Error(`The perceptron needs ${count(sentence.length, "gold label")}: one a word.`);
   }
   const before = inUnit(sheet, "log");
   const { tables, predicted } = await perceptronStep(toTables(before), sentence, gold);
@@ -67,7 +67,7 @@ function changes({ before, after }: Step, table: TableName): unknown {
   const cell = (row: number, column: number) => {
     const [was, is] = [before, after].map((sheet) => parseCell(sheet[table][row]![column]!));
     const [from, to] = [was!, is!].map((value) => spell(value, 3).replace("-", "−"));
-    if (from === to) return { text: to! };
+    if (from === to) return { text: to!, note: "as before" };
     const rose = is! > was!;
     return { text: `${to!} ${rose ? "▲" : "▼"}`, note: `was ${from!}`, heat: rose ? 0.55 : -0.55 };
   };

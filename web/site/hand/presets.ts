@@ -11,8 +11,8 @@ export interface Preset {
 export const presets: readonly Preset[] = [
   {
     id: "hmm",
-    name: "An HMM: “the old man the boats”",
-    note: "Greedy takes “old” for an adjective, and is then left with no good way to end.",
+    name: "A small HMM",
+    note: "Greedy takes “old” for an adjective, and is then stuck with an unlikely step.",
     state: {
       labels: "Det Adj Noun Verb",
       sentence: "the old man the boats",

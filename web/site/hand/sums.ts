@@ -43,10 +43,16 @@ export class Sums extends LitElement {
   @property({ attribute: false }) analysis!: Analysis;
   @property({ attribute: false }) words: readonly string[] = [];
   @property() unit: Unit = "probability";
-  @state() private picked: [TableName, ...Place] = ["forward", 0, 1];
+  @state() private picked?: [TableName, ...Place];
 
   get #cell(): [table: TableName, label: number, token: number] {
-    const [table, label, token] = this.picked;
+    // At first, a cell on the best path that is far enough along to have several terms.
+    const third = Math.min(2, this.words.length - 1);
+    const [table, label, token] = this.picked ?? [
+      "forward",
+      this.analysis.viterbi.labels[third]!,
+      third,
+    ];
     const { length } = this.analysis.labels;
     return [table, Math.min(label, length - 1), Math.min(token, this.words.length - 1)];
   }
@@ -57,8 +63,13 @@ export class Sums extends LitElement {
     return this.unit === "log" ? shown.join(" + ").replaceAll("+ −", "− ") : shown.join(" × ");
   }
 
-  #sum(terms: string[]): string {
-    if (this.unit !== "log") return terms.join("  +  ");
+  /** A sum of products, less those that are 0. */
+  #sum(products: number[][]): string {
+    const terms = products
+      .filter((scores) => !scores.includes(-Infinity))
+      .map((scores) => this.#product(...scores));
+    if (terms.length === 0) return this.#product(-Infinity);
+    if (this.unit !== "log") return terms.join(" + ");
     return `log(${terms.map((term) => `exp(${term})`).join(" + ")})`;
   }
 
@@ -83,9 +94,10 @@ export class Sums extends LitElement {
       if (token === 0) {
         return [`start ${times} emission`, this.#product(start[label]!, emission) + result];
       }
-      const terms = labels.map((_, from) =>
-        this.#product(forward[token - 1]![from]!, transitions[token]![from]![label]!),
-      );
+      const terms = labels.map((_, from) => [
+        forward[token - 1]![from]!,
+        transitions[token]![from]![label]!,
+      ]);
       return [
         `α ${times} transition, summed over the labels before; then ${times} emission`,
         `(${this.#sum(terms)}) ${times} ${this.#product(emission)}${result}`,
@@ -93,9 +105,11 @@ export class Sums extends LitElement {
     }
     const next = token + 1;
     if (next === this.words.length) return ["only stopping is left", this.#product(stop[label]!)];
-    const terms = labels.map((_, to) =>
-      this.#product(transitions[next]![label]![to]!, node[next]![to]!, backward[next]![to]!),
-    );
+    const terms = labels.map((_, to) => [
+      transitions[next]![label]![to]!,
+      node[next]![to]!,
+      backward[next]![to]!,
+    ]);
     return [
       `transition ${times} emission ${times} β, summed over the next labels`,
       this.#sum(terms) + result,
@@ -134,12 +148,12 @@ export class Sums extends LitElement {
           = ${formatScore(logPartition)}. If the tables are an HMM’s, that is the likelihood of the
           sentence. Choose a cell to see its arithmetic.
         </p>
-        <div class="abreast">
-          ${(Object.keys(tables) as TableName[]).map((name) => this.#table(name))}
-        </div>
         <div class="working" role="status">
           <p class="hint">${symbol} of ${labels[label]} at ${quote(this.words[token]!)}: ${rule}</p>
           <p>${numbers}</p>
+        </div>
+        <div class="abreast">
+          ${(Object.keys(tables) as TableName[]).map((name) => this.#table(name))}
         </div>
       </div>
     </trellis-figure>`;

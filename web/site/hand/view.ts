@@ -22,7 +22,17 @@ import { chosen, failure, layout, View } from "../parts/view.ts";
 import { baumWelch, learningPanel, perceptron } from "./learning.ts";
 import { normalisationPanel, normaliseBothWays } from "./normalisation.ts";
 import { presets } from "./presets.ts";
-import { inUnit, most, readSheet, type Sheet, toTables, withNames, writeSheet } from "./sheet.ts";
+import {
+  inUnit,
+  most,
+  parseCell,
+  readSheet,
+  spell,
+  type Sheet,
+  toTables,
+  withNames,
+  writeSheet,
+} from "./sheet.ts";
 
 const panels = [
   { id: "decoders", name: "Decoders" },
@@ -53,6 +63,10 @@ const styles = css`
   .names .segmented {
     font-size: 0.9em;
   }
+  .tabs {
+    padding-top: 1em;
+    border-top: 1px solid var(--line);
+  }
   .options {
     align-items: end;
   }
@@ -67,6 +81,23 @@ function checkSize({ labels, sentence }: Sheet): void {
   if (labels.length > most.labels || sentence.length > most.words) {
     throw new Error(`These tables take ${most.labels} labels and ${most.words} words at most.`);
   }
+}
+
+/** Points out a slip in what was meant as an HMM. Exams list only some words, so emissions may fall short. */
+function sumsNote({ unit, labels, start, transitions, stop }: Sheet): string {
+  const rows = [
+    { name: "Start sums", cells: start.flat() },
+    ...labels.map((label, row) => ({
+      name: `The transitions from ${label} sum`,
+      cells: [...transitions[row]!, ...stop[row]!],
+    })),
+  ].map(({ name, cells }) => ({
+    name,
+    sum: cells.reduce((sum, cell) => sum + parseCell(cell), 0),
+  }));
+  const odd = rows.find(({ sum }) => Math.abs(sum - 1) > 0.005);
+  if (unit === "log" || !odd) return "";
+  return `${odd.name} to ${spell(odd.sum, 3)}, not 1. The numbers are used as they stand.`;
 }
 
 /**
@@ -124,7 +155,7 @@ export default class HandView extends View {
       this.change({ show: detail.show, step: String(detail.step) });
     return html`<trellis-figure name="decoders">
         <trellis-rows .words=${words} .rows=${analysisRows(analysis, unit, beam)}></trellis-rows>
-        <p class="prose" role="status">${analysisVerdict(analysis, words, beam)}</p>
+        <p role="status">${analysisVerdict(analysis, words, beam)}</p>
         <div slot="controls" class="bar hint">
           Beam width
           ${segmented("Beam width", widths, String(beam), (id) => this.change({ beam: id }))}
@@ -161,7 +192,7 @@ export default class HandView extends View {
 
   #learner({ learner, gold = "" }: State): TemplateResult {
     const { id } = chosen(learners, learner);
-    const goldField = textField("Right labels", gold, (text) => this.change({ gold: text }));
+    const goldField = textField("Gold labels", gold, (text) => this.change({ gold: text }));
     return html`<div class="bar options">
       ${segmented("Learner", learners, id, (next) => this.change({ learner: next }))}
       <fieldset ?disabled=${this.readonly}>${id === "perceptron" ? goldField : nothing}</fieldset>
@@ -174,7 +205,7 @@ export default class HandView extends View {
     const panel = chosen(panels, filled.panel).id;
     const { value: draw, error } = this.#panel;
     const isEdited = "labels" in this.state;
-    const note = isEdited ? "" : chosen(presets, this.state.preset).note;
+    const note = isEdited ? sumsNote(sheet) : chosen(presets, this.state.preset).note;
     const fits = sheet.labels.length <= most.labels && sheet.sentence.length <= most.words;
     return html`<div class="stack">
       ${this.#names(sheet)}
@@ -186,7 +217,9 @@ export default class HandView extends View {
       >
         <span class="hint">${note || "Type 0.25, 1/4 or 25%, or paste a block of cells."}</span>
       </trellis-sheet-editor>
-      <div>${segmented("Show", panels, panel, (id) => this.change({ panel: id }))}</div>
+      <div class="tabs">
+        ${segmented("Show", panels, panel, (id) => this.change({ panel: id }))}
+      </div>
       ${panel === "learning" ? this.#learner(filled) : nothing} ${failure(error)}
       ${draw || error ? nothing : html`<progress aria-label="Loading"></progress>`}
       <div class="stack ${error ? "stale" : ""}" ?inert=${error !== undefined}>${draw?.()}</div>

@@ -97,7 +97,7 @@ export class Mistakes extends LitElement {
       index
     ]!;
     const sentence = sentences[mistake.sentence]!;
-    // The right label may be one that training never met.
+    // The gold label may be one that training never met.
     const rival = tagger.info.labels.includes(mistake.gold) ? mistake.gold : undefined;
     const explanation = await tagger.explain(sentence, mistake.token, { rival, constraints });
     return { mistake, words: sentence.words, explanation };
@@ -125,7 +125,7 @@ export class Mistakes extends LitElement {
     const greatest = worst ? counts[worst[0]]![worst[1]]! : 1;
     const rest = labels.length - shown.length;
     return {
-      caption: `Rows are the right labels, columns the model’s.${
+      caption: `Rows are the gold labels, columns the model’s.${
         rest > 0 ? ` Left out: the ${count(rest, "least confused label")}.` : ""
       }`,
       rows: names,

@@ -21,7 +21,9 @@ export const scoreboardStyles = css`
     white-space: normal;
   }
   .runs button {
+    min-height: 1.5em;
     padding: 0;
+    border: 0;
     text-align: start;
   }
   .runs small {

@@ -15,11 +15,14 @@ import { failure, layout, View } from "../parts/view.ts";
 import { chartStyles, curves, statistics } from "./charts.ts";
 import { type Dataset, loadDataset, readingKeys } from "./corpora.ts";
 import { corpusForm, type Form, modelForm, takeFile } from "./forms.ts";
-import { lecture, templateOf, tickedFeatures } from "./recipe.ts";
+import { describeRecipe, lecture, templateOf, tickedFeatures, usesLbfgs } from "./recipe.ts";
 import { scoreboard, scoreboardStyles } from "./scoreboard.ts";
-import { type Run, workshop } from "./workshop.ts";
+import { type Job, type Run, workshop } from "./workshop.ts";
 
 const styles = css`
+  .split {
+    --side: 18em;
+  }
   .form {
     gap: 0.5em;
   }
@@ -82,14 +85,27 @@ export default class TrainView extends View {
   readonly #dataset = new Task<Dataset>(this.#redraw);
   readonly #template = new Task<string>(this.#redraw);
 
+  /** The last of the lecture's jobs that the forms were set to. */
+  #followed?: Job;
+
+  /** The forms show each of the lecture's settings while it is being trained. */
+  readonly #onWorkshop = () => {
+    const job = workshop.active?.job;
+    if (job && job !== this.#followed && lecture.includes(job)) {
+      this.#followed = job;
+      this.replace({ view: "train", ...job.state });
+    }
+    this.requestUpdate();
+  };
+
   override connectedCallback(): void {
     super.connectedCallback();
-    workshop.addEventListener("change", this.#redraw);
+    workshop.addEventListener("change", this.#onWorkshop);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    workshop.removeEventListener("change", this.#redraw);
+    workshop.removeEventListener("change", this.#onWorkshop);
   }
 
   get #lacksFile(): boolean {
@@ -129,12 +145,9 @@ export default class TrainView extends View {
         class="quiet hint"
         ?hidden=${!hasCourseCorpus || this.readonly}
         ?disabled=${active !== undefined}
-        @click=${() => {
-          this.replace({ view: "train", ...lecture.at(-1)!.state });
-          void workshop.start(lecture);
-        }}
+        @click=${() => workshop.start(lecture)}
       >
-        Repeat the lecture’s table (${count(lecture.length, "run")})
+        Repeat a lecture’s table of local models
       </button>`;
   }
 
@@ -161,10 +174,15 @@ export default class TrainView extends View {
     const { active, selected } = workshop;
     if (active) {
       const { fraction, passes, epochs } = active.progress;
+      const { state } = active.job;
+      const place = lecture.indexOf(active.job) + 1;
       const hasSpans = this.#dataset.value?.stats.scheme !== "none";
       return html`<header class="bar">
-          <h2>Training: ${active.name}</h2>
-          <progress aria-label="Training" value=${fraction}></progress>
+          <h2>
+            Training${place > 0 ? ` ${place} of ${lecture.length}` : ""}:
+            ${describeRecipe(state).name}
+          </h2>
+          <progress aria-label="Training" value=${usesLbfgs(state) ? nothing : fraction}></progress>
         </header>
         ${curves(passes, epochs, hasSpans)}`;
     }

@@ -42,7 +42,7 @@ class Workshop extends EventTarget {
   /** The user's own corpus. */
   file?: File;
   /** Present while a model is being trained. */
-  active?: { name: string; progress: TrainProgress };
+  active?: { job: Job; progress: TrainProgress };
   error?: string;
   #stopper?: AbortController;
 
@@ -70,10 +70,11 @@ class Workshop extends EventTarget {
     }
   }
 
-  async #perform({ state, reported }: Job, signal: AbortSignal): Promise<Run> {
+  async #perform(job: Job, signal: AbortSignal): Promise<Run> {
+    const { state, reported } = job;
     const { name, details } = describeRecipe(state);
     const onProgress = (progress: TrainProgress) =>
-      this.update({ active: { name, progress }, error: undefined });
+      this.update({ active: { job, progress }, error: undefined });
     onProgress({ fraction: 0, epochs: 0, passes: [] });
     const dataset = await loadDataset(state, this.file);
     const options = { ...(await optionsOf(state)), holdOutLast: dataset.heldOut };
