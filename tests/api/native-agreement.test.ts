@@ -36,7 +36,7 @@ test.for(["en-upos", "en-ner"])(
       const pins = sentence.tokens.map(({ label }) => label);
       return Math.abs(tagger.tagTokens(words, { pins }).score - found.score) > 1e-4;
     });
-    expect(differing).toEqual([]);
+    expect(differing.map(labelsOf)).toEqual([]);
   },
 );
 

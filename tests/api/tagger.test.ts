@@ -126,19 +126,19 @@ describe("tokens that are already split", () => {
   });
 });
 
-test("three decoders in one pass give what each gives alone", () => {
-  const text =
-    "Time flies like an arrow. The old man the boats. That that is is. Fat people eat accumulates.";
-  const compared = speech.compareDecoders(text, { beam: 2 });
-  const alone = (["greedy", "beam", "viterbi"] as const).map((decoder) => {
-    expect(compared[decoder]).toEqual(speech.tagPacked(text, { decoder, beam: 2 }));
-    return speech.tag(text, { decoder, beam: 2 }).map((sentence) => labelsOf([sentence]).join());
-  });
-  const differing = [0, 1, 2, 3].filter(
-    (index) => new Set(alone.map((row) => row[index])).size > 1,
-  );
-  expect(differing).not.toEqual([]);
-  expect(compared.disagreements.map(({ sentence }) => sentence)).toEqual(differing);
+test("three decoders in one pass give what each gives alone, and say where they part", async () => {
+  // "a" is more often X, so greedy commits to that before it sees "c".
+  const content = "a X\nb X\n\n".repeat(30) + "a Y\nc Y\n\n".repeat(10);
+  const { model } = await trellis.train({ content }, { model: "hmm", sentences: "lines" });
+  const tagger = await trellis.loadTagger(model);
+  const text = "a b\na c\n";
+  const compared = tagger.compareDecoders(text, { beam: 2 });
+  for (const decoder of ["greedy", "beam", "viterbi"] as const) {
+    expect(compared[decoder]).toEqual(tagger.tagPacked(text, { decoder, beam: 2 }));
+  }
+  expect(compared.disagreements).toEqual([
+    { sentence: 1, greedyLeftAt: 0, beamLostAt: null, leastWidth: 2 },
+  ]);
 });
 
 test("part of a packed result can be unpacked", () => {
