@@ -82,7 +82,7 @@ std::pair<char32_t, char32_t> decompose(char32_t code) {
     return {0x1100 + syllable / finals / vowels, 0x1161 + syllable / finals % vowels};
   }
   for (const Composition& entry : compositions) {
-    if (entry.composed == code) return {entry.base, entry.mark};
+    if (char32_t{entry.composed} == code) return {entry.base, entry.mark};
   }
   return {code, 0};
 }
