@@ -56,12 +56,22 @@ export function goldProblem({ gold, lanes }: Compared): string | undefined {
   return `The text has ${tokens} for ${count(gold.length, "gold label")}. Punctuation counts too.`;
 }
 
+/** A model that goes by its address is called after its file. */
+export function modelName(model: string): string {
+  const file = model.replace(/^.*\/|\.trellis$/g, "");
+  try {
+    return decodeURIComponent(file);
+  } catch {
+    return file;
+  }
+}
+
 export function laneName(lane: Lane, lanes: readonly Lane[]): string {
   if (isBaseline(lane)) return lane.method.name;
   const others = lanes.filter((other) => !isBaseline(other));
   if (others.length > 1 && others.every(({ model }) => model === lane.model))
     return lane.method.name;
-  const model = lane.model.replace(/^.*\/|\.trellis$/g, "");
+  const model = modelName(lane.model);
   return lane.method === methods[0] ? model : `${model}, ${lane.method.name.toLowerCase()}`;
 }
 

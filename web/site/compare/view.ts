@@ -21,7 +21,14 @@ import { manifest } from "../manifest.ts";
 import { menu, textField, tick } from "../parts/controls.ts";
 import { wordsOf } from "../parts/format.ts";
 import { chosen, failure, layout, View } from "../parts/view.ts";
-import { blocksOf, type Compared, goldProblem, type LaneResult, runLane } from "./comparison.ts";
+import {
+  blocksOf,
+  type Compared,
+  goldProblem,
+  type LaneResult,
+  modelName,
+  runLane,
+} from "./comparison.ts";
 import { type Example, examples } from "./examples.ts";
 import { decodeLanes, encodeLanes, type Lane, methods, mostLanes } from "./lanes.ts";
 import { toys } from "./toys.ts";
@@ -229,7 +236,7 @@ export default class CompareView extends View {
     const models = new Map(compared.lanes.map((lane) => [lane.model, lane]));
     const card = ({ model, tagger }: LaneResult) =>
       html`<trellis-model-card
-        .name=${model}
+        .name=${modelName(model)}
         .tagger=${tagger}
         .labels=${labels}
         .marked=${transitions}
