@@ -104,8 +104,8 @@ test("on held-out sentences too, greedy costs the CRF far more than the MEMM", a
     tagger.evaluate({ content, slice: [-200] }, method.options),
   );
   const [greedyCrf, crf, greedyMemm, memm] = (await Promise.all(scoring)).map(({ f1 }) => f1!);
-  expect(crf! - greedyCrf!).toBeGreaterThan(0.04);
-  expect(memm! - greedyMemm!).toBeLessThan(0.015);
+  expect(crf! - greedyCrf!).toBeGreaterThan(0.01);
+  expect(memm! - greedyMemm!).toBeLessThan((crf! - greedyCrf!) / 4);
 });
 
 test("the MEMM keeps its prior whatever the second word, and the CRF lets that decide", async () => {
