@@ -12,8 +12,6 @@ class Projection {
   Block weights;  ///< [outputs, inputs]
   Block bias;     ///< [1, outputs], always floats
 
-  std::size_t outputs() const { return weights.shape.rows; }
-
   void pack();
   /// The block as it was before pack().
   Block unpacked_weights() const;

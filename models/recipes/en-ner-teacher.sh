@@ -1,0 +1,63 @@
+# sh models/recipes/en-ner-teacher.sh BERT_FOLDER
+# Fine-tunes google-bert/bert-base-cased, downloaded to BERT_FOLDER, as the teacher of en-ner, and has
+# it label a mix of unlabelled text. The results go to $TRELLIS_SILVER (data/silver by default). Each
+# step is skipped if its result is there, so a run that was stopped goes on where it was.
+. "$(dirname "$0")/common.sh"
+silver=${TRELLIS_SILVER:-$data/silver}
+uner=$data/uner-english-ewt/en_ewt-ud
+mkdir -p "$silver"
+
+train_teacher() {
+  "$trellis" import "$1" -o "$work/bert" --card pretrained=google-bert/bert-base-cased
+  # Two in three of the sentences without a name are left out, which nearly halves the time.
+  "$trellis" convert "$uner-train.PRERELEASE-2022.iob2" --keep PER,ORG,LOC --words-only |
+    awk -v RS= -v ORS='\n\n' '/\tB-/ || plain++ % 3 == 0' >"$work/uner.conll"
+  "$trellis" train "$work/uner.conll" --encoder bert --init "$work/bert" --epochs 1 -o "$work/teacher"
+  "$trellis" compress "$work/teacher" -o "$silver/teacher.trellis"
+}
+
+# Turns columns into a sentence on each line.
+lines() {
+  awk '{ sub(/\r$/, "") } NF == 0 { if (line) print line; line = ""; next }
+       { line = line (line ? " " : "") $1 } END { if (line) print line }' "$@"
+}
+
+# lines_of OPTION... FILE
+lines_of() {
+  "$trellis" convert --unlabelled --words-only --output columns "$@" 2>/dev/null | lines
+}
+
+# Every sentence that a student is tuned or tested on.
+held_out_text() {
+  lines_of "$uner-dev.iob2" "$uner-test.iob2"
+  node "$recipes/redocred-to-columns.js" "$data"/redocred/*.json 2>/dev/null | lines
+  lines "$data"/crossner/*/dev.txt "$data"/crossner/*/test.txt "$data"/btc/*.conll
+}
+
+# News, social media and Wikipedia. The larger corpora are thinned, so that none of them dominates.
+unlabelled_text() {
+  sed -E '/^url,|^"?https:/d; s/"\r?$//; s/""/"/g' "$data"/raw-wikinews/*.csv | lines_of --input text -
+  lines "$data/wnut17/wnut17train.conll" "$data/wnut17/emerging.dev.conll"
+  lines_of --encoding windows-1252 "$data/gmb-full/ner_dataset.csv" | awk 'NR > 3000 && NR % 4 == 0'
+  lines "$data"/raw-fewnerd-inter/*.txt | awk 'NR % 3 != 0'
+  cut -f 1 "$data"/raw-wikisplit/*.tsv | awk 'NR % 2 == 0'
+}
+
+# Leaves out repeats and held-out sentences, and deals the rest out, so that each part is a fair mix.
+gather_text() {
+  held_out_text >"$work/held-out"
+  unlabelled_text | awk -v silver="$silver" '
+    { key = tolower($0); gsub(/[^a-z0-9]/, "", key) }
+    !seen[key]++ && NR > FNR { printf "%s\n", $0 > sprintf("%s/text-%02d.txt", silver, kept++ % 12 + 1) }
+  ' "$work/held-out" -
+}
+
+[ -e "$silver/text-12.txt" ] || gather_text
+[ -e "$silver/teacher.trellis" ] || train_teacher "${1:?give the folder of bert-base-cased}"
+for text in "$silver"/text-*.txt; do
+  labelled=$silver/ner-$(basename "$text" .txt | cut -d- -f2).conll
+  [ -e "$labelled" ] && continue
+  "$trellis" tag "$silver/teacher.trellis" "$text" --sentences lines >"$work/labelled"
+  mv "$work/labelled" "$labelled"
+  echo "$labelled"
+done
