@@ -31,7 +31,7 @@ describe("an imported BERT", () => {
     importTiny(sandbox);
     const { tokens } = tagged(sandbox, "Ana met Zorp in Bergen.", "--no-constraints", "--confidence");
     // From tests/peers/transformers_reference.py.
-    const expected = GOLDEN;
+    const expected = [["B-LOC", 0.68618], ["B-LOC", 0.64023], ["B-LOC", 0.65571], ["B-LOC", 0.81401], ["B-PER", 0.45418], ["B-LOC", 0.50135]] as const;
     expect(tokens).toMatchObject(
       expected.map(([label, share]) => ({ label, confidence: expect.closeTo(share, 3) as number })),
     );

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <trellis/neural/piece_windows.hpp>
 
+#include <algorithm>
 #include <support/tiny_bert.hpp>
 
 using namespace trellis;

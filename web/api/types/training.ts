@@ -7,6 +7,8 @@ export type Preset = "default" | "word" | "word-case" | "none";
 /** The options of `trellis train`, with the same defaults. Where that takes a file, this takes its text. */
 export interface TrainOptions {
   model?: ModelKind;
+  /** "bert" fine-tunes the model given as `init`. */
+  encoder?: "features" | "bert";
   features?: Preset;
   /** A feature template, in place of a preset. */
   template?: string;
@@ -24,6 +26,7 @@ export interface TrainOptions {
   patience?: number;
   batch?: number;
   rate?: number;
+  schedule?: "constant" | "linear";
   l1?: number;
   l2?: number;
   margin?: number;
@@ -41,7 +44,7 @@ export interface TrainOptions {
   baumWelch?: boolean;
   states?: number;
   tagDictionary?: string;
-  /** An HMM's file. */
+  /** The file of an HMM, or of a BERT to fine-tune. */
   init?: Uint8Array;
 
   /** Held-out data, scored after each pass: a corpus, or the last sentences of the training one. */
