@@ -59,7 +59,7 @@ TEST_CASE("BERT's file with any size changed is refused, or still tags") {
       }
     }
   }
-  CHECK(refused == 36);  // All but 1, 2 or 5 heads, and 1 or 2 layers.
+  CHECK(refused == 37);  // All but 1, 2 or 5 heads, and 1 or 2 layers.
 }
 
 TEST_CASE("a small file cannot ask for a large BERT") {

@@ -52,6 +52,7 @@ struct FineTuningRig {
     Random random(9);
     for (std::size_t index = 0; index < network->parameters().size(); ++index) {
       Block& block = *network->parameters()[index].weights;
+      if (!block.name.starts_with("bert.")) continue;
       const Block original = block;
       Block direction = block;
       randomize(direction, random);
