@@ -21,6 +21,7 @@ export function anatomyOf({ normalisation }: ModelInfo, inspection: Inspection):
 export const anatomyStyles = css`
   .graph {
     display: block;
+    margin-top: 0.5em;
     fill: none;
     stroke: var(--faint);
     stroke-width: 1.25;

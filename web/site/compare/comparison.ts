@@ -72,7 +72,8 @@ export function laneName(lane: Lane, lanes: readonly Lane[]): string {
   if (others.length > 1 && others.every(({ model }) => model === lane.model))
     return lane.method.name;
   const model = modelName(lane.model);
-  return lane.method === methods[0] ? model : `${model}, ${lane.method.name.toLowerCase()}`;
+  const isAllViterbi = others.every(({ method }) => method === methods[0]);
+  return isAllViterbi ? model : `${model}: ${lane.method.name}`;
 }
 
 /** Labels by where their tokens start. */
@@ -94,9 +95,10 @@ function scoreColumn({ lanes }: Compared, passage: Passage, isLast: boolean) {
   const judged = lanes.find(({ evaluation }) => evaluation)?.evaluation;
   if (judged) {
     const shown = ({ accuracy, f1 }: Evaluation) =>
-      `${points(accuracy, 0)}%${f1 === undefined ? "" : `, F ${points(f1, 0)}`}`;
+      `${points(accuracy, 0)}%${f1 === undefined ? "" : ` · ${points(f1, 0)}`}`;
     const scores = lanes.map(({ evaluation }) => evaluation && shown(evaluation));
-    return { heading: "accuracy", scores: isLast ? scores : [] };
+    const heading = judged.f1 === undefined ? "accuracy" : "accuracy · F1";
+    return { heading, scores: isLast ? scores : [] };
   }
   // Scores of different models are on different scales.
   if (lanes.some((lane) => isBaseline(lane) || lane.model !== lanes[0]!.model)) return undefined;

@@ -60,13 +60,13 @@ export const examples: readonly Example[] = [
   },
   {
     id: "accuracy",
-    name: "Accuracy and F",
-    title: "85% accuracy can mean F 0",
+    name: "Accuracy and F1",
+    title: "85% accuracy can mean an F1 of 0",
     lesson:
       "Most tokens are outside any entity. A tagger that always says O gets 17 of these 20 right " +
-      "and finds nothing. That is why entities are scored by F, which counts only whole spans.",
+      "and finds nothing. That is why entities are scored by F1, which counts only whole spans.",
     exercise:
-      "Open “Rows and gold labels”, and change I-per to O. The CRF loses 5 points of accuracy, and 50 of F.",
+      "Open “Rows and gold labels”, and change I-per to O. The CRF loses 5 points of accuracy, and 50 of F1.",
     text: "After a long week of talks, the two sides met again in Geneva and thanked Kofi Annan warmly.",
     gold: "O O O O O O O O O O O O O B-geo O O B-per I-per O O",
     lanes: "gmb-ner-crf:always-o,gmb-ner-crf",

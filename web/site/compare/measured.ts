@@ -53,7 +53,7 @@ export class Measured extends LitElement {
           <tr>
             <th class="words">On ${courseHeldOut} held-out sentences</th>
             <th>accuracy</th>
-            ${hasSpans ? html`<th>F</th>` : nothing}
+            ${hasSpans ? html`<th>F1</th>` : nothing}
           </tr>
         </thead>
         ${rows.map(

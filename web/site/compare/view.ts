@@ -88,6 +88,9 @@ const styles = css`
   trellis-rows + trellis-rows {
     margin-top: 0.9em;
   }
+  trellis-model-card button {
+    padding: 0;
+  }
   .legend span {
     white-space: nowrap;
   }

@@ -91,7 +91,7 @@ export function curves(passes: readonly Pass[], epochs: number, hasSpans: boolea
   return html`<trellis-figure name="training-curves">
     <div class="curves">
       ${curve("Training loss", losses, slots, (loss) => brief.format(loss))}
-      ${curve(hasSpans ? "Held-out F" : "Held-out accuracy", scores, slots, points)}
+      ${curve(hasSpans ? "Held-out F1" : "Held-out accuracy", scores, slots, points)}
     </div>
   </trellis-figure>`;
 }

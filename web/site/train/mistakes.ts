@@ -175,7 +175,7 @@ export class Mistakes extends LitElement {
     const shown = this.#shown;
     const onCell = ({ detail: [row, column] }: CustomEvent<Place>) => {
       [this.cell, this.index] = [[shown[row]!, shown[column]!], 0];
-      this.card?.firstElementChild?.scrollIntoView({ block: "nearest" });
+      this.card?.scrollIntoView({ block: "nearest" });
     };
     const hint = this.cell ? "Choose a cell to read its mistakes." : "It made no mistake.";
     return html`<div class="stack">

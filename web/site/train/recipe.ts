@@ -111,6 +111,6 @@ export const lecture: readonly { state: State; reported?: string }[] = [
   { state: { ...lectureModel, corpus: "gmb-pos", features: "lower,capital" }, reported: "90.88%" },
   {
     state: { ...lectureModel, corpus: "gmb-ner", features: "lower,capital", constraints: "off" },
-    reported: "93.48%; P 72.7, R 58.9, F 65.1",
+    reported: "93.48%; P 72.7, R 58.9, F1 65.1",
   },
 ];

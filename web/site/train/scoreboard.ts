@@ -77,7 +77,7 @@ function table(runs: readonly Run[]): TemplateResult {
     </tr>`;
   const spanHeadings = html`<th class="wide">precision</th>
     <th class="wide">recall</th>
-    <th>F</th>`;
+    <th>F1</th>`;
   return html`<table class="sums runs">
     <thead>
       <tr>
