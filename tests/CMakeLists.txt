@@ -4,7 +4,8 @@ foreach(layer base text lattice corpus features neural graph tree model eval tra
   file(GLOB files CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(files)
     list(APPEND sources ${files})
-    add_test(NAME ${layer} COMMAND trellis_tests --source-file=*tests/${layer}/*)
+    add_test(NAME ${layer} COMMAND trellis_tests --source-file=*tests/${layer}/*
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
 
