@@ -51,13 +51,8 @@ struct Block {
   /// out += sum over k of scales[k] * row(rows[k]). Null `scales` stand for ones.
   void add_rows(float* out, std::span<const std::uint32_t> rows, const float* scales) const;
 
-  void prefetch(std::size_t index) const {
-    if (is_quantized()) {
-      simd::prefetch(steps.data() + index * width(), width());
-    } else {
-      simd::prefetch(row(index), width() * sizeof(float));
-    }
-  }
+  /// Starts to load rows that will be needed soon.
+  void prefetch(std::span<const std::uint32_t> rows) const;
 
   /// Only for a block of floats.
   void scale(float factor) { simd::scale(values.data(), values.data(), factor, values.size()); }

@@ -30,6 +30,12 @@ struct Corpus {
   Location locate(std::size_t sentence, std::size_t token) const;
 };
 
+/// Partial labels: ? and _ stand for an unknown label, and A|B for one of a set.
+inline bool is_unknown_label(std::string_view cell) { return cell == "?" || cell == "_"; }
+inline bool is_partial_label(std::string_view cell) {
+  return is_unknown_label(cell) || (cell.size() > 1 && cell.find('|') != std::string_view::npos);
+}
+
 /// The corpus's scheme if it names one, and else the one that its labels follow. Cells that
 /// `ignore` accepts, such as partial labels, have no say.
 Scheme scheme_of(const Corpus& corpus, bool (*ignore)(std::string_view label) = nullptr);

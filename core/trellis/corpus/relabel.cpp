@@ -6,10 +6,6 @@
 namespace trellis {
 namespace {
 
-bool is_partial_cell(std::string_view label) {
-  return label == "?" || label == "_" || label.find('|') != std::string_view::npos;
-}
-
 class Relabeller {
  public:
   Relabeller(Corpus& corpus, const Relabelling& changes, Scheme from)
@@ -27,7 +23,7 @@ class Relabeller {
     StringList& labels = corpus_.sentences[index].labels;
     old_path_.clear();
     for (std::size_t token = 0; token < labels.size(); ++token) {
-      if (is_partial_cell(labels[token])) {
+      if (is_partial_label(labels[token])) {
         throw Error(
             corpus_.locate(index, token),
             concat("spans cannot be changed beside the partial label ", quote(labels[token]),
@@ -111,7 +107,7 @@ class Relabeller {
 }  // namespace
 
 void relabel(Corpus& corpus, const Relabelling& changes, const Notice& notice) {
-  const Scheme from = scheme_of(corpus, is_partial_cell);
+  const Scheme from = scheme_of(corpus, is_partial_label);
   const Scheme to = changes.scheme.value_or(from);
   if (from == Scheme::none && to != Scheme::none) {
     throw Error(concat("these labels spell no spans, so they cannot become ", scheme_names[to],
@@ -122,7 +118,7 @@ void relabel(Corpus& corpus, const Relabelling& changes, const Notice& notice) {
       !changes.scheme) {
     return;
   }
-  repair_labels(corpus, from, notice, is_partial_cell);
+  repair_labels(corpus, from, notice, is_partial_label);
   Relabeller relabeller(corpus, changes, from);
   for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
     if (from == Scheme::none) {

@@ -43,16 +43,36 @@ bool CellCache::load(const StringList& cells) {
     entries_[offset] = offset;
     entries_[reach + cells.size() + offset] = reach + offset;
   }
+  // All the slots are asked for first, so that the waits for them overlap.
+  const std::size_t tokens = cells.size();
+  cell_keys_.resize(tokens);
+  cells_.resize(tokens);
   QuoteReader quotes;
-  for (std::size_t token = 0; token < cells.size(); ++token) {
-    const std::string_view cell =
-        column_->index == 0 ? quotes.read(cells[token], token + 1 == cells.size()) : cells[token];
+  for (std::size_t token = 0; token < tokens; ++token) {
+    cells_[token] =
+        column_->index == 0 ? quotes.read(cells[token], token + 1 == tokens) : cells[token];
+    cell_keys_[token] = hash_bytes(cells_[token]);
+    index_.prefetch(cell_keys_[token]);
+  }
+  for (std::size_t token = 0; token < tokens; ++token) {
     const std::uint32_t known = size();
-    const std::uint32_t entry = index_.add(hash_bytes(cell));
-    if (entry == known) add_views(cell);
+    const std::uint32_t entry = index_.add(cell_keys_[token]);
+    if (entry == known) add_views(cells_[token]);
     entries_[reach + token] = entry;
+    __builtin_prefetch(&hashes_[entry * view_count_]);
   }
   return is_full;
+}
+
+void CellCache::combine_into(std::uint64_t* keys, std::size_t step, int row,
+                             std::size_t view) const {
+  // Locals, since for all the compiler knows a store to `keys` could change the members.
+  const std::span entries(entries_.data() + features_->reach + row, cells_.size());
+  const std::uint64_t* hashes = hashes_.data() + view;
+  const std::size_t views = view_count_;
+  for (std::size_t token = 0; token < entries.size(); ++token) {
+    keys[token * step] = hash_combine(keys[token * step], hashes[entries[token] * views]);
+  }
 }
 
 void CellCache::add_views(std::string_view cell) {

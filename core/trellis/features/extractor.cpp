@@ -132,16 +132,12 @@ void Extractor::extract_plain(const FeatureSet::Lines& lines, FeatureKeys& keys)
     std::uint64_t* key = keys.ids.data() + index;
     for (int token = 0; token < tokens; ++token) key[token * count] = lines[index].seed;
     for (const FeatureSet::Read read : lines[index].reads) {
-      const auto combine = [&](const auto& hash_at) {
-        for (int token = 0; token < tokens; ++token) {
-          key[token * count] = hash_combine(key[token * count], hash_at(token));
-        }
-      };
       if (read.kind == Cell::Kind::text) {
-        const CellCache& cache = caches_[read.source];
-        combine([&](int token) { return cache.hash(cache.entry(token + read.row), read.view); });
-      } else {
-        combine([&](int token) { return hash_of(read, token, 0); });
+        caches_[read.source].combine_into(key, count, read.row, read.view);
+        continue;
+      }
+      for (int token = 0; token < tokens; ++token) {
+        key[token * count] = hash_combine(key[token * count], hash_of(read, token, 0));
       }
     }
   }

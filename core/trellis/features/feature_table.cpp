@@ -13,9 +13,7 @@ void FeatureTable::look_up(const FeatureKeys& keys, FeatureRows& rows) const {
   prefetch(rows);
 }
 
-void FeatureTable::prefetch(const FeatureRows& rows) const {
-  for (const std::uint32_t row : rows.ids) weights.prefetch(row);
-}
+void FeatureTable::prefetch(const FeatureRows& rows) const { weights.prefetch(rows.ids); }
 
 void FeatureTable::add_to_nodes(const FeatureRows& rows, Lattice& lattice) const {
   for (int token = 0; token < lattice.tokens(); ++token) {

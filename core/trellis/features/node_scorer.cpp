@@ -74,26 +74,38 @@ void NodeScorer::sum_new_entries(std::size_t column) {
   cached.entries = cache.size();
 }
 
-void NodeScorer::add_sums(std::size_t column, Lattice& lattice) {
-  const ColumnSums& cached = columns_[column];
+void NodeScorer::pick_sums(std::size_t column, int tokens) {
+  ColumnSums& cached = columns_[column];
   const CellCache& cache = extractor_.cache(column);
   const std::size_t count = cached.groups.size();
-  picked_.resize(lattice.tokens() * count);
+  const std::size_t width = table_->weights.width();
+  cached.picked.resize(tokens * count);
   for (std::size_t group = 0; group < count; ++group) {
     const int row = cached.groups[group].row;
-    for (int token = 0; token < lattice.tokens(); ++token) {
-      picked_[token * count + group] = cache.entry(token + row) * count + group;
+    for (int token = 0; token < tokens; ++token) {
+      const std::size_t sum = cache.entry(token + row) * count + group;
+      cached.picked[token * count + group] = sum;
+      simd::prefetch(&cached.sums[sum * width], width * sizeof(float));
     }
-  }
-  for (int token = 0; token < lattice.tokens() && count > 0; ++token) {
-    simd::add_rows(lattice.node(token), cached.sums.data(), lattice.stride(),
-                   {&picked_[token * count], count}, nullptr);
   }
 }
 
+void NodeScorer::add_sums(std::size_t column, Lattice& lattice) {
+  const ColumnSums& cached = columns_[column];
+  const std::size_t count = cached.groups.size();
+  for (int token = 0; token < lattice.tokens() && count > 0; ++token) {
+    simd::add_rows(lattice.node(token), cached.sums.data(), lattice.stride(),
+                   {&cached.picked[token * count], count}, nullptr);
+  }
+}
+
+// Each table is asked for its rows one stage before they are used.
 void NodeScorer::score(const Sentence& sentence, Lattice& lattice) {
   extractor_.load(sentence);
-  for (std::size_t column = 0; column < columns_.size(); ++column) sum_new_entries(column);
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    sum_new_entries(column);
+    pick_sums(column, lattice.tokens());
+  }
   extractor_.extract(others_, keys_);
   table_->look_up(keys_, rows_);
   for (std::size_t column = 0; column < columns_.size(); ++column) add_sums(column, lattice);

@@ -31,10 +31,12 @@ class NodeScorer {
     std::vector<Group> groups;
     Floats sums;  // [entries][groups][stride]
     std::uint32_t entries = 0;
+    std::vector<std::uint32_t> picked;  // [tokens][groups]: the sentence's rows of `sums`
   };
 
   std::size_t plan(const FeatureSet& features);
   void sum_new_entries(std::size_t column);
+  void pick_sums(std::size_t column, int tokens);
   void add_sums(std::size_t column, Lattice& lattice);
 
   const FeatureTable* table_;
@@ -43,7 +45,6 @@ class NodeScorer {
   Extractor extractor_;
   FeatureKeys keys_;
   FeatureRows rows_;
-  std::vector<std::uint32_t> picked_;
 };
 
 }  // namespace trellis

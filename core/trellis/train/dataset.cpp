@@ -9,11 +9,6 @@
 namespace trellis {
 namespace {
 
-bool is_unknown_label(std::string_view cell) { return cell == "?" || cell == "_"; }
-bool is_partial_label(std::string_view cell) {
-  return is_unknown_label(cell) || (cell.size() > 1 && cell.find('|') != std::string_view::npos);
-}
-
 // Calls visit(name) for each label that a cell names.
 template <typename Visit>
 void for_each_name(std::string_view cell, bool partial, const Visit& visit) {

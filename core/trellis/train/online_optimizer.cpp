@@ -81,22 +81,36 @@ void OnlineOptimizer::charge_penalties(State& state, std::uint32_t row) {
   record(1);
 }
 
+// What each row's gradient is multiplied by, once its history has taken in that gradient.
+void OnlineOptimizer::find_steps(State& state, std::span<const std::uint32_t> rows,
+                                 const float* scales, float square, float* steps) {
+  const std::span<const float> magnitudes = state.parameter.magnitudes;
+  if (scales == nullptr && magnitudes.empty() && !has_penalties() && !state.squares.empty()) {
+    // The default case, in two loops so that the roots are taken a vector at a time.
+    float* squares = state.squares.data();
+    const float rate = plan_.rate;
+    for (std::size_t k = 0; k < rows.size(); ++k) steps[k] = squares[rows[k]] += square;
+    for (float& step : std::span(steps, rows.size())) step = -rate / std::sqrt(step);
+    return;
+  }
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const float scale = scales == nullptr ? 1 : scales[k];
+    const float input = magnitudes.empty() ? scale : scale / magnitudes[rows[k]];
+    if (has_penalties()) charge_penalties(state, rows[k]);
+    if (!state.squares.empty()) state.squares[rows[k]] += input * input * square;
+    steps[k] = -scale * rate_of(state, rows[k]);
+  }
+}
+
 void OnlineOptimizer::add_at_once(State& state, std::span<const std::uint32_t> rows,
                                   const float* scales, const float* gradient) {
   Block& weights = *state.parameter.weights;
-  const std::span<const float> magnitudes = state.parameter.magnitudes;
   const float square = simd::dot(gradient, gradient, weights.width());
   if (square == 0) return;
   std::array<float, 64> steps;
   for (std::size_t first = 0; first < rows.size(); first += steps.size()) {
     const auto some = rows.subspan(first, std::min(steps.size(), rows.size() - first));
-    for (std::size_t k = 0; k < some.size(); ++k) {
-      const float scale = scales == nullptr ? 1 : scales[first + k];
-      const float input = magnitudes.empty() ? scale : scale / magnitudes[some[k]];
-      if (has_penalties()) charge_penalties(state, some[k]);
-      if (!state.squares.empty()) state.squares[some[k]] += input * input * square;
-      steps[k] = -scale * rate_of(state, some[k]);
-    }
+    find_steps(state, some, scales == nullptr ? nullptr : scales + first, square, steps.data());
     simd::add_to_rows(weights.values.data(), weights.width(), some, steps.data(), gradient);
     if (!plan_.averages) continue;
     for (float& step : std::span(steps).first(some.size())) step *= past_;

@@ -52,6 +52,8 @@ class OnlineOptimizer final : public GradientSink {
   };
 
   float rate_of(const State& state, std::uint32_t row) const;
+  void find_steps(State& state, std::span<const std::uint32_t> rows, const float* scales,
+                  float square, float* steps);
   void add_at_once(State& state, std::span<const std::uint32_t> rows, const float* scales,
                    const float* gradient);
   float clipping_factor(ThreadPool& pool) const;
