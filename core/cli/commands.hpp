@@ -12,6 +12,7 @@ void add_compare(CLI::App& app);
 void add_score(CLI::App& app);
 void add_stats(CLI::App& app);
 void add_convert(CLI::App& app);
+void add_augment(CLI::App& app);
 void add_compress(CLI::App& app);
 void add_import(CLI::App& app);
 void add_inspect(CLI::App& app);

@@ -39,6 +39,10 @@ void TrainFlags::add_to(CLI::App& command) {
       .add_option("--tag-dictionary", tag_dictionary_,
                   "Start Baum-Welch from lines of a word and its tags (hmm)")
       ->type_name("FILE");
+  command.add_option("--vectors", vectors_, "GloVe or word2vec vectors, as text (lstm, gru, rnn)")
+      ->type_name("FILE");
+  command.add_option("--pieces", pieces_, "Read words as this BERT's word pieces (lstm, gru, rnn)")
+      ->type_name("MODEL");
   command.add_option("--init", init_, "Start from this model")->type_name("MODEL");
   const std::vector<CLI::Option*> all = command.get_options();
   for (CLI::Option* option : std::span(all).subspan(first)) option->group("Learning");
@@ -62,6 +66,8 @@ TrainOptions TrainFlags::options() const {
   }
   if (!clusters_.empty()) options.clusters = read_named(clusters_);
   if (!tag_dictionary_.empty()) options.tag_dictionary = read_named(tag_dictionary_);
+  if (!vectors_.empty()) options.recurrent.vectors = read_named(vectors_);
+  if (!pieces_.empty()) options.recurrent.pieces = open_model(pieces_);
   if (!init_.empty()) options.init = open_model(init_);
   return options;
 }

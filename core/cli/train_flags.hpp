@@ -22,6 +22,8 @@ class TrainFlags {
   std::vector<std::string> word_lists_;
   std::string clusters_;
   std::string tag_dictionary_;
+  std::string vectors_;
+  std::string pieces_;
   std::string init_;
 };
 

@@ -21,6 +21,7 @@ inline constexpr int nbest = 10'000;
 /// Tokens times labels, beam width or n; and times labels again where features see label pairs.
 inline constexpr std::size_t lattice_cells = std::size_t{1} << 26;
 inline constexpr int threads = 256;
+inline constexpr std::size_t augmented_tokens = 100'000'000;
 
 inline constexpr std::size_t rules = 100;
 inline constexpr std::size_t rule_count = 10'000;  ///< The N of at-least and at-most.
@@ -48,5 +49,9 @@ inline constexpr std::size_t transformer_heads = 64;
 inline constexpr std::size_t transformer_layers = 64;
 /// Longer text is not refused but read in windows.
 inline constexpr std::size_t transformer_positions = 512;
+
+inline constexpr std::size_t recurrent_size = 1024;  ///< Of a state, and of an embedding's vectors.
+inline constexpr std::size_t recurrent_layers = 8;
+inline constexpr std::size_t embeddings = 16;
 
 }  // namespace trellis::limits

@@ -4,6 +4,7 @@
 #include <trellis/lattice/beam.hpp>
 #include <trellis/lattice/posterior.hpp>
 #include <trellis/model/emission_encoder.hpp>
+#include <trellis/model/recurrent_encoder.hpp>
 #include <trellis/model/sparse_encoder.hpp>
 #include <trellis/model/transition_encoder.hpp>
 
@@ -39,7 +40,8 @@ const Catalog& small_catalog() {
   static const Catalog catalog{
       .encoders = {{TransitionEncoder::name, TransitionEncoder::load},
                    {SparseEncoder::name, SparseEncoder::load},
-                   {EmissionEncoder::name, EmissionEncoder::load}},
+                   {EmissionEncoder::name, EmissionEncoder::load},
+                   {RecurrentEncoder::name, RecurrentEncoder::load}},
       .decoders = {
           {"viterbi", [](Options) -> Made { return std::make_unique<Viterbi>(); }},
           {"greedy", [](Options) -> Made { return std::make_unique<Beam>(1); }},

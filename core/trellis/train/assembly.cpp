@@ -1,5 +1,7 @@
 #include <trellis/train/assembly.hpp>
 
+#include <trellis/train/recurrent_plan.hpp>
+#include <trellis/train/recurrent_start.hpp>
 #include <trellis/train/trainable_bert.hpp>
 #include <trellis/train/trainable_features.hpp>
 #include <trellis/train/trainable_transitions.hpp>
@@ -10,10 +12,11 @@
 namespace trellis {
 namespace {
 
-// A neural encoder has them only if they are asked for.
+// A neural encoder has them only if they are asked for. A recurrent one reads clusters itself.
 bool has_sparse_features(const TrainOptions& options) {
-  return options.encoder == EncoderKind::features || options.feature_template || options.clusters ||
-         !options.word_lists.empty() || options.preset.value_or(Preset::none) != Preset::none;
+  return options.encoder == EncoderKind::features || options.feature_template ||
+         (options.clusters && !is_recurrent(options.encoder)) || !options.word_lists.empty() ||
+         options.preset.value_or(Preset::none) != Preset::none;
 }
 
 Template template_for(const Corpus& corpus, const TrainOptions& options) {
@@ -127,6 +130,10 @@ std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& d
   if (features) {
     parts.encoders.push_back(std::make_unique<TrainableFeatures>(
         corpus, features, labels, TrainableFeatures::Options{options.min_count, plan.dropout}));
+  }
+  if (is_recurrent(options.encoder)) {
+    parts.encoders.push_back(
+        start_recurrent(corpus, labels, options, plan, features ? &features->written : nullptr));
   }
   if (options.encoder == EncoderKind::bert) {
     parts.encoders.push_back(

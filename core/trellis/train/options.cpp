@@ -30,17 +30,43 @@ bool option_flag(std::string_view text) {
   return names.parse(text);
 }
 
+int option_size(std::string_view text, int least) {
+  return option_number(text, least, static_cast<int>(limits::recurrent_size));
+}
+
 using Text = std::string_view;
 
 constexpr auto all_train_options = std::to_array<TrainOption>({
     {"model", "NAME", "crf (default), hmm, local, memm, perceptron, ssvm or search",
      [](TrainOptions& to, Text text) { to.model = model_kind_names.parse(text); }},
-    {"encoder", "NAME", "features (default) or bert",
+    {"encoder", "NAME", "features (default), lstm, gru, rnn or bert",
      [](TrainOptions& to, Text text) { to.encoder = encoder_kind_names.parse(text); }},
     {"features", "NAME", "default, word, word-case, none, or a template file",
      [](TrainOptions& to, Text text) { to.preset = preset_names.parse(text); }},
     {"min-count", "N", "Keep features that occur at least N times (default: 1)",
      [](TrainOptions& to, Text text) { to.min_count = option_number(text, 1, 1'000'000); }},
+    {"direction", "NAME", "both (default), forward or backward (lstm, gru, rnn)",
+     [](TrainOptions& to, Text text) { to.recurrent.direction = direction_names.parse(text); }},
+    {"layers", "N", "Recurrent layers (default: 1)",
+     [](TrainOptions& to, Text text) {
+       to.recurrent.layers = option_number<int>(text, 1, limits::recurrent_layers);
+     }},
+    {"hidden-size", "N", "Units in each direction of a recurrent layer (default: 128)",
+     [](TrainOptions& to, Text text) { to.recurrent.hidden_size = option_size(text, 1); }},
+    {"word-size", "N", "Numbers in a word's embedding; 0 for none (default: 64)",
+     [](TrainOptions& to, Text text) { to.recurrent.word_size = option_size(text, 0); }},
+    {"character-size", "N",
+     "Units in each direction of the character LSTM; 0 for none (default: 32)",
+     [](TrainOptions& to, Text text) { to.recurrent.character_size = option_size(text, 0); }},
+    {"shape-size", "N", "Numbers in the embedding of a word's shape; 0 for none (default: 16)",
+     [](TrainOptions& to, Text text) { to.recurrent.shape_size = option_size(text, 0); }},
+    {"piece-size", "N", "Numbers kept of each embedding from --pieces (default: 64)",
+     [](TrainOptions& to, Text text) { to.recurrent.piece_size = option_size(text, 1); }},
+    {"word-dropout", "X",
+     "The share of words that a recurrent encoder takes for unknown in training",
+     [](TrainOptions& to, Text text) {
+       to.recurrent.word_dropout = option_number(text, 0.0F, 0.95F);
+     }},
     {"optimizer", "NAME", "adagrad (default), lbfgs, adam or sgd",
      [](TrainOptions& to, Text text) { to.optimizer = optimizer_names.parse(text); }},
     {"epochs", "N", "The most passes over the data (default: by its size)",

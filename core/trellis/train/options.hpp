@@ -3,6 +3,7 @@
 #include <trellis/base/names.hpp>
 #include <trellis/features/presets.hpp>
 #include <trellis/model/model.hpp>
+#include <trellis/neural/recurrent_layer.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -27,8 +28,9 @@ inline constexpr Names<OptimizerKind, 4> optimizer_names{"optimizer",
 enum class Schedule : std::uint8_t { constant, linear };
 inline constexpr Names<Schedule, 2> schedule_names{"schedule", {"constant", "linear"}};
 
-enum class EncoderKind : std::uint8_t { features, bert };
-inline constexpr Names<EncoderKind, 2> encoder_kind_names{"encoder", {"features", "bert"}};
+enum class EncoderKind : std::uint8_t { features, lstm, gru, rnn, bert };
+inline constexpr Names<EncoderKind, 5> encoder_kind_names{
+    "encoder", {"features", "lstm", "gru", "rnn", "bert"}};
 
 /// A small file that the caller has read.
 struct NamedText {
@@ -44,6 +46,20 @@ struct TrainOptions {
     NamedText file;
   };
 
+  /// For the encoders lstm, gru and rnn; docs/neural.md has the defaults.
+  struct Recurrent {
+    std::optional<Direction> direction;
+    std::optional<int> layers;
+    std::optional<int> hidden_size;
+    std::optional<int> word_size;
+    std::optional<int> character_size;
+    std::optional<int> shape_size;
+    std::optional<int> piece_size;
+    std::optional<float> word_dropout;
+    std::optional<NamedText> vectors;
+    std::shared_ptr<const Model> pieces;  ///< A BERT, whose word pieces the network starts from.
+  };
+
   ModelKind model = ModelKind::crf;
   EncoderKind encoder = EncoderKind::features;
   std::optional<Preset> preset;
@@ -51,6 +67,7 @@ struct TrainOptions {
   std::vector<WordListSource> word_lists;
   std::optional<NamedText> clusters;
   int min_count = 1;
+  Recurrent recurrent;
 
   std::optional<OptimizerKind> optimizer;
   std::optional<int> epochs;

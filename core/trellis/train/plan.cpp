@@ -2,6 +2,7 @@
 
 #include <trellis/eval/text_table.hpp>
 #include <trellis/train/fine_tuning.hpp>
+#include <trellis/train/recurrent_plan.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -39,6 +40,7 @@ int passes_for(std::size_t tokens) {
 
 Plan online_defaults(const TrainOptions& options, DataSummary data) {
   if (options.encoder == EncoderKind::bert) return fine_tuning_defaults(options, data.tokens);
+  if (is_recurrent(options.encoder)) return recurrent_defaults(options, data);
   Plan plan{
       .optimizer = options.optimizer.value_or(
           options.model == ModelKind::perceptron ? OptimizerKind::sgd : OptimizerKind::adagrad),
@@ -88,6 +90,7 @@ void check_options(const TrainOptions& options) {
   refuse_if(options.balanced && model != ModelKind::local, "--balanced is for --model local");
   refuse_if(options.partial && model != ModelKind::crf && model != ModelKind::local,
             "--partial is for --model crf and local, which can sum over the unknown labels");
+  check_recurrent_options(options);
   if (model == ModelKind::hmm) return check_hmm_options(options);
 
   refuse_if(uses_baum_welch(options) || !options.smoothing,
@@ -149,7 +152,8 @@ std::string describe_plan(const TrainOptions& options, const Plan& plan) {
   };
   if (options.model != ModelKind::hmm) {
     if (options.encoder != EncoderKind::features)
-      text += concat(" --encoder ", encoder_kind_names[options.encoder]);
+      text +=
+          concat(" --encoder ", encoder_kind_names[options.encoder], describe_recurrent(options));
     if (options.preset) text += concat(" --features ", preset_names[*options.preset]);
     text += concat(" --optimizer ", optimizer_names[plan.optimizer]);
     add_number("rate", plan.rate, plan.is_online());

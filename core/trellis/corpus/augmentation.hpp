@@ -1,0 +1,23 @@
+#pragma once
+
+#include <trellis/corpus/corpus.hpp>
+
+#include <cstdint>
+
+namespace trellis {
+
+/// How to vary a corpus. Each number but `copies` is a chance, from 0 to 1.
+struct Augmentation {
+  int copies = 1;
+  double swap_names = 0;  ///< For each span: that another of its type takes its place.
+  // For each sentence; together at most 1.
+  double lower_case = 0;
+  double upper_case = 0;
+  double title_case = 0;  ///< Every Word With a Capital, As in a Headline.
+  std::uint64_t seed = 1;
+};
+
+/// Varied copies of a labelled corpus, one after another, with only their words and labels.
+Corpus augment(const Corpus& corpus, const Augmentation& changes);
+
+}  // namespace trellis

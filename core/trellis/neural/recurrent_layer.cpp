@@ -1,0 +1,131 @@
+// A cell makes a new state h from the old one and an input x. With a = W x + b and u = U h, each
+// cut into one part for each gate, and s the logistic function:
+//
+//     RNN   (Elman 1990)        h = tanh(a + u)
+//     GRU   (Cho et al. 2014)   r = s(a0 + u0)   z = s(a1 + u1)   n = tanh(a2 + r u2)
+//                               h = (1 - z) n + z h
+//     LSTM  (Hochreiter and     i = s(a0 + u0)   f = s(a1 + u1)   g = tanh(a2 + u2)
+//            Schmidhuber 1997)  o = s(a3 + u3)   c = f c + i g    h = o tanh(c)
+//
+// The order of the gates is PyTorch's. The projection a needs no earlier step, so the caller makes
+// it for all items in one product, or finds it in a cache. Only u is left for the loop, as one
+// product a step for all the sequences that reach it.
+#include <trellis/neural/recurrent_layer.hpp>
+
+#include <trellis/neural/lanes.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+// The rows of one sequence at one step. `gates` comes in as u.
+struct CellRows {
+  const float* projection;
+  float* gates;
+  float* state;
+  float* memory;
+};
+
+Units logistic(const Units& sum) { return 0.5F * (0.5F * sum).tanh() + 0.5F; }
+
+[[gnu::flatten]] void step_rnn(CellRows rows, std::size_t size) {
+  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
+    at(rows.state) = at(rows.gates) = (at(rows.projection) + at(rows.gates)).tanh();
+  }
+}
+
+[[gnu::flatten]] void step_gru(CellRows rows, std::size_t size) {
+  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
+    const Units recalled = at(rows.gates, 3) = at(rows.gates, 2);
+    const Units reset = at(rows.gates, 0) = logistic(at(rows.projection, 0) + at(rows.gates, 0));
+    const Units keep = at(rows.gates, 1) = logistic(at(rows.projection, 1) + at(rows.gates, 1));
+    const Units fresh = at(rows.gates, 2) = (at(rows.projection, 2) + reset * recalled).tanh();
+    at(rows.state) = fresh + keep * (at(rows.state) - fresh);
+  }
+}
+
+// In two sweeps, so that no tanh waits for another.
+[[gnu::flatten]] void step_lstm(CellRows rows, std::size_t size) {
+  for (std::size_t gate = 0; gate < 4; ++gate) {
+    for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
+      const Units sum = at(rows.projection, gate) + at(rows.gates, gate);
+      at(rows.gates, gate) = gate == 2 ? Units(sum.tanh()) : logistic(sum);
+    }
+  }
+  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
+    const Units old = at(rows.gates, 4) = at(rows.memory);
+    const Units memory = at(rows.gates, 1) * old + at(rows.gates, 0) * at(rows.gates, 2);
+    const Units squashed = at(rows.gates, 5) = memory.tanh();
+    at(rows.memory) = memory;
+    at(rows.state) = at(rows.gates, 3) * squashed;
+  }
+}
+
+constexpr std::array cell_steps{step_rnn, step_gru, step_lstm};
+
+}  // namespace
+
+void Sequences::assign(std::span<const std::uint32_t> ends) {
+  ranges_.clear();
+  items_ = 0;
+  for (const std::size_t end : ends) ranges_.push_back({std::exchange(items_, end), end});
+  const auto rank = [](Range range) {
+    return (std::uint64_t{UINT32_MAX - (range.end - range.begin)} << 32) + range.begin;
+  };
+  // A heap sort, for its small code.
+  std::ranges::make_heap(ranges_, {}, rank);
+  std::ranges::sort_heap(ranges_, {}, rank);
+}
+
+std::size_t Sequences::reaching(std::size_t step) const {
+  const auto reaches = [step](Range range) { return range.end - range.begin > step; };
+  return std::ranges::partition_point(ranges_, reaches) - ranges_.begin();
+}
+
+RecurrentLayer::RecurrentLayer(const std::string& name, Shape layer_shape, const MakeBlock& make)
+    : shape(layer_shape),
+      input(name + ".input", shape.directions() * shape.sums(), shape.inputs, make),
+      packed(shape.directions()) {
+  for (std::size_t side = 0; side < shape.directions(); ++side) {
+    recurrent.push_back(make(name + (shape.is_reversed(side) ? ".backward" : ".forward"),
+                             {shape.sums(), shape.size}));
+  }
+}
+
+void RecurrentLayer::pack() {
+  input.pack();
+  for (std::size_t side = 0; side < packed.size(); ++side)
+    packed[side].pack_transpose(recurrent[side]);
+}
+
+void RecurrentLayer::run(ConstMatrix projections, std::span<const std::uint32_t> sources,
+                         const Sequences& sequences, Matrix out, Trace& trace) const {
+  const std::size_t size = shape.size;
+  const auto step_cell = cell_steps[static_cast<std::size_t>(shape.cell)];
+  const std::size_t rows = trace.keeps ? sequences.items() : sequences.size();
+  for (std::size_t side = 0; side < shape.directions(); ++side) {
+    const Matrix states = trace.states.zeros(sequences.size(), size);
+    const Matrix memories = trace.memories.zeros(sequences.size(), size);
+    const Matrix before = trace.sides[side].before.resize(rows, size);
+    const Matrix gates = trace.sides[side].gates.resize(rows, shape.sums() + 2 * size);
+    for (std::size_t step = 0, first = 0; step < sequences.longest(); ++step) {
+      const std::size_t count = sequences.reaching(step);
+      multiply(gates.some_rows(first, count).some_columns(0, shape.sums()),
+               states.some_rows(0, count), packed[side], Into::replace);
+      if (trace.keeps) std::copy_n(states.data, count * size, before.row(first));
+      for (std::size_t k = 0; k < count; ++k) {
+        const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
+        const float* projection = projections.row(sources.empty() ? item : sources[item]);
+        step_cell({projection + side * shape.sums(), gates.row(first + k), states.row(k),
+                   memories.row(k)},
+                  size);
+        std::copy_n(states.row(k), size, out.row(item) + side * size);
+      }
+      if (trace.keeps) first += count;
+    }
+  }
+}
+
+}  // namespace trellis

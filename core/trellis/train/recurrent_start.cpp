@@ -1,0 +1,186 @@
+#include <trellis/train/recurrent_start.hpp>
+
+#include <trellis/base/hash.hpp>
+#include <trellis/base/limits.hpp>
+#include <trellis/base/random.hpp>
+#include <trellis/features/lexicon.hpp>
+#include <trellis/model/bert_encoder.hpp>
+#include <trellis/model/recurrent_encoder.hpp>
+#include <trellis/train/recurrent_plan.hpp>
+#include <trellis/train/word_vectors.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+constexpr std::size_t character_vector_size = 24;
+constexpr std::size_t class_vector_size = 32;  // For a cluster, or a column's text.
+// Root mean squares. A random vector is faint, since a rare word gets few steps to correct it.
+constexpr float random_vector_spread = 0.1F;
+constexpr float pretrained_vector_spread = 0.4F;
+
+Block random_block(const std::string& name, Block::Shape shape, float spread, std::uint64_t seed) {
+  Block block(name, shape);
+  const std::uint64_t stream = hash_combine(seed, hash_bytes(name));
+  for (std::size_t index = 0; index < block.values.size(); ++index)
+    block.values[index] = spread * std::sqrt(12.0F) * (unit_hash(stream, index) - 0.5F);
+  return block;
+}
+
+// Builds a network's embeddings one after another.
+class EmbeddingMaker {
+ public:
+  EmbeddingMaker(const Corpus& corpus, std::uint64_t seed) : corpus_(&corpus), seed_(seed) {}
+
+  std::vector<Embedding> take() { return std::move(embeddings_); }
+
+  // With a row for each key that the corpus has `min_count` times.
+  void add_from_corpus(Embedding embedding, std::size_t size, int min_count = 1) {
+    if (size == 0) return;
+    embedding.keys = KeyIndex::of_short_keys(frequent_keys(embedding, min_count).short_keys());
+    const std::size_t rows = embedding.keys.size();
+    add(std::move(embedding), rows, size);
+  }
+
+  // Of words that differ only in case the first wins, which in these files is the most frequent.
+  void add_vectors(const WordVectors& vectors, int min_count) {
+    Embedding embedding{.kind = Embedding::Kind::word};
+    KeyIndex keys = frequent_keys(embedding, min_count);
+    const Sentence listed{.columns = {vectors.words}};
+    std::vector<std::uint32_t> rows;
+    for (std::size_t word = 0; word < listed.size(); ++word)
+      rows.push_back(keys.add(embedding.keys_of(listed, word, forms_)[0]) + 1);
+    embedding.keys = KeyIndex::of_short_keys(keys.short_keys());
+    Block& table = add(std::move(embedding), keys.size(), vectors.size);
+
+    double squares = 0;
+    for (const double value : vectors.values) squares += value * value;
+    const double spread = std::sqrt(squares / static_cast<double>(vectors.values.size()));
+    const auto scale = static_cast<float>(pretrained_vector_spread / std::max(spread, 1e-20));
+    for (std::size_t word = rows.size(); word-- > 0;) {
+      for (std::size_t column = 0; column < vectors.size; ++column)
+        table.row(rows[word])[column] = scale * vectors.values[word * vectors.size + column];
+    }
+  }
+
+  void add_pieces(const BertEncoder& bert, std::size_t size) {
+    if (size == 0) return;
+    const Block reduced = principal_components(bert.network().piece_embeddings, size);
+    Block& table = add(
+        {.kind = Embedding::Kind::pieces, .pieces = std::make_shared<WordPiece>(bert.word_piece())},
+        reduced.shape.rows, size);
+    simd::scale(table.row(1), reduced.row(0), pretrained_vector_spread, reduced.values.size());
+  }
+
+  void add_clusters(Clusters clusters) {
+    for (std::uint32_t& cluster : clusters.cluster_of) ++cluster;
+    add({.kind = Embedding::Kind::cluster,
+         .keys = std::move(clusters.words),
+         .cluster_rows = std::move(clusters.cluster_of)},
+        clusters.names.size(), class_vector_size);
+  }
+
+ private:
+  KeyIndex frequent_keys(const Embedding& embedding, int min_count) {
+    KeyIndex seen;
+    KeyIndex frequent;
+    std::vector<int> counts;
+    for (const Sentence& sentence : corpus_->sentences) {
+      for (std::size_t token = 0; token < sentence.size(); ++token) {
+        for (const std::uint64_t key : embedding.keys_of(sentence, token, forms_)) {
+          const std::uint32_t number = seen.add(key);
+          counts.resize(seen.size());
+          if (counts[number] < min_count && ++counts[number] == min_count) frequent.add(key);
+        }
+      }
+    }
+    return frequent;
+  }
+
+  Block& add(Embedding embedding, std::size_t known_rows, std::size_t size) {
+    if (embeddings_.size() == limits::embeddings) {
+      throw Error(concat("a recurrent encoder takes at most ", limits::embeddings,
+                         " inputs; read fewer columns in the template"));
+    }
+    embedding.table =
+        random_block(RecurrentEncoder::table_name(embeddings_.size()),
+                     {known_rows + 1, simd::padded(size)}, random_vector_spread, seed_);
+    return embeddings_.emplace_back(std::move(embedding)).table;
+  }
+
+  const Corpus* corpus_;
+  std::uint64_t seed_;
+  Embedding::Forms forms_;
+  std::vector<Embedding> embeddings_;
+};
+
+std::set<std::size_t> other_columns_read(const Template& features) {
+  std::set<std::size_t> columns;
+  for (const auto* lines : {&features.nodes, &features.edges}) {
+    for (const TemplateLine& line : *lines) {
+      for (const Cell& cell : line.cells) {
+        if (cell.kind == Cell::Kind::text && cell.column > 0) columns.insert(cell.column);
+      }
+    }
+  }
+  return columns;
+}
+
+std::vector<Embedding> starting_embeddings(const Corpus& corpus, const TrainOptions& options,
+                                           const RecurrentPlan& plan, const Template* features) {
+  using Kind = Embedding::Kind;
+  EmbeddingMaker maker(corpus, options.seed);
+  if (const auto& file = options.recurrent.vectors)
+    maker.add_vectors(WordVectors::parse(file->text, file->name), options.min_count);
+  maker.add_from_corpus({.kind = Kind::word}, plan.word_size, options.min_count);
+  if (const auto& bert = options.recurrent.pieces)
+    maker.add_pieces(*bert->find_encoder<BertEncoder>(), plan.piece_size);
+  if (const auto& file = options.clusters)
+    maker.add_clusters(Clusters::parse(file->text, file->name));
+  maker.add_from_corpus({.kind = Kind::shape}, plan.shape_size, 2);
+  if (plan.shape.character_size > 0)
+    maker.add_from_corpus({.kind = Kind::characters}, character_vector_size);
+  if (features != nullptr) {
+    for (const std::size_t column : other_columns_read(*features))
+      maker.add_from_corpus({.kind = Kind::column, .column = column}, class_vector_size);
+  }
+  return maker.take();
+}
+
+// An LSTM that starts out keeping its memory learns sooner (Jozefowicz et al. 2015).
+void open_forget_gates(RecurrentLayer& layer) {
+  const RecurrentLayer::Shape& shape = layer.shape;
+  for (std::size_t side = 0; shape.cell == CellKind::lstm && side < shape.directions(); ++side)
+    std::fill_n(layer.input.bias.row(0) + side * shape.sums() + shape.size, shape.size, 1.0F);
+}
+
+}  // namespace
+
+std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, int labels,
+                                                    const TrainOptions& options, const Plan& plan,
+                                                    const Template* features) {
+  const auto has_words = [](const Sentence& sentence) { return sentence.words().bytes() > 0; };
+  if (std::ranges::none_of(corpus.sentences, has_words))
+    throw Error(
+        "a recurrent encoder reads words, and this corpus has none; use --encoder features");
+  RecurrentPlan sizes(options);
+  sizes.shape.labels = static_cast<std::size_t>(labels);
+  std::vector<Embedding> embeddings = starting_embeddings(corpus, options, sizes, features);
+  RecurrentNetwork network(
+      sizes.shape, embeddings, [&](const std::string& name, Block::Shape shape) {
+        if (name.ends_with(".bias")) return Block(name, shape);
+        return random_block(name, shape, 0.6F / std::sqrt(static_cast<float>(shape.columns)),
+                            options.seed);
+      });
+  if (network.speller) open_forget_gates(*network.speller);
+  std::ranges::for_each(network.layers, open_forget_gates);
+  return std::make_unique<TrainableRecurrent>(
+      corpus, std::move(embeddings), std::move(network),
+      TrainableRecurrent::Options{plan.dropout, sizes.word_dropout});
+}
+
+}  // namespace trellis

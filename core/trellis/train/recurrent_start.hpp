@@ -1,0 +1,18 @@
+#pragma once
+
+#include <trellis/corpus/corpus.hpp>
+#include <trellis/features/template.hpp>
+#include <trellis/train/plan.hpp>
+#include <trellis/train/trainable_recurrent.hpp>
+
+#include <memory>
+
+namespace trellis {
+
+/// An untrained recurrent encoder for `corpus`, which must outlive it. If the model also has sparse
+/// `features`, the network gets an embedding of each other column that they read.
+std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, int labels,
+                                                    const TrainOptions& options, const Plan& plan,
+                                                    const Template* features);
+
+}  // namespace trellis
