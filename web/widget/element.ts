@@ -76,7 +76,7 @@ export class TrellisTagger extends LitElement {
 
   @state() private current: State = {};
 
-  readonly #view: Task<View> = new Task(() => {
+  readonly #view = new Task<View>(() => {
     if (this.#view.error !== undefined) announceFailure(this, this.#view.error);
     this.requestUpdate();
   });

@@ -56,7 +56,10 @@ class Drawing {
   draw(element: Element): void {
     const style = getComputedStyle(element);
     if (style.display === "none" || element.matches(".hidden, .unsaved")) return;
-    if (element instanceof SVGSVGElement) return this.#copySvg(element);
+    if (element instanceof SVGSVGElement) {
+      this.#copySvg(element);
+      return;
+    }
     for (const box of element.getClientRects()) this.#drawBox(box, style);
     if (element instanceof HTMLInputElement) {
       this.#drawText(element.value, element.getBoundingClientRect(), style);

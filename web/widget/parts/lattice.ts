@@ -170,12 +170,13 @@ export class Lattice extends LitElement {
     if (across === 0 && down === 0) return;
     event.preventDefault();
     const { show, step, chosen } = scene;
-    if (show !== "paths" && across !== 0) return this.#stopAt(show, step + across);
-    if (!chosen) return this.#choose(scene, { token: step, label: rows[0]! });
-    this.#choose(scene, {
-      token: clamp(chosen.token + across, 0, this.words.length - 1),
-      label: rows[clamp(rows.indexOf(chosen.label) + down, 0, rows.length - 1)]!,
-    });
+    if (show !== "paths" && across !== 0) this.#stopAt(show, step + across);
+    else if (!chosen) this.#choose(scene, { token: step, label: rows[0]! });
+    else {
+      const token = clamp(chosen.token + across, 0, this.words.length - 1);
+      const label = rows[clamp(rows.indexOf(chosen.label) + down, 0, rows.length - 1)]!;
+      this.#choose(scene, { token, label });
+    }
   }
 
   #player({ show, step, words }: Scene): TemplateResult {

@@ -102,7 +102,7 @@ export class Session {
   }
 
   #task<Value>(onValue?: (value: Value) => void): Task<Value> {
-    const task: Task<Value> = new Task(() => {
+    const task = new Task<Value>(() => {
       if (task.error === undefined) onValue?.(task.value!);
       else this.#listener.onError(task.error);
       this.#listener.onChange();

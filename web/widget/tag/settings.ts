@@ -66,7 +66,7 @@ export function readSettings(state: State): Settings {
 }
 
 export function changed(state: State, change: Change): State {
-  const entries = Object.entries({ ...state, ...change });
+  const entries = Object.entries<Change[keyof Change]>({ ...state, ...change });
   return Object.fromEntries(
     entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
   );
