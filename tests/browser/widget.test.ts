@@ -195,6 +195,14 @@ test("files come in and go out, and a long text is walked by its differences", a
   await page.getByText("Sentence 902 of 902").waitFor();
 });
 
+test("of a text with no full stop, the rows show the start until they are asked for all", async () => {
+  const { page } = await openCourse(browser, tagger({ text: "Ana saw Oslo ".repeat(50) }));
+  const labels = page.locator("tr.viterbi .chip");
+  await eventually(() => labels.count()).toBe(100);
+  await button(page, "Show all 150 tokens").click();
+  await eventually(() => labels.count()).toBe(150);
+});
+
 test("its state makes a second widget the same, and events tell the page", async () => {
   const { page } = await openCourse(
     browser,

@@ -1,8 +1,8 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
-import { property } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 
 import { define, tell } from "../define.ts";
-import { clamp } from "../numbers.ts";
+import { clamp, count } from "../numbers.ts";
 import { base } from "../theme.ts";
 import { chip, shorten, swatch, textWidth, type Tone } from "./marks.ts";
 import { Room } from "./room.ts";
@@ -27,6 +27,8 @@ export interface Row {
 /** Columns [first, end), where the one after the last word is that of the scores. */
 type Block = [first: number, end: number];
 
+/** A text with no full stops makes sentences that are slow to lay out, and that few would read. */
+const mostWordsAtFirst = 100;
 const narrowScale = 0.875;
 
 const styles = css`
@@ -46,6 +48,9 @@ const styles = css`
     text-align: center;
     vertical-align: baseline;
     white-space: nowrap;
+  }
+  thead th:not(.score, :has(button)) {
+    padding-inline: 0.35em;
   }
   thead > tr > * {
     border-bottom: 1px solid var(--line);
@@ -122,15 +127,22 @@ export class Rows extends LitElement {
   @property({ type: Boolean }) selectable = false;
   @property({ attribute: false }) selected?: number;
 
+  @state() private showsAll = false;
+
   readonly #room = new Room(this);
+
+  get #shownWords(): readonly string[] {
+    return this.showsAll ? this.words : this.words.slice(0, mostWordsAtFirst);
+  }
 
   /** In ems, as `styles` will lay them out. */
   #columnWidths(): { names: number; columns: number[] } {
     const width = (text: string) => textWidth(text, `100px ${this.#room.fontFamily}`) / 100;
     const wordWidth = (word: string) =>
-      this.selectable ? Math.max(1.2, width(word)) + 0.85 : width(word) + 0.4;
-    const columns = this.words.map((word) => wordWidth(shorten(word)));
+      this.selectable ? Math.max(1.2, width(word)) + 0.85 : width(word) + 0.7;
+    const columns = this.#shownWords.map((word) => wordWidth(shorten(word)));
     for (const { cell, first } of this.rows.flatMap(placed)) {
+      if (first >= this.#shownWords.length) continue;
       const notes = notesOf(cell).map((note) => width(note) * 0.7 + 0.4);
       columns[first] = Math.max(columns[first] ?? 0, width(cell.label) * 0.83 + 1.3, ...notes);
     }
@@ -158,7 +170,7 @@ export class Rows extends LitElement {
       if (column === 0 || used > room) {
         // The scores take a word with them, so as not to stand alone.
         const last = blocks.at(-1);
-        const takesWord = column === this.words.length && last && last[1] - last[0] > 1;
+        const takesWord = column === this.#shownWords.length && last && last[1] - last[0] > 1;
         if (takesWord) last[1] -= 1;
         blocks.push([takesWord ? column - 1 : column, column]);
         used = width;
@@ -173,8 +185,8 @@ export class Rows extends LitElement {
     const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
     if (step === undefined) return;
     event.preventDefault();
-    const next = clamp(index + step, 0, this.words.length - 1);
-    this.renderRoot.querySelectorAll("button")[next]?.focus();
+    const next = clamp(index + step, 0, this.#shownWords.length - 1);
+    this.renderRoot.querySelectorAll<HTMLElement>("th button")[next]?.focus();
   }
 
   #word(word: string, index: number): TemplateResult {
@@ -183,7 +195,7 @@ export class Rows extends LitElement {
     return html`<th scope="col">
       <button
         aria-pressed=${index === this.selected}
-        tabindex=${index === clamp(this.selected ?? 0, 0, this.words.length - 1) ? 0 : -1}
+        tabindex=${index === clamp(this.selected ?? 0, 0, this.#shownWords.length - 1) ? 0 : -1}
         title="Why this label?"
         @click=${() => tell(this, "trellis-token", index)}
         @keydown=${(event: KeyboardEvent) => this.#onKey(event, index)}
@@ -203,17 +215,18 @@ export class Rows extends LitElement {
   }
 
   #table([first, end]: Block): TemplateResult {
-    const hasScores = end > this.words.length;
+    const hasScores = end > this.#shownWords.length;
     const cellsOf = (row: Row) =>
       placed(row).flatMap((place) => {
-        const columns = Math.min(end, place.end) - Math.max(first, place.first);
+        const columns =
+          Math.min(end, this.#shownWords.length, place.end) - Math.max(first, place.first);
         return columns > 0 ? this.#cell(place.cell, columns) : [];
       });
     return html`<table>
       <thead>
         <tr>
           <td></td>
-          ${this.words.slice(first, end).map((word, index) => this.#word(word, first + index))}
+          ${this.#shownWords.slice(first, end).map((word, index) => this.#word(word, first + index))}
           ${hasScores ? html`<th scope="col" class="score">${this.scoreHeading}</th>` : nothing}
         </tr>
       </thead>
@@ -233,8 +246,15 @@ export class Rows extends LitElement {
 
   override render(): TemplateResult {
     return html`<div class="scroll ${this.#isNarrow ? "narrow" : ""}">
-      ${this.#blocks().map((block) => this.#table(block))}
-    </div>`;
+        ${this.#blocks().map((block) => this.#table(block))}
+      </div>
+      <button
+        class="quiet hint unsaved"
+        ?hidden=${this.#shownWords.length === this.words.length}
+        @click=${() => (this.showsAll = true)}
+      >
+        Show all ${count(this.words.length, "token")}
+      </button>`;
   }
 }
 
