@@ -206,7 +206,7 @@ test("of a text with no full stop, the rows show the start until they are asked 
 test("its state makes a second widget the same, and events tell the page", async () => {
   const { page } = await openCourse(
     browser,
-    tagger() + tagger({ panels: "decoders", readonly: "" }),
+    tagger() + tagger({ panels: "text decoders", readonly: "" }),
   );
   const [first, second] = [0, 1].map((index) => page.locator("trellis-tagger").nth(index));
   await first!.locator("mark").waitFor();
@@ -223,7 +223,8 @@ test("its state makes a second widget the same, and events tell the page", async
   );
   expect(await heard).toEqual(["Ana", "Ana", "Ana"]);
   await eventually(() => textOf(second!.locator("tr.viterbi .chip"))).toBe("B-PER O B-LOC O");
-  expect(await second!.locator("textarea, mark, details").count()).toBe(0);
+  expect(await second!.locator("mark, details").count()).toBe(0);
+  expect(await second!.locator("textarea").isEditable()).toBe(false);
 });
 
 test.for([

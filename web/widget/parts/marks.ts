@@ -35,11 +35,14 @@ export function quote(word: string): string {
   return /[\u0590-\u08ff]/.test(short) ? `“\u2068${short}\u2069”` : `“${short}”`;
 }
 
-let ruler: OffscreenCanvasRenderingContext2D | undefined;
+const rulers = new Map<string, OffscreenCanvasRenderingContext2D>();
 
 /** @param font as CSS's `font` has it */
 export function textWidth(text: string, font: string): number {
-  ruler ??= new OffscreenCanvas(1, 1).getContext("2d")!;
-  if (ruler.font !== font) ruler.font = font;
+  let ruler = rulers.get(font);
+  if (!ruler) {
+    ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d")!, { font });
+    rulers.set(font, ruler);
+  }
   return ruler.measureText(text).width;
 }

@@ -4,8 +4,9 @@ import "../parts/highlights.ts";
 import "../parts/rows.ts";
 
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 
-import { type Sentence, unpack } from "../../api/engine.ts";
+import type { Sentence } from "../../api/engine.ts";
 import { describeLabel } from "../glossary.ts";
 import { count } from "../numbers.ts";
 import { sentenceRows, withGold } from "../parts/decoder-rows.ts";
@@ -15,7 +16,7 @@ import type { Row } from "../parts/rows.ts";
 import { verdict } from "../parts/verdict.ts";
 import { type Context, valueOf, withPanel, withPin } from "./context.ts";
 import { goldOf } from "./gold.ts";
-import { explainedToken, type Focus, pageAround, sentenceCount } from "./result.ts";
+import { explainedToken, type Focus, sentenceCount } from "./result.ts";
 
 import type { Change } from "./settings.ts";
 
@@ -40,9 +41,8 @@ function legend(sentences: Sentence[], types: readonly string[]): unknown {
 }
 
 export function highlights({ settings, change }: Context, focus: Focus): TemplateResult {
-  const { text, comparison, info } = focus.result;
-  const [first, end] = pageAround(focus);
-  const sentences = unpack(text, comparison.viterbi, first, end);
+  const { text, info } = focus.result;
+  const { first, sentences } = focus.page;
   const onPick = ({ detail: { sentence, token } }: CustomEvent<Pick>) => {
     const isCurrent = first + sentence === focus.index;
     if (!isCurrent) change(toSentence(first + sentence));
@@ -96,7 +96,7 @@ function rowsOf({ settings, session }: Context, focus: Focus): Row[] {
 }
 
 export function decoders(context: Context, focus: Focus, explains: boolean): TemplateResult {
-  const { settings, change } = context;
+  const { settings, session, change } = context;
   const { result, words, index } = focus;
   const labelsOf = ({ tokens }: Sentence) => tokens.map(({ label }) => label);
   const told = verdict({
@@ -109,7 +109,7 @@ export function decoders(context: Context, focus: Focus, explains: boolean): Tem
   return html`<trellis-figure name="decoders">
     <trellis-rows
       .words=${words}
-      .rows=${rowsOf(context, focus)}
+      .rows=${guard([focus, settings.gold, session.analysis.value], () => rowsOf(context, focus))}
       .types=${result.info.types}
       .selectable=${explains}
       .selected=${settings.open.includes("why") ? explainedToken(focus, settings) : undefined}

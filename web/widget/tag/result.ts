@@ -20,6 +20,8 @@ export interface Focus extends Record<Tone, Sentence> {
   words: string[];
   /** By the token's index in this sentence. */
   pins: Pins;
+  /** Viterbi's sentences that are shown together with this one, and the index of the first. */
+  page: { first: number; sentences: Sentence[] };
 }
 
 const pageTokens = 300;
@@ -56,7 +58,9 @@ export function focusOn(result: Result, index: number): Focus {
     if (label !== undefined) pins[token] = label;
   }
   const [greedy, beam] = [read("greedy"), read("beam")];
-  return { result, index, firstToken, words, pins, greedy, beam, viterbi };
+  const [first, end] = pageAround(result, index);
+  const page = { first, sentences: unpack(text, comparison.viterbi, first, end) };
+  return { result, index, firstToken, words, pins, page, greedy, beam, viterbi };
 }
 
 /** The last sentence that starts before an offset in the text. */
@@ -66,8 +70,7 @@ export function sentenceAt({ comparison }: Result, offset: number): number {
   return Math.max(0, index);
 }
 
-/** The sentences [first, end) that are shown together with this one. */
-export function pageAround({ result, index }: Focus): [first: number, end: number] {
+function pageAround(result: Result, index: number): [first: number, end: number] {
   const { sentenceEnds } = result.comparison.viterbi;
   let first = 0;
   for (let end = 1; ; ++end) {
