@@ -77,8 +77,14 @@ async function firstSight(bench, page, address) {
     uploadThroughput: bytesPerSecond,
   });
   await page.goto(address, { waitUntil: "commit" });
-  await page.locator("mark").first().waitFor();
-  const time = await page.evaluate(() => performance.now());
+  // The page looks in each frame, since a locator would look less and less often.
+  const seen = await page.waitForFunction(() => {
+    const view = document
+      .querySelector("trellis-tagger")
+      ?.shadowRoot?.querySelector("trellis-tag-view");
+    return view?.shadowRoot?.querySelector("trellis-highlights") ? performance.now() : 0;
+  });
+  const time = await seen.jsonValue();
   bench.note(
     "The opening example at 1.6 Mbit/s and 150 ms, by the wall clock",
     against(time, 3000),
