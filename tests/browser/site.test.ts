@@ -119,22 +119,25 @@ test("By hand decodes typed numbers, sums them, normalises them and learns from 
 
   await button(page, "Forward and backward").click();
   await shows(page.locator("trellis-sums b")).toBe("Z = 94");
-  await page.locator("td.marked button").press("ArrowUp");
+  await page.locator("td.marked button").press("ArrowDown");
   await page.keyboard.press("Enter");
-  await shows(page.locator(".working")).toContain("(6 × 5 + 4 × 1) × 1 = 34");
+  await shows(page.locator(".working")).toContain("(6 × 4 + 4 × 9) × 1 = 60");
   await expectAccessible(page);
 
-  await page.getByLabel("Start from").selectOption("label-bias");
+  await page.getByLabel("Tables", { exact: true }).selectOption("label-bias");
   await shows(page.locator(".sums tr")).toMatch(/B-LOC I-LOC 87% 25% \| B-PER I-PER 13% 75%/);
 
-  await page.getByLabel("Start from").selectOption("perceptron");
+  await page.getByLabel("Tables", { exact: true }).selectOption("perceptron");
   const account = page.getByRole("status");
   await shows(account).toContain("guesses Noun Noun Noun, but Noun Verb Noun is right");
   await button(page, /^Keep these numbers/).click();
   await eventually(() => page.getByLabel("emissions: Verb, chase").inputValue()).toBe("1");
   await shows(account).toContain("which is right");
 
-  await page.getByLabel("Start from").selectOption("hmm");
+  await page.getByLabel("Tables", { exact: true }).selectOption("hmm");
+  await page.goBack();
+  await shows(account).toContain("which is right");
+  await page.goForward();
   await button(page, "One learning step").click();
   await shows(account).toContain("likelihood goes from 0.00919 to 0.16");
   expect(await accessibilityViolations(page)).toEqual([]);
@@ -165,7 +168,9 @@ test("Train scores runs beside the baseline, explains mistakes, and hands over t
 
   await button(page, "1. CRF").click();
   const model = await loadTagger(await downloaded(page, button(page, /^Download/)));
-  expect(model.tag("We flew to Lisbon.")[0]!.spans).toMatchObject([{ text: "Lisbon", type: "LOC" }]);
+  expect(model.tag("We flew to Lisbon.")[0]!.spans).toMatchObject([
+    { text: "Lisbon", type: "LOC" },
+  ]);
   await button(page, "Use it now →").click();
   await page.getByLabel("Text to tag").fill("We flew to Lisbon.");
   await eventually(() => highlighted(page)).toEqual(["Lisbon LOC"]);

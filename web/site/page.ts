@@ -91,18 +91,23 @@ function followAddress(): void {
   remember(state, fragment);
 }
 
-/** A move to another view is a step in the history; a change within one is not. */
+/** What starts afresh is a step in the history, so that Back undoes it. An edit is not. */
+function isFreshStart(before: State, after: State): boolean {
+  const isReset = ["labels", "lanes", "text"].some((key) => key in before && !(key in after));
+  return isReset || ["view", "example", "preset"].some((key) => before[key] !== after[key]);
+}
+
 function followElement(state: State): void {
-  const [before, fragment] = [shown, tagger.currentState];
+  const [before, fragment] = [left.get(shown)!, tagger.currentState];
   const write = (written: string) => history.replaceState(null, "", `#${written}`);
   tagger.state = fragment;
   remember(state, fragment);
-  if (shown === before) {
-    addressTimer = setTimeout(() => write(fragment), addressDelayMilliseconds);
-  } else {
-    write(left.get(before)!.fragment);
+  if (isFreshStart(before.state, state)) {
+    write(before.fragment);
     history.pushState(null, "", `#${fragment}`);
     scrollTo(0, 0);
+  } else {
+    addressTimer = setTimeout(() => write(fragment), addressDelayMilliseconds);
   }
 }
 

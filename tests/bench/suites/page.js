@@ -41,6 +41,7 @@ export default async function (bench) {
         await page.getByRole("button", { name: "Train", exact: true }).click();
         await page.locator(".runs .selected", { hasText: `${run}. CRF` }).waitFor();
         times.push((await now()) - start);
+        await page.locator("trellis-reasons table").waitFor();
       }
       const median = times.toSorted((a, b) => a - b)[runs >> 1] ?? NaN;
       const verdict = `3 s, ${median < 3 ? "met" : "missed"}`;

@@ -61,7 +61,7 @@ export const examples: readonly Example[] = [
   {
     id: "accuracy",
     name: "Accuracy and F1",
-    title: "85% accuracy can mean an F1 of 0",
+    title: "85% accuracy can mean an F1 of\u00a00",
     lesson:
       "Most tokens are outside any entity. A tagger that always says O gets 17 of these 20 right " +
       "and finds nothing. That is why entities are scored by F1, which counts only whole spans.",

@@ -18,8 +18,8 @@ import { Task } from "../../widget/tag/task.ts";
 import { base, typeOf } from "../../widget/theme.ts";
 import { includedModels, modelChoices } from "../catalogue.ts";
 import { manifest } from "../manifest.ts";
-import { menu, textField, tick } from "../parts/controls.ts";
-import { wordsOf } from "../parts/format.ts";
+import { menu, menuField, textField, tick } from "../parts/controls.ts";
+import { labelsOf } from "../parts/format.ts";
 import { chosen, failure, layout, View } from "../parts/view.ts";
 import {
   blocksOf,
@@ -75,15 +75,21 @@ const styles = css`
     background: color-mix(in srgb, var(--accent) 13%, var(--paper));
     font-weight: 600;
   }
+  nav + .field {
+    display: none;
+  }
   @container (max-width: 46em) {
     nav {
-      flex-direction: row;
-      padding: 3px;
-      overflow-x: auto;
+      display: none;
+    }
+    nav + .field {
+      display: grid;
     }
   }
   textarea {
+    max-height: 12em;
     font-size: 1.05em;
+    field-sizing: content;
   }
   trellis-rows + trellis-rows {
     margin-top: 0.9em;
@@ -119,7 +125,7 @@ export default class CompareView extends View {
   readonly #comparing = new Task<Compared>(() => this.requestUpdate());
 
   protected override willUpdate(): void {
-    const [text, lanes, gold] = [this.#text, this.#lanes, wordsOf(this.#gold)];
+    const [text, lanes, gold] = [this.#text, this.#lanes, labelsOf(this.#gold)];
     const run = async (lane: Lane) => runLane(lane, await this.#load(lane), text, gold);
     this.#comparing.run([text, encodeLanes(lanes), this.#gold], async () => {
       const results = await Promise.all(lanes.map(run)).finally(() => (this.download = undefined));
@@ -149,15 +155,17 @@ export default class CompareView extends View {
     return toys.get(model)?.() ?? loadModel(model, (progress) => (this.download = progress));
   }
 
+  #open(example: string): void {
+    this.replace({ view: "compare", example });
+  }
+
+  /** A list where there is room for one, and else a menu. */
   #list(): TemplateResult {
+    const current = this.#example.id;
     const item = ({ id, name }: Example) =>
-      html`<button
-        aria-current=${id === this.#example.id}
-        @click=${() => this.replace({ view: "compare", example: id })}
-      >
-        ${name}
-      </button>`;
-    return html`<nav aria-label="Examples">${offered.map(item)}</nav>`;
+      html`<button aria-current=${id === current} @click=${() => this.#open(id)}>${name}</button>`;
+    return html`<nav aria-label="Examples">${offered.map(item)}</nav>
+      ${menuField("Example", offered, current, (id) => this.#open(id))}`;
   }
 
   #laneEditor(lane: Lane, index: number): TemplateResult {
@@ -290,7 +298,7 @@ export default class CompareView extends View {
             <button
               class="quiet"
               ?hidden=${!isChanged}
-              @click=${() => this.replace({ view: "compare", example: this.#example.id })}
+              @click=${() => this.#open(this.#example.id)}
             >
               Reset
             </button>

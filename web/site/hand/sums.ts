@@ -20,6 +20,20 @@ const tables = {
 
 type TableName = keyof typeof tables;
 
+/** The first cell of the forward table that sums the most terms, which shows the rule best. */
+function richestCell({ forward, transitions }: Analysis): Place {
+  let richest = { terms: 0, place: [0, 0] as Place };
+  forward.forEach((column, token) =>
+    column.forEach((alpha, label) => {
+      const terms = (forward[token - 1] ?? []).filter(
+        (before, from) => alpha + before + transitions[token]![from]![label]! > -Infinity,
+      ).length;
+      if (terms > richest.terms) richest = { terms, place: [label, token] };
+    }),
+  );
+  return richest.place;
+}
+
 /** The forward and backward tables, and the arithmetic of the cell that was chosen. */
 @define("trellis-sums")
 export class Sums extends LitElement {
@@ -46,13 +60,7 @@ export class Sums extends LitElement {
   @state() private picked?: [TableName, ...Place];
 
   get #cell(): [table: TableName, label: number, token: number] {
-    // At first, a cell on the best path that is far enough along to have several terms.
-    const third = Math.min(2, this.words.length - 1);
-    const [table, label, token] = this.picked ?? [
-      "forward",
-      this.analysis.viterbi.labels[third]!,
-      third,
-    ];
+    const [table, label, token] = this.picked ?? ["forward", ...richestCell(this.analysis)];
     const { length } = this.analysis.labels;
     return [table, Math.min(label, length - 1), Math.min(token, this.words.length - 1)];
   }

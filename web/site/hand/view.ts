@@ -17,7 +17,7 @@ import { readSettings } from "../../widget/tag/settings.ts";
 import { Task } from "../../widget/tag/task.ts";
 import { base } from "../../widget/theme.ts";
 import { menuField, segmented, textField } from "../parts/controls.ts";
-import { wordsOf } from "../parts/format.ts";
+import { labelsOf, wordsOf } from "../parts/format.ts";
 import { chosen, failure, layout, View } from "../parts/view.ts";
 import { baumWelch, learningPanel, perceptron } from "./learning.ts";
 import { normalisationPanel, normaliseBothWays } from "./normalisation.ts";
@@ -50,6 +50,8 @@ const learners = [
   { id: "baum-welch", name: "Baum-Welch" },
   { id: "perceptron", name: "Perceptron" },
 ];
+
+const edited = { id: "edited", name: "Your own numbers" };
 
 const widths = ["1", "2", "3", "4", "5", "8"].map((id) => ({ id, name: id }));
 
@@ -116,6 +118,10 @@ export default class HandView extends View {
     return { ...chosen(presets, this.state.preset).state, ...this.state };
   }
 
+  get #isEdited(): boolean {
+    return "labels" in this.state;
+  }
+
   protected override willUpdate(): void {
     const filled = this.#filled;
     const sheet = readSheet(filled);
@@ -133,7 +139,7 @@ export default class HandView extends View {
       return () => normalisationPanel(normalised);
     }
     if (id === "learning") {
-      const gold = wordsOf(filled.gold ?? "");
+      const gold = labelsOf(filled.gold ?? "");
       const isPerceptron = filled.learner === "perceptron";
       const step = await (isPerceptron ? perceptron(sheet, gold) : baumWelch(sheet));
       return () => learningPanel(step, this.readonly ? undefined : (next) => this.#put(next));
@@ -179,11 +185,12 @@ export default class HandView extends View {
   #names(sheet: Sheet): TemplateResult {
     const { labels, words, sentence, unit } = sheet;
     const setLabels = (text: string) =>
-      this.#put(withNames(sheet, [...new Set(wordsOf(text))], words));
+      this.#put(withNames(sheet, [...new Set(labelsOf(text))], words));
     const setSentence = (text: string) => this.#put({ ...sheet, sentence: wordsOf(text) });
-    const preset = chosen(presets, this.state.preset).id;
+    const preset = this.#isEdited ? edited.id : chosen(presets, this.state.preset).id;
+    const choices = this.#isEdited ? [edited, ...presets] : presets;
     return html`<fieldset class="bar names" ?disabled=${this.readonly}>
-      ${menuField("Start from", presets, preset, (id) => this.replace({ view: "hand", preset: id }))}
+      ${menuField("Tables", choices, preset, (id) => this.replace({ view: "hand", preset: id }))}
       ${textField("Labels", labels.join(" "), setLabels)}
       ${textField("Sentence", sentence.join(" "), setSentence)}
       ${segmented("Unit", units, unit, (id) => this.#put(inUnit(sheet, id as Sheet["unit"])))}
@@ -204,8 +211,7 @@ export default class HandView extends View {
     const sheet = readSheet(filled);
     const panel = chosen(panels, filled.panel).id;
     const { value: draw, error } = this.#panel;
-    const isEdited = "labels" in this.state;
-    const note = isEdited ? sumsNote(sheet) : chosen(presets, this.state.preset).note;
+    const note = this.#isEdited ? sumsNote(sheet) : chosen(presets, this.state.preset).note;
     const fits = sheet.labels.length <= most.labels && sheet.sentence.length <= most.words;
     return html`<div class="stack">
       ${this.#names(sheet)}

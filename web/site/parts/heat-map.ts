@@ -91,7 +91,7 @@ const styles = css`
     font-size: 0.9em;
   }
   :host([roomy]) tbody td {
-    min-width: 4em;
+    min-width: 3.2em;
   }
 `;
 

@@ -64,6 +64,9 @@ export const layout = css`
     width: 100%;
     resize: vertical;
   }
+  ::placeholder {
+    color: var(--faint);
+  }
   summary {
     color: var(--accent);
     font-size: 0.9em;

@@ -19,7 +19,8 @@ export const featureGroups = [
 /** Those of the default preset. */
 const usualFeatures = featureGroups.map(({ id }) => id).filter((id) => id !== "capital");
 
-export const usualPasses = 10;
+/** Enough for the curve to level off, and few enough to try one idea after another. */
+export const usualPasses = 5;
 
 export function tickedFeatures({ features }: State): string[] {
   return features === undefined ? usualFeatures : readList(features);

@@ -11,9 +11,9 @@ import { Task } from "../../widget/tag/task.ts";
 import { base } from "../../widget/theme.ts";
 import { hasCourseCorpus } from "../course.ts";
 import { fileSize } from "../parts/format.ts";
-import { failure, layout, View } from "../parts/view.ts";
+import { chosen, failure, layout, View } from "../parts/view.ts";
 import { chartStyles, curves, statistics } from "./charts.ts";
-import { type Dataset, loadDataset, readingKeys } from "./corpora.ts";
+import { corpora, type Dataset, loadDataset, readingKeys } from "./corpora.ts";
 import { corpusForm, type Form, modelForm, takeFile } from "./forms.ts";
 import { describeRecipe, lecture, templateOf, tickedFeatures, usesLbfgs } from "./recipe.ts";
 import { scoreboard, scoreboardStyles } from "./scoreboard.ts";
@@ -115,9 +115,10 @@ export default class TrainView extends View {
   protected override willUpdate(): void {
     const { state } = this;
     const { file } = workshop;
-    const inputs = ["corpus", "held-out", ...readingKeys].map((key) => state[key]);
+    const inputs = ["held-out", ...readingKeys].map((key) => state[key]);
+    const corpus = chosen(corpora, state.corpus);
     if (this.#lacksFile) this.#dataset.reset();
-    else this.#dataset.run([this, file, ...inputs], () => loadDataset(state, file));
+    else this.#dataset.run([corpus, file, ...inputs], () => loadDataset(state, file));
     const ticked = tickedFeatures(state);
     this.#template.run([ticked.join()], () => templateOf(ticked));
   }

@@ -73,9 +73,17 @@ class Workshop extends EventTarget {
   async #perform(job: Job, signal: AbortSignal): Promise<Run> {
     const { state, reported } = job;
     const { name, details } = describeRecipe(state);
-    const onProgress = (progress: TrainProgress) =>
-      this.update({ active: { job, progress }, error: undefined });
-    onProgress({ fraction: 0, epochs: 0, passes: [] });
+    this.update({
+      active: { job, progress: { fraction: 0, epochs: 0, passes: [] } },
+      error: undefined,
+    });
+    // Drawing takes time from training, so only a new pass or a visible advance is drawn.
+    const onProgress = (progress: TrainProgress) => {
+      const drawn = this.active!.progress;
+      const isNews =
+        progress.passes.length > drawn.passes.length || progress.fraction > drawn.fraction + 0.05;
+      if (isNews) this.update({ active: { job, progress } });
+    };
     const dataset = await loadDataset(state, this.file);
     const options = { ...(await optionsOf(state)), holdOutLast: dataset.heldOut };
     const began = performance.now();

@@ -80,6 +80,9 @@ const styles = css`
     border: 2px solid transparent;
     border-radius: 6px;
   }
+  td:not([colspan="1"]) :is(.cell, .chip) {
+    width: 100%;
+  }
   .differs {
     border-color: var(--tone, var(--ink));
   }
