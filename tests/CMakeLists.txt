@@ -21,3 +21,10 @@ target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest header
 add_executable(bert_probe peers/bert_probe.cpp)
 target_compile_options(bert_probe PRIVATE -O0)
 target_link_libraries(bert_probe PRIVATE trellis_core headers::json)
+
+# The manual's example must leave fewer than 30 pixels wrong.
+add_executable(noisy_image ${PROJECT_SOURCE_DIR}/docs/examples/noisy_image.cpp)
+target_link_libraries(noisy_image PRIVATE trellis_core)
+add_dependencies(trellis_tests noisy_image)
+add_test(NAME noisy_image COMMAND noisy_image)
+set_tests_properties(noisy_image PROPERTIES PASS_REGULAR_EXPRESSION " [12]?[0-9] after. Converged")

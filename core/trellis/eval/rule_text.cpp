@@ -8,8 +8,8 @@ std::string rule_text(const RuleReport& report) {
   std::string text;
   if (report.factors > 0) {
     text = concat("The rules add ", counted(report.factors, "factor"), ". Viterbi's labels break ",
-                  report.broken_before, "; with ", counted(report.changed_labels, "label"),
-                  " changed, ", report.broken_after, " stay broken.\n");
+                  report.broken_before, "; the result breaks ", report.broken_after, ", with ",
+                  counted(report.changed_labels, "label"), " changed.\n");
   }
   text += concat(solver_names[report.solver], ": ", counted(report.problems, "problem"), ", ");
   if (report.solver != Solver::ilp) text += concat(counted(report.iterations, "iteration"), ", ");

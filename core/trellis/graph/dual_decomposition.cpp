@@ -22,6 +22,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 namespace trellis {
 namespace {
@@ -58,6 +59,7 @@ class Decomposition {
       chain.is_stale = false;
       score += chain.score;
     }
+    if (score == minus_infinity) throw NoAssignment();
     double bound = score;
     for (Side& side : sides_) {
       score += graph_.score(*side.factor, values_);
@@ -83,6 +85,26 @@ class Decomposition {
       decode(chain, repaired_, true);
     }
     solution.offer(repaired_, graph_.score(repaired_));
+  }
+
+  /// No price may make the chains meet a count exactly. So for each count that they miss, this
+  /// forces one port at a time, and offers the result. For "at least one" that finds the best.
+  void probe_counts(GraphSolution& solution) {
+    constexpr int most_variables = 300;  // It takes time in their square.
+    if (graph_.variable_count() > most_variables) return;
+    for (const Side& side : sides_) {
+      if (side.excess <= 0) continue;
+      const int harmful = 1 - side.factor->harmless_class();
+      for (const Port& port : graph_.ports(*side.factor)) {
+        if (graph_.class_in(port, values_) != harmful) continue;
+        const double bonus = std::exchange(bonuses_[port.slot + harmful], minus_infinity);
+        repaired_ = values_;
+        if (decode(chains_[chain_of_[port.variable]], repaired_, false) > minus_infinity) {
+          solution.offer(repaired_, graph_.score(repaired_));
+        }
+        bonuses_[port.slot + harmful] = bonus;
+      }
+    }
   }
 
   /// Takes the step that would lower the bound by `drop` if the subgradient held that far (Polyak
@@ -157,8 +179,9 @@ class Decomposition {
     });
   }
 
-  /// Replaces the chain's part of `values` by its best path, and returns that path's own score.
-  /// With `keeps_classes`, only by a path that no side factor can tell from the old one.
+  /// Replaces the chain's part of `values` by its best path, and returns that path's own score, or
+  /// minus infinity. With `keeps_classes`, only by a path that no side factor can tell from the
+  /// old.
   double decode(Chain& chain, Assignment& values, bool keeps_classes) {
     Lattice& lattice = chain.lattice;
     for (int token = 0; token < lattice.tokens(); ++token) {
@@ -174,7 +197,7 @@ class Decomposition {
     try {
       viterbi_.decode(lattice, path_);
     } catch (const NoPath&) {
-      throw NoAssignment();
+      return minus_infinity;
     }
     std::ranges::copy(path_, values.begin() + chain.first);
     double score = 0;
@@ -269,6 +292,7 @@ GraphSolution solve_by_dual(const FactorGraph& graph, const DualOptions& options
     stalled = is_search_error(bound, solution.bound) ? 0 : stalled + 1;
     solution.bound = std::min(solution.bound, bound);
     const auto has_gap = [&] { return is_search_error(solution.score, solution.bound); };
+    if (has_gap() && iteration == 0) parts.probe_counts(solution);
     if (has_gap() && iteration % repair_interval == 0) parts.repair(solution);
     solution.is_certified = !has_gap();
     solution.bound = std::max(solution.bound, solution.score);  // They may cross by rounding.

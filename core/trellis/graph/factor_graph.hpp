@@ -70,6 +70,8 @@ class FactorGraph {
     int arity() const { return end_port - first_port; }
     /// By how many `count` misses the bound; below 0 if it has room to spare.
     int excess(int count) const { return kind == Kind::at_most ? count - bound : bound - count; }
+    /// The class in which a port helps to meet a count.
+    int harmless_class() const { return kind == Kind::at_least ? 1 : 0; }
     double count_score(int count) const { return excess(count) > 0 ? -penalty * excess(count) : 0; }
   };
 

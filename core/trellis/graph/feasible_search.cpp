@@ -9,11 +9,6 @@
 namespace trellis {
 namespace {
 
-// The class in which a port does no harm to a count factor.
-int harmless_class(const FactorGraph::Factor& factor) {
-  return factor.kind == FactorGraph::Kind::at_least ? 1 : 0;
-}
-
 bool is_hard_count(const FactorGraph::Factor& factor) {
   return factor.kind != FactorGraph::Kind::pair && factor.penalty == hard_penalty;
 }
@@ -26,12 +21,12 @@ FeasibleSearch::FeasibleSearch(const FactorGraph& graph)
       supports_(graph.slot_count()),
       is_queued_(graph.factors().size(), 1) {
   for (const FactorGraph::Factor& factor : graph.factors()) {
-    int spare = -factor.excess(harmless_class(factor) * factor.arity());
+    int spare = -factor.excess(factor.harmless_class() * factor.arity());
     for (const FactorGraph::Port& port : graph.ports(factor)) {
       for (int value = 0; value < graph.size_of(port.variable); ++value) {
         ++supports_[port.slot + graph.class_of(port, value)];
       }
-      spare -= supports_[port.slot + harmless_class(factor)] == 0 ? 1 : 0;
+      spare -= supports_[port.slot + factor.harmless_class()] == 0 ? 1 : 0;
     }
     queue_.push_back(static_cast<int>(spare_.size()));
     spare_.push_back(spare);
@@ -57,7 +52,7 @@ void FeasibleSearch::remove(int variable, int value) {
     const int lost = graph_.class_of(port, value);
     if (--supports_[port.slot + lost] > 0) continue;
     if (factor.kind != FactorGraph::Kind::pair) {
-      if (lost != harmless_class(factor)) continue;
+      if (lost != factor.harmless_class()) continue;
       --spare_[port.factor];
     }
     if (std::exchange(is_queued_[port.factor], 1) == 0) queue_.push_back(port.factor);
@@ -74,7 +69,7 @@ void FeasibleSearch::undo_to(std::size_t mark) {
       const FactorGraph::Factor& factor = graph_.factors()[port.factor];
       const int regained = graph_.class_of(port, value);
       if (supports_[port.slot + regained]++ == 0 && factor.kind != FactorGraph::Kind::pair &&
-          regained == harmless_class(factor)) {
+          regained == factor.harmless_class()) {
         ++spare_[port.factor];
       }
     }
@@ -108,7 +103,7 @@ void FeasibleSearch::revise_count(int index) {
   const FactorGraph::Factor& factor = graph_.factors()[index];
   has_failed_ |= spare_[index] < 0;
   if (spare_[index] != 0) return;
-  const int harmless = harmless_class(factor);
+  const int harmless = factor.harmless_class();
   for (const FactorGraph::Port& port : graph_.ports(factor)) {
     if (supports_[port.slot + harmless] > 0) remove_class(port, 1 - harmless);
   }
