@@ -78,8 +78,14 @@ ScoreOptions score_options_of(const Fields& options, const LabelSet& labels) {
   return scoring;
 }
 
-TagOptions tag_options_of(const Fields& options, const LabelSet& labels) {
+TagOptions tag_options_of(const Fields& options, const LabelSet& labels,
+                          std::string_view rule_decoder) {
   TagOptions tagging{.scoring = score_options_of(options, labels)};
+  if (!rule_decoder.empty()) {
+    tagging.decoder.name = rule_decoder;
+  } else if (val rules; options.get("rules", rules) && length_of(rules, "rules") > 0) {
+    throw Error("this call takes no rules; use tagWithRules()");
+  }
   if (options.get("beam", tagging.decoder.beam)) tagging.decoder.name = "beam";
   options.get("decoder", tagging.decoder.name);
   options.get("confidence", tagging.confidence);

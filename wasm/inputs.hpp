@@ -18,7 +18,9 @@ Sentence sentence_of(const val& tokens);
 int label_of(const LabelSet& labels, const std::string& name, std::string_view role);
 
 ScoreOptions score_options_of(const Fields& options, const LabelSet& labels);
-TagOptions tag_options_of(const Fields& options, const LabelSet& labels);
+/// A call that honours rules names its `rule_decoder`, the default for them. Others refuse rules.
+TagOptions tag_options_of(const Fields& options, const LabelSet& labels,
+                          std::string_view rule_decoder = {});
 TextOptions text_options_of(const Fields& options, TextOptions defaults);
 
 /// Deals pins, whose tokens are numbered through a whole text, to its sentences.

@@ -163,9 +163,11 @@ val evaluate_tagger(Tagger& tagger, const val& source, const val& given) {
   const Fields options(given, "the options");
   Notices notices;
   const Corpus gold = corpus_of(source, {.remembered = model.layout, .notice = notices.listener()});
+  const auto rules = options.value_or("rules", std::vector<std::string>());
   const Evaluation evaluation =
-      evaluate_model(tagger.shared_model(), gold, tag_options_of(options, model.labels),
-                     evaluation_options_of(options));
+      evaluate_model(tagger.shared_model(), gold,
+                     tag_options_of(options, model.labels, rules.empty() ? "" : "dual"),
+                     evaluation_options_of(options), rules);
   return evaluation_report(evaluation, options, notices);
 }
 

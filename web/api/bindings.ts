@@ -40,6 +40,11 @@ export interface LabModule extends TagModule {
     token: number,
     options: Maybe<Api.ExplainOptions>,
   ): Api.Explanation;
+  tagWithRules(
+    model: Handle,
+    document: string | readonly Api.TokenInput[],
+    options: Maybe<Api.RuleOptions>,
+  ): Omit<Api.Ruled, "sentences"> & { arrays: Arrays };
   inspect(model: Handle, options: Maybe<Api.InspectOptions>): Api.Inspection;
   logLikelihood(model: Handle, tokens: Api.TokenInput): number;
   write(model: Handle, text: string, options: Maybe<Api.WriteOptions>): string;

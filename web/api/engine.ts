@@ -59,6 +59,7 @@ function remoteTagger(tagger: number, info: ModelInfo, isShared: boolean): Remot
     tagTokens: method("tagTokens"),
     nbest: method("nbest"),
     compareDecoders: method("compareDecoders"),
+    tagWithRules: method("tagWithRules"),
     analyse: method("analyse"),
     explain: method("explain"),
     inspect: method("inspect"),

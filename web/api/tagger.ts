@@ -78,6 +78,22 @@ export class Tagger {
     };
   }
 
+  /** Labels a text, or sentences that are already split, as one document under rules. */
+  tagWithRules(
+    document: string | readonly Api.TokenInput[],
+    options?: Api.RuleOptions,
+  ): Promise<Api.Ruled> {
+    return this.#inLab((lab, model) => {
+      const { arrays, ...rest } = lab.tagWithRules(model, document, options);
+      const packed = this.#named(arrays);
+      const sentences =
+        typeof document === "string"
+          ? unpack(document, packed)
+          : document.flatMap((tokens, at) => unpack(joinWords(tokens), packed, at, at + 1));
+      return { sentences, ...rest };
+    });
+  }
+
   /** One sentence's lattice, with its marginals and the trace of each decoder. */
   analyse(tokens: Api.TokenInput, options?: Api.AnalysisOptions): Promise<Api.Analysis> {
     return this.#inLab((lab, model) => lab.analyse(model, tokens, options));

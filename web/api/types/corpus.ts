@@ -1,4 +1,5 @@
 // Corpora, and reports on them. A report is the CLI's JSON, so its keys are spelt as they are there.
+import type { RuleOptions, SolverReport } from "./rules.ts";
 import type { SpanScores } from "./analysis.ts";
 import type { Scheme, SentenceRule, TagOptions, Tokenizer, Tokens } from "./tagging.ts";
 
@@ -125,7 +126,7 @@ export interface ScoringOptions {
   errors?: { gold?: string; predicted?: string; limit?: number };
 }
 
-export type EvaluateOptions = ScoringOptions & Pick<TagOptions, "decoder" | "beam" | "constraints">;
+export type EvaluateOptions = ScoringOptions & (Pick<TagOptions, "decoder" | "beam" | "constraints"> | Pick<RuleOptions, "decoder" | "rules" | "constraints">);
 
 /** From 0 to 1. All but accuracy need a scheme with spans. */
 export interface Figures {
@@ -149,6 +150,8 @@ export interface Evaluation extends Report, Figures {
   matching_errors: number;
   errors: (Excerpt & { gold: string; predicted: string })[];
   many_to_one?: Record<string, string>;
+  /** With rules, or a decoder that can honour them. */
+  solver?: SolverReport;
 
   // The rest need a scheme with spans.
   mode?: "lenient" | "strict";

@@ -4,5 +4,6 @@ export type { LoadOptions } from "../tagger.ts";
 export type * from "./analysis.ts";
 export type * from "./corpus.ts";
 export type * from "./model.ts";
+export type * from "./rules.ts";
 export type * from "./tagging.ts";
 export type * from "./training.ts";
