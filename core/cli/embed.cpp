@@ -19,6 +19,7 @@ using FileContents = std::map<std::string, std::string>;
 
 constexpr std::string_view manifest_tag = R"(<script id="trellis-export" type="application/json">)";
 constexpr std::string_view front_page = "index.html";
+constexpr std::string_view frame_page = "embed.html";
 constexpr std::string_view one_file_page = "one-file.html";
 
 struct EmbedFlags {
@@ -118,7 +119,9 @@ void run_embed(const EmbedFlags& flags) {
   if (!flags.single_file) {
     add_site_files(site, {".js", ".css", ".wasm", ".html"}, files);
     files.erase(std::string(one_file_page));
-    files[std::string(front_page)] = page_with_manifest(site / front_page, manifest);
+    for (const std::string_view page : {front_page, frame_page}) {
+      files[std::string(page)] = page_with_manifest(site / page, manifest);
+    }
     return write_export(destination, std::string(front_page), files);
   }
 

@@ -245,6 +245,8 @@ test("an exported folder works under a sub-path, and a single file from disk", a
     await page.locator(".formula").first().waitFor();
   };
   await walkThrough();
+  await page.goto(`${origin}/course/tagger/embed.html`);
+  await eventually(() => highlighted(page)).toEqual(["Ana PER", "Oslo LOC"]);
 
   await page.context().setOffline(true);
   const requests: string[] = [];

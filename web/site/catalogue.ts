@@ -2,6 +2,7 @@
 import { shippedModels } from "virtual:trellis-shipped";
 
 import { providedModels } from "../widget/models.ts";
+import type { State } from "../widget/state.ts";
 import { manifest } from "./manifest.ts";
 import type { Choice } from "./parts/controls.ts";
 import { kinds } from "./parts/kinds.ts";
@@ -50,6 +51,12 @@ export const includedModels: readonly Choice[] = manifest?.models.map(exported) 
     .filter((name) => !known.some(({ id }) => id === name))
     .map((id) => ({ id, name: id, group: "Others" })),
 ];
+
+/** An export's own defaults go into a tagging state, so that a snippet made from it holds them too. */
+export function withExportDefaults(state: State): State {
+  if (!manifest || (state.view ?? "tag") !== "tag") return state;
+  return { model: includedModels[0]!.id, ...(manifest.text && { text: manifest.text }), ...state };
+}
 
 /** For a menu: the included models, those opened or trained here, and any others `inUse`. */
 export function modelChoices(...inUse: string[]): Choice[] {

@@ -8,7 +8,7 @@ import { provideModel } from "../widget/models.ts";
 import { decodeState, encodeState, type State } from "../widget/state.ts";
 import { changed } from "../widget/tag/settings.ts";
 import { tokens } from "../widget/theme.ts";
-import { includedModels, modelChoices } from "./catalogue.ts";
+import { includedModels, modelChoices, withExportDefaults } from "./catalogue.ts";
 import { manifest } from "./manifest.ts";
 import { menu } from "./parts/controls.ts";
 
@@ -43,17 +43,11 @@ function unpackFiles(files: Record<string, string>): void {
   for (const { id } of includedModels) provideModel(id, bytesOf(`models/${id}.trellis`));
 }
 
-/** An export's defaults go into the state, so that a snippet made from it holds them too. */
-function firstFragment(view: string): string {
-  if (view !== "tag") return encodeState({ view });
-  if (!manifest) return "";
-  return encodeState(changed({}, { model: includedModels[0]!.id, text: manifest.text }));
-}
-
 function fragmentFor(view: string): string {
-  const fragment = left.get(view)?.fragment ?? firstFragment(view);
+  const fragment = left.get(view)?.fragment ?? (view === "tag" ? "" : encodeState({ view }));
   if (view !== "embed" || shown === "embed") return fragment;
-  return encodeState({ ...decodeState(fragment), of: left.get(shown)!.fragment });
+  const of = encodeState(withExportDefaults(decodeState(left.get(shown)!.fragment)));
+  return encodeState({ ...decodeState(fragment), of });
 }
 
 async function chooseModel(model: string): Promise<void> {
@@ -84,9 +78,9 @@ function remember(state: State, fragment: string): void {
 }
 
 function followAddress(): void {
-  const fragment = location.hash.slice(1) || firstFragment("tag");
+  const fragment = location.hash.slice(1);
   const known = [...left.values()].find((entry) => entry.fragment === fragment);
-  const state = known?.state ?? decodeState(fragment);
+  const state = known?.state ?? withExportDefaults(decodeState(fragment));
   tagger.state = encodeState(state);
   remember(state, fragment);
 }

@@ -110,9 +110,11 @@ const styles = css`
 function tellingLabels(compared: Compared): string[] {
   const rows = blocksOf(compared, false).flatMap((block) => block.rows);
   const disputed = rows.flatMap(({ cells }) =>
-    cells.filter((_, index) => cells[index]!.differs || cells[index + 1]?.differs),
+    cells.filter((_, index) => cells.slice(index, index + 2).some(({ differs }) => differs)),
   );
-  return [...new Set([...disputed, ...rows.flatMap(({ cells }) => cells)].map((c) => c.label))];
+  return [
+    ...new Set([...disputed, ...rows.flatMap(({ cells }) => cells)].map(({ label }) => label)),
+  ];
 }
 
 /** Several models on one text. State: example, text, lanes, gold and confidence. */

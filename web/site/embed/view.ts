@@ -193,7 +193,7 @@ export default class EmbedView extends View {
         <trellis-tagger
           .state=${this.#embedded}
           .panels=${dress.panels}
-          .theme=${dress.theme as TrellisTagger["theme"]}
+          .theme=${dress.theme}
           .readonly=${Boolean(dress.readonly)}
           @trellis-state=${onPreview}
         ></trellis-tagger>

@@ -1,12 +1,12 @@
-import { shippedModels } from "virtual:trellis-shipped";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 
 import { messageOf } from "../../api/source.ts";
+import { modelChoices } from "../../site/catalogue.ts";
 import { define } from "../define.ts";
 import { chooseFile, download } from "../files.ts";
-import { providedModels, provideModel } from "../models.ts";
+import { provideModel } from "../models.ts";
 import { base } from "../theme.ts";
 import { type Context, valueOf } from "./context.ts";
 
@@ -108,7 +108,7 @@ export class Files extends LitElement {
 
   #sources(): TemplateResult {
     const { settings, session } = this.context;
-    const names = new Set([...shippedModels, ...providedModels(), settings.model]);
+    const names = modelChoices(settings.model).map(({ id }) => id);
     const option = (name: string) =>
       html`<option value=${name} .selected=${live(name === settings.model)}>${name}</option>`;
     const info = session.model.value?.info;
@@ -117,7 +117,7 @@ export class Files extends LitElement {
       <div>
         <div class="bar">
           <select id="model" @change=${(event: Event) => this.#useModel(valueOf(event))}>
-            ${[...names].map(option)}
+            ${names.map(option)}
           </select>
           <button @click=${this.#trying(() => this.#openModel())}>Open your own model</button>
         </div>
