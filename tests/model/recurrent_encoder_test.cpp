@@ -54,7 +54,7 @@ TEST_CASE("a recurrent model scores the same after a save, and nearly so as int8
 }
 
 TEST_CASE("the cache of words changes no score, even as it fills and empties") {
-  // Projections of 8 KB fill the cache within these 6,000 words.
+  // Projections of 8 KB fill the cache several times with these 6,000 words.
   const auto model = recurrent_model({{"hidden-size", "256"}, {"epochs", "1"}});
   Tagger warm(model);
   for (int round = 0; round < 20; ++round) {

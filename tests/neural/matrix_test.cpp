@@ -35,9 +35,9 @@ TEST_CASE("every form of product gives the plain sum, to the same bits on any nu
   Random random(1);
   ThreadPool pool(3);
   for (int trial = 0; trial < 40; ++trial) {
-    const std::size_t rows = random.below(40);
+    const std::size_t rows = trial % 3 == 0 ? 1 : random.below(40);
     const std::size_t depth = random.below(trial % 8 == 0 ? 1700 : 50);
-    const std::size_t columns = 1 + random.below(150);
+    const std::size_t columns = 1 + random.below(300);
     const Block a = testing::random_block(rows, depth, random);
     const Block b = testing::random_block(depth, columns, random);
     const Block a_turned = transposed_block(a);

@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "support/recurrent.hpp"
+#include "support/tiny_bert.hpp"
 
 namespace trellis::testing {
 namespace {
@@ -78,17 +79,19 @@ TEST_CASE("every recurrent layer's gradient matches finite differences") {
       tiny_recurrent({{"model", "local"}, {"dropout", "0"}, {"hidden-size", "24"}}));
 }
 
-TEST_CASE("clusters, vectors and a template's columns have gradients too") {
+TEST_CASE("pieces, clusters, vectors and a template's columns have gradients too") {
   Corpus corpus = corpus_of_names();
   for (Sentence& sentence : corpus.sentences) sentence.columns.push_back(sentence.labels);
   TrainOptions options = tiny_recurrent();
   options.recurrent.word_size.reset();
   options.recurrent.vectors = {"vectors", "ana 1 2 3\nparis 3 2 1\n"};
+  options.recurrent.pieces = tiny_bert();
+  options.recurrent.piece_size = 8;
   options.clusters = {"clusters", "01 Ana\n01 Bo\n10 we\n"};
   options.feature_template = {"template", "U0:%x[0,1]\nB\n"};
   check_recurrent_gradient(options, corpus);
   const Model model = train(corpus, options);
-  CHECK(model.find_encoder<RecurrentEncoder>()->embeddings().size() == 5);
+  CHECK(model.find_encoder<RecurrentEncoder>()->embeddings().size() == 6);
 }
 
 TEST_CASE("each cell learns a small corpus under each objective") {

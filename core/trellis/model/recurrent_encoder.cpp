@@ -34,7 +34,7 @@ class RecurrentWorkspace final : public Encoder::Workspace {
   }
 
  private:
-  static constexpr std::size_t cache_bytes = 32 * limits::mebibyte;
+  static constexpr std::size_t cache_bytes = 16 * limits::mebibyte;
   static constexpr std::size_t words_at_once = 128;
 
   Matrix cache() { return matrix_in(projections_, known_.size(), width_); }

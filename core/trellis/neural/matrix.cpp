@@ -100,6 +100,30 @@ void multiply_panel(Matrix out, ConstMatrix a, std::size_t index, const float* p
   }
 }
 
+// A lone row has too few sums in one panel to hide the latency of each, so it takes several whole
+// panels at once. This is every step of a recurrent layer that tags a sentence.
+constexpr std::size_t row_panels = packet_size == 16 ? 2 : 4;
+
+void multiply_row(float* out, ConstMatrix a, const float* panels, Into into) {
+  Packet sums[row_panels * panel_packets];  // NOLINT(*-avoid-c-arrays): as in multiply_tile.
+  for (Packet& sum : sums) sum = packets::pset1<Packet>(0);
+  for (std::size_t k = 0; k < a.columns; ++k) {
+    const Packet factor = packets::pset1<Packet>(a.data[k]);
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < std::size(sums); ++j) {
+      const float* row = panels + (j / panel_packets * a.columns + k) * panel_width;
+      sums[j] = packets::pmadd(
+          factor, packets::pload<Packet>(row + j % panel_packets * packet_size), sums[j]);
+    }
+  }
+#pragma GCC unroll 8
+  for (const Packet& sum : sums) {
+    packets::pstoreu(out,
+                     into == Into::add ? packets::padd(packets::ploadu<Packet>(out), sum) : sum);
+    out += packet_size;
+  }
+}
+
 // out = in', a square of packets at a time.
 void transpose_into(Matrix out, ConstMatrix in) {
   constexpr std::size_t side = packet_size;
@@ -168,7 +192,13 @@ void multiply_transpose_by(Matrix out, ConstMatrix a, ConstMatrix b, Into into, 
 void multiply(Matrix out, ConstMatrix a, const PackedMatrix& b, Into into, ThreadPool* pool) {
   assert(out.rows == a.rows && a.columns == b.rows_ && out.columns == b.columns_);
   const float* panels = b.panels_.data();
-  run_tasks(pool, panel_count(out.columns), [&](std::size_t index) {
+  std::size_t done = 0;
+  if (a.rows == 1 && a.columns <= panel_depth) {
+    for (; (done + row_panels) * panel_width <= out.columns; done += row_panels)
+      multiply_row(out.data + done * panel_width, a, panels + done * b.rows_ * panel_width, into);
+  }
+  run_tasks(pool, panel_count(out.columns) - done, [&](std::size_t task) {
+    const std::size_t index = done + task;
     multiply_panel(out, a, index, panels + index * b.rows_ * panel_width, panels + b.panels_.size(),
                    into);
   });

@@ -5,6 +5,7 @@
 #include <trellis/train/recurrent_backward.hpp>
 
 #include <trellis/neural/lanes.hpp>
+#include <trellis/neural/row_functions.hpp>
 
 #include <algorithm>
 #include <array>
@@ -72,8 +73,7 @@ void through_linear(const Linear& linear, ConstMatrix in, ConstMatrix out_gradie
                     Linear& gradient, Buffer& in_gradient) {
   multiply_transpose_by(matrix_of(gradient.weights), out_gradient, in, Into::replace);
   std::ranges::fill(gradient.bias.values, 0.0F);
-  for (std::size_t row = 0; row < in.rows; ++row)
-    simd::add_scaled(gradient.bias.row(0), out_gradient.row(row), 1, gradient.bias.width());
+  add_column_sums(gradient.bias.row(0), out_gradient);
   multiply(in_gradient.resize(in.rows, in.columns), out_gradient, matrix_of(linear.weights),
            Into::replace);
 }

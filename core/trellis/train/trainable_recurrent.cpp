@@ -43,7 +43,14 @@ void TrainableRecurrent::count_rows() {
 
 std::vector<Parameter> TrainableRecurrent::parameters() {
   std::vector<Parameter> list;
-  for (Embedding& embedding : embeddings_) list.push_back({&embedding.table});
+  for (Embedding& embedding : embeddings_) {
+    list.push_back({&embedding.table});
+    if (embedding.kind != Embedding::Kind::pieces) continue;
+    // At the full rate, the pieces that the corpus has would drift away from those that it lacks.
+    constexpr float inertia = 4;
+    piece_inertia_.assign(embedding.table.shape.rows, inertia);
+    list.back().magnitudes = piece_inertia_;
+  }
   for (Block* block : network_.blocks()) list.push_back({block});
   return list;
 }

@@ -52,6 +52,7 @@ class TrainableRecurrent final : public Trainable {
   RecurrentNetwork network_;
   Options options_;
   std::vector<std::vector<std::uint32_t>> counts_;  // Of each embedding's rows, in the corpus.
+  std::vector<float> piece_inertia_;  // For each word piece: what its steps are divided by.
   std::vector<Shard> shards_;
   std::size_t shards_in_use_ = 0;
   std::vector<Place> places_;  // For each item of the batch.
