@@ -18,6 +18,7 @@ struct CompressFlags {
   std::vector<std::string> dev;
   float prune = default_prune_threshold;
   std::uint64_t max_size = 0;
+  bool drops_vocabulary = false;
   std::vector<std::string> card;
   ReadFlags reading;
 };
@@ -31,6 +32,7 @@ void run_compress(const CompressFlags& flags, const CLI::App& command) {
 
   Model carded = *before;
   apply_card(flags.card, carded.card);
+  if (flags.drops_vocabulary) carded.vocabulary = {};
   // The score of the larger model no longer holds. The room is for this one's.
   constexpr std::size_t score_room = 256;
   const std::string_view old_score = before->card.get(held_out_score_key);
@@ -85,6 +87,8 @@ void add_compress(CLI::App& app) {
       ->transform(CLI::AsSizeValue(true).description(""))
       ->type_name("SIZE")
       ->excludes(prune);
+  command.add_flag("--no-vocabulary", flags->drops_vocabulary,
+                   "Forget the training words, which eval needs only to score unknown ones");
   add_card_option(command, flags->card);
   flags->reading.add_to(command);
   command.footer(

@@ -36,6 +36,12 @@ describe("every kind of model", () => {
     expect(leave !== undefined).toBe(tagger.info.normalisation === "local");
   });
 
+  test("a recurrent encoder takes its sizes and vectors", async () => {
+    const options = { encoder: "gru", hiddenSize: 16, vectors: "dog 1 0\ncat 1 0.1\n" } as const;
+    expect(await labelsAfter(options, ["a", "dog", "sleeps"])).toBe("D N V");
+    await expect(trainTagger({ ...options, vectors: "dog x" })).rejects.toThrow("vectors:1");
+  });
+
   test("gives a file that the native program reads", async ({ sandbox }) => {
     sandbox.write("model.trellis", (await trellis.train({ content })).model);
     expect(sandbox.succeed(["tag", "model.trellis", "--output", "slash"], "a dog runs")).toBe(

@@ -30,7 +30,8 @@ const networks = [
 for (const { cell, direction, isCompressed } of networks) {
   const name = `${cell}, ${direction}, ${isCompressed ? "int8" : "floats"}`;
   test(`PyTorch gives the same scores from the same weights: ${name}`, ({ sandbox, skip }) => {
-    const found = "import importlib.util as u; assert u.find_spec('torch') and u.find_spec('safetensors')";
+    const found =
+      "import importlib.util as u; assert u.find_spec('torch') and u.find_spec('safetensors')";
     if (spawnSync(python, ["-c", found]).status !== 0) {
       skip(`${python} lacks torch or safetensors: install them, or set TRELLIS_PYTHON`);
     }
@@ -43,7 +44,10 @@ for (const { cell, direction, isCompressed } of networks) {
 
     const script = projectPath("tests/peers/recurrent_reference.py");
     const theirs = JSON.parse(
-      execFileSync(python, [script, model, "train.conll", "text.conll"], { cwd: sandbox.root, encoding: "utf8" }),
+      execFileSync(python, [script, model, "train.conll", "text.conll"], {
+        cwd: sandbox.root,
+        encoding: "utf8",
+      }),
     ) as { score: number; confidences: number[] }[];
     const ours = sandbox
       .succeed(["tag", model, "text.conll", "--output", "json", "--confidence"])
@@ -53,7 +57,9 @@ for (const { cell, direction, isCompressed } of networks) {
       .map(({ score, tokens }) => [score, ...tokens.map(({ confidence }) => confidence)]);
     expect(ours).toHaveLength(3);
     expect(ours).toEqual(
-      theirs.map(({ score, confidences }) => [score, ...confidences].map((value): unknown => expect.closeTo(value, 3))),
+      theirs.map(({ score, confidences }) =>
+        [score, ...confidences].map((value): unknown => expect.closeTo(value, 3)),
+      ),
     );
   });
 }

@@ -34,6 +34,7 @@ TrainOptions train_options_of(const Fields& fields) {
   fields.get("sentences", sentence_rule_names, options.sentences);
   options.feature_template = named_text(fields, "template");
   options.clusters = named_text(fields, "clusters");
+  options.recurrent.vectors = named_text(fields, "vectors");
   options.tag_dictionary = named_text(fields, "tagDictionary");
   for (const auto& [name, text] : fields.nested("wordLists").entries()) {
     options.word_lists.push_back({name, {name, read_as<std::string>(text, "a word list")}});

@@ -23,6 +23,7 @@ const structured = new Set<string>([
   "template",
   "wordLists",
   "clusters",
+  "vectors",
   "tagDictionary",
   "init",
   "dev",

@@ -138,6 +138,10 @@ Plan make_plan(const TrainOptions& options, DataSummary data) {
     // Fitted on the held-out parts of five corpora, by the log loss of the confidences.
     plan.temperature = 1 + plan.margin * (data.has_spans ? 0.17F : 0.08F);
   }
+  if (is_recurrent(options.encoder) && normalization_of(options.model) != Normalization::none) {
+    // A network is too sure even without a margin. Fitted on EWT's and Re-DocRED's held-out parts.
+    plan.temperature = 1.4F + 0.5F * plan.margin;
+  }
   if (options.threads > 0) plan.threads = options.threads;
   return plan;
 }

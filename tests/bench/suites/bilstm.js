@@ -8,12 +8,16 @@ export default async function (bench) {
   const training = bench.corpus("conll2000/train.txt");
   const text = bench.corpus("conll2000/test.txt");
   const [size, batch] = ["96", "32"];
-  const peer = /** @type {{trained: number, tagged: number, training: Seconds, tagging: Seconds}} */ (
-    await bench.python(["torch"], "pytorch_peer.py", training, text, size, batch)
-  );
+  const peer =
+    /** @type {{trained: number, tagged: number, training: Seconds, tagging: Seconds}} */ (
+      await bench.python(["torch"], "pytorch_peer.py", training, text, size, batch)
+    );
   const network = `--model local --encoder lstm --word-size ${size} --hidden-size ${size} --character-size 0 --shape-size 0`;
   const steps = `--batch ${batch} --dropout 0 --word-dropout 0 --clip 0 --epochs 1 --threads 1`;
-  const learning = await bench.time(["train", training, ...`${network} ${steps}`.split(" "), "-o", "model"], 3);
+  const learning = await bench.time(
+    ["train", training, ...`${network} ${steps}`.split(" "), "-o", "model"],
+    3,
+  );
   const tagging = await bench.time(["tag", "model", text, "--threads", "1"]);
   const common = { peer: "PyTorch, loaded and warm", unit: "k tokens/s" };
   bench.compare({

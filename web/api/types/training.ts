@@ -8,7 +8,7 @@ export type Preset = "default" | "word" | "word-case" | "none";
 export interface TrainOptions {
   model?: ModelKind;
   /** "bert" fine-tunes the model given as `init`. */
-  encoder?: "features" | "bert";
+  encoder?: "features" | "lstm" | "gru" | "rnn" | "bert";
   features?: Preset;
   /** A feature template, in place of a preset. */
   template?: string;
@@ -18,6 +18,17 @@ export interface TrainOptions {
   clusters?: string;
   /** Keeps the features that occur at least this often. */
   minCount?: number;
+
+  /** For "lstm", "gru" and "rnn". */
+  direction?: "both" | "forward" | "backward";
+  layers?: number;
+  hiddenSize?: number;
+  wordSize?: number;
+  characterSize?: number;
+  shapeSize?: number;
+  wordDropout?: number;
+  /** GloVe or word2vec vectors. */
+  vectors?: string;
 
   optimizer?: "adagrad" | "lbfgs" | "adam" | "sgd";
   /** The most passes over the data. */
@@ -31,6 +42,7 @@ export interface TrainOptions {
   l2?: number;
   margin?: number;
   dropout?: number;
+  clip?: number;
   seed?: number;
   constraints?: boolean;
   /** For "local": weighs each label's tokens by how rare it is. */
