@@ -26,7 +26,10 @@ test("on conll2000, ilp, bp and dual return Viterbi's scores", ({ sandbox, skip 
   }
 });
 
-test("on UNER's documents, dual certifies, and ilp's score lies in its gap", ({ sandbox, skip }) => {
+test("on UNER's documents, dual certifies, and ilp's score lies in its gap", ({
+  sandbox,
+  skip,
+}) => {
   const training = corpus(skip, "uner-english-ewt/en_ewt-ud-train.PRERELEASE-2022.iob2");
   const dev = corpus(skip, "uner-english-ewt/en_ewt-ud-dev.iob2");
   sandbox.succeed(["convert", training, "--keep", "PER,ORG,LOC", "-o", "train.iob2"]);
@@ -54,10 +57,16 @@ test("the parser attaches 82% of EWT's test words", ({ sandbox, skip }) => {
 });
 
 test("the Chinese recipe turns raw text into words", ({ sandbox, skip }) => {
-  for (const part of ["dev", "test"]) corpus(skip, `ud-chinese-gsdsimp/zh_gsdsimp-ud-${part}.conllu`);
+  for (const part of ["dev", "test"])
+    corpus(skip, `ud-chinese-gsdsimp/zh_gsdsimp-ud-${part}.conllu`);
   const env = { ...process.env, TRELLIS_MODELS: sandbox.root };
   execFileSync("sh", [projectPath("models/recipes/zh-words.sh")], { env, stdio: "pipe" });
-  const input = sandbox.succeed(["tag", "zh-words.trellis"], "他在大学学习历史。这个城市的人口很多。");
-  const words = execFileSync("awk", ["-f", projectPath("models/recipes/join-words.awk")], { input });
+  const input = sandbox.succeed(
+    ["tag", "zh-words.trellis"],
+    "他在大学学习历史。这个城市的人口很多。",
+  );
+  const words = execFileSync("awk", ["-f", projectPath("models/recipes/join-words.awk")], {
+    input,
+  });
   expect(words.toString()).toBe("他 在 大学 学习 历史 。\n这 个 城市 的 人口 很多 。\n");
 });

@@ -88,7 +88,12 @@ test("a rule that cannot be met is named, with its line", ({ sandbox }) => {
   sandbox.write("text.txt", text);
   for (const decoder of solversOf(sandbox, "model.trellis")) {
     const run = (...rules: string[]) =>
-      sandbox.run([...tagging, "text.txt", `--decoder=${decoder}`, ...rules.map((rule) => `--rule=${rule}`)]);
+      sandbox.run([
+        ...tagging,
+        "text.txt",
+        `--decoder=${decoder}`,
+        ...rules.map((rule) => `--rule=${rule}`),
+      ]);
     const alone = run("at-most:5:LOC", "at-least:3:PER");
     expect(alone.status).toBe(1);
     expect(alone.stderr).toMatch(/text.txt:2: the rule .at-least:3:PER. cannot be met/);

@@ -51,6 +51,7 @@ class RandomGraph : public DefinedGraph {
   void add_count(const std::vector<int>& variables) {
     std::vector<FactorGraph::View> views;
     std::vector<std::vector<int>> counted;
+    views.reserve(variables.size());
     for (const int variable : variables) {
       views.push_back(
           {variable, graph.add_grouping(counted.emplace_back(classes(variable, true)))});

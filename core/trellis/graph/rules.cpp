@@ -39,6 +39,7 @@ bool mark_counted(std::string_view name, const LabelSet& labels, Rule& rule) {
 std::string countable_names(const LabelSet& labels) {
   constexpr int most_listed = 60;
   std::vector<std::string_view> names;
+  names.reserve(most_listed + 1);
   const bool has_types = labels.type_count() > 0;
   const int count = has_types ? labels.type_count() : labels.size();
   for (int index = 0; index < std::min(count, most_listed); ++index) {

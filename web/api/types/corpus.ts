@@ -126,7 +126,11 @@ export interface ScoringOptions {
   errors?: { gold?: string; predicted?: string; limit?: number };
 }
 
-export type EvaluateOptions = ScoringOptions & (Pick<TagOptions, "decoder" | "beam" | "constraints"> | Pick<RuleOptions, "decoder" | "rules" | "constraints">);
+export type EvaluateOptions = ScoringOptions &
+  (
+    | Pick<TagOptions, "decoder" | "beam" | "constraints">
+    | Pick<RuleOptions, "decoder" | "rules" | "constraints">
+  );
 
 /** From 0 to 1. All but accuracy need a scheme with spans. */
 export interface Figures {

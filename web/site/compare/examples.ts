@@ -13,6 +13,8 @@ export interface Example {
   lanes: string;
   gold?: string;
   showsConfidence?: boolean;
+  /** Turns the rule switch on, with this rule. */
+  rule?: string;
   /** Transitions to point out in the heat maps. */
   transitions?: readonly (readonly [from: string, to: string])[];
 }
@@ -124,5 +126,18 @@ export const examples: readonly Example[] = [
     gold: "B-LOC I-LOC",
     lanes: "toy-memm,toy-crf",
     showsConfidence: true,
+  },
+  {
+    id: "rule",
+    name: "Beyond the chain",
+    title: "Viterbi cannot remember the last sentence",
+    lesson:
+      "After “President”, the model knows that Lincoln is a person. In the next sentences it has " +
+      "forgotten. A rule can link the three mentions, but then the model is no chain. Dual " +
+      "decomposition runs Viterbi again and again, and shifts the scores until the mentions agree.",
+    exercise: "Choose “Penalty 1”: breaking the links now costs less than agreeing.",
+    text: "President Lincoln spoke on Monday.\nThe crowd cheered Lincoln.\nLincoln left early.",
+    lanes: "gmb-ner-crf",
+    rule: "same-type",
   },
 ];

@@ -2,6 +2,7 @@ import "../../widget/parts/figure.ts";
 import "../../widget/parts/rows.ts";
 import "./measured.ts";
 import "./model-card.ts";
+import "./rules.ts";
 
 import { css, html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
@@ -20,7 +21,7 @@ import { includedModels, modelChoices } from "../catalogue.ts";
 import { manifest } from "../manifest.ts";
 import { menu, menuField, textField, tick } from "../parts/controls.ts";
 import { labelsOf } from "../parts/format.ts";
-import { chosen, failure, layout, View } from "../parts/view.ts";
+import { type Changes, chosen, failure, layout, View } from "../parts/view.ts";
 import {
   blocksOf,
   type Compared,
@@ -30,7 +31,7 @@ import {
   runLane,
 } from "./comparison.ts";
 import { type Example, examples } from "./examples.ts";
-import { decodeLanes, encodeLanes, type Lane, methods, mostLanes } from "./lanes.ts";
+import { decodeLanes, encodeLanes, isBaseline, type Lane, methods, mostLanes } from "./lanes.ts";
 import { toys } from "./toys.ts";
 
 /** A few sentences: more would push the models out of sight. */
@@ -117,7 +118,7 @@ function tellingLabels(compared: Compared): string[] {
   ];
 }
 
-/** Several models on one text. State: example, text, lanes, gold and confidence. */
+/** Several models on one text. State: example, text, lanes, gold, confidence, rule and solver. */
 @define("trellis-compare")
 export default class CompareView extends View {
   static override styles = [base, layout, styles];
@@ -151,6 +152,11 @@ export default class CompareView extends View {
   get #gold(): string {
     const { text, gold = "" } = this.#example;
     return this.state.gold ?? (this.#text === text ? gold : "");
+  }
+
+  /** "off", "on" for the first rule that suits the model, or a rule's text. */
+  get #rule(): string {
+    return this.state.rule ?? this.#example.rule ?? "off";
   }
 
   #load({ model }: Lane) {
@@ -223,6 +229,7 @@ export default class CompareView extends View {
     const isJudged = compared.lanes.some(({ evaluation }) => evaluation);
     const outline = isJudged ? "is wrong" : "differs from the last row with such labels";
     const setConfidence = (isOn: boolean) => this.change({ confidence: isOn ? "on" : "off" });
+    const setRule = (isOn: boolean) => this.change({ rule: isOn ? "on" : "off" });
     return html`<trellis-figure name="comparison">
         ${blocks.map(
           ({ words, rows, scoreHeading }) =>
@@ -233,6 +240,7 @@ export default class CompareView extends View {
             ></trellis-rows>`,
         )}
         <span slot="controls">${tick("Confidence", showsConfidence, setConfidence)}</span>
+        <span slot="controls">${tick("Rule", this.#rule !== "off", setRule)}</span>
         <span slot="controls" class="hint" ?hidden=${!cells.some(({ differs }) => differs)}>
           An outlined label ${outline}.
         </span>
@@ -241,6 +249,20 @@ export default class CompareView extends View {
         ${names.map((name) => html`<span>${chip(name)} ${describeLabel(name)}</span>`)}
       </p>
       ${failure(goldProblem(compared))}`;
+  }
+
+  #ruled({ lanes, text }: Compared): unknown {
+    const lane = lanes.findLast((one) => !isBaseline(one));
+    if (this.#rule === "off" || !lane) return nothing;
+    return html`<div class="card">
+      <trellis-rules
+        .lane=${lane}
+        .text=${text}
+        .rule=${this.#rule === "on" ? undefined : this.#rule}
+        .solver=${this.state.solver}
+        @trellis-rule=${({ detail }: CustomEvent<Changes>) => this.change(detail)}
+      ></trellis-rules>
+    </div>`;
   }
 
   #cards(compared: Compared): TemplateResult {
@@ -279,7 +301,7 @@ export default class CompareView extends View {
     const { value, error, isBusy } = this.#comparing;
     const isCurrent = value && encodeLanes(value.lanes) === encodeLanes(this.#lanes);
     const compared = isCurrent ? value : undefined;
-    const isChanged = ["text", "lanes", "gold"].some((key) => key in this.state);
+    const isChanged = ["text", "lanes", "gold", "rule", "solver"].some((key) => key in this.state);
     return html`<div class=${this.readonly ? "" : "split"}>
       ${this.readonly ? nothing : this.#list()}
       <div class="stack">
@@ -307,7 +329,8 @@ export default class CompareView extends View {
           </p>
         </div>
         ${failure(error)} ${isBusy && !compared ? this.#progress() : nothing}
-        ${compared && this.#rows(compared)} ${this.readonly ? nothing : this.#settings()}
+        ${compared && this.#rows(compared)} ${compared && this.#ruled(compared)}
+        ${this.readonly ? nothing : this.#settings()}
         ${compared && html`<trellis-measured .lanes=${compared.lanes}></trellis-measured>`}
         ${compared && this.#cards(compared)}
       </div>
