@@ -46,6 +46,7 @@ test("the example shows its factors, its changed labels and the closing gap", as
   await shows(page, "[role=status]").toContain("messages converged");
   await page.getByRole("button", { name: "Penalty 1" }).click();
   await shows(page, "[role=status]").toContain("changes 0 labels, and the penalty is paid on 2");
+  await eventually(() => Promise.resolve(decodeURIComponent(page.url()))).toContain("same-type@1");
   await page.reload();
   await shows(page, "[aria-pressed=true]").toBe("Penalty 1");
   await shows(page, "[role=status]").toContain("messages converged");
