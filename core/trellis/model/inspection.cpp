@@ -1,5 +1,6 @@
 #include <trellis/model/inspection.hpp>
 
+#include <trellis/model/bert_encoder.hpp>
 #include <trellis/model/emission_encoder.hpp>
 #include <trellis/model/sparse_encoder.hpp>
 #include <trellis/model/transition_encoder.hpp>
@@ -38,6 +39,9 @@ Inspection inspect(const Model& model, std::size_t top_count) {
     result.feature_count += sparse->edges().index.size();
   } else if (const auto* emissions = model.find_encoder<EmissionEncoder>()) {
     inspect_table(emissions->features(), emissions->events(), minus_infinity, top_count, result);
+  }
+  if (const auto* bert = model.find_encoder<BertEncoder>()) {
+    result.is_quantized = bert->network().piece_embeddings.is_quantized();
   }
   if (const auto* transitions = model.find_encoder<TransitionEncoder>()) {
     const Block& weights = transitions->table().weights;
