@@ -6,20 +6,26 @@ import { type Sentence, trellis } from "./package.ts";
 
 const text = `Ana met Zorp in ${"the ".repeat(40)}Oslo.`;
 
-test.for(["floats", "int8"])("BERT in %s tags as the native program does", async (kind, { sandbox }) => {
-  writeTinyBert(sandbox);
-  sandbox.succeed(["import", "bert", "-o", "floats"]);
-  sandbox.succeed(["compress", "floats", "-o", "int8"]);
-  const native = JSON.parse(sandbox.succeed(["tag", kind, "--output", "json"], text)) as Sentence;
-  const [sentence] = (await trellis.loadTagger(sandbox.bytes(kind))).tag(text);
-  expect(sentence?.tokens).toEqual(native.tokens);
-  expect(sentence?.score).toBeCloseTo(native.score, 1);
-});
+test.for(["floats", "int8"])(
+  "BERT in %s tags as the native program does",
+  async (kind, { sandbox }) => {
+    writeTinyBert(sandbox);
+    sandbox.succeed(["import", "bert", "-o", "floats"]);
+    sandbox.succeed(["compress", "floats", "-o", "int8"]);
+    const native = JSON.parse(sandbox.succeed(["tag", kind, "--output", "json"], text)) as Sentence;
+    const [sentence] = (await trellis.loadTagger(sandbox.bytes(kind))).tag(text);
+    expect(sentence?.tokens).toEqual(native.tokens);
+    expect(sentence?.score).toBeCloseTo(native.score, 1);
+  },
+);
 
 test("BERT can be fine-tuned from JavaScript", async ({ sandbox }) => {
   writeTinyBert(sandbox);
   sandbox.succeed(["import", "bert", "-o", "bert.trellis"]);
   const content = "Ana N\nmet V\nZorp N\n\n".repeat(20);
-  const { model } = await trellis.train({ content }, { encoder: "bert", init: sandbox.bytes("bert.trellis"), rate: 0.01 });
+  const { model } = await trellis.train(
+    { content },
+    { encoder: "bert", init: sandbox.bytes("bert.trellis"), rate: 0.01 },
+  );
   expect((await (await trellis.loadTagger(model)).evaluate({ content })).accuracy).toBe(1);
 });

@@ -2,7 +2,13 @@ import { rmSync } from "node:fs";
 import { describe, expect } from "vitest";
 
 import type { Sentence } from "../../web/api/index.ts";
-import { type Tensors, type TinyBert, tinyPieces, tinyTensors, writeTinyBert } from "../support/tiny-bert.ts";
+import {
+  type Tensors,
+  type TinyBert,
+  tinyPieces,
+  tinyTensors,
+  writeTinyBert,
+} from "../support/tiny-bert.ts";
 import { type Sandbox, test } from "./sandbox.ts";
 
 const importing = ["import", "bert", "-o", "bert.trellis"];
@@ -23,15 +29,29 @@ function tagged(sandbox: Sandbox, text: string, ...options: string[]): Sentence 
 }
 
 function renamed(rename: (name: string) => string): Tensors {
-  return Object.fromEntries(Object.entries(tinyTensors()).map(([name, tensor]) => [rename(name), tensor]));
+  return Object.fromEntries(
+    Object.entries(tinyTensors()).map(([name, tensor]) => [rename(name), tensor]),
+  );
 }
 
 describe("an imported BERT", () => {
   test("gives the probabilities that transformers gives", ({ sandbox }) => {
     importTiny(sandbox);
-    const { tokens } = tagged(sandbox, "Ana met Zorp in Bergen.", "--no-constraints", "--confidence");
+    const { tokens } = tagged(
+      sandbox,
+      "Ana met Zorp in Bergen.",
+      "--no-constraints",
+      "--confidence",
+    );
     // From tests/peers/transformers_reference.py.
-    const expected = [["B-LOC", 0.68618], ["B-LOC", 0.64023], ["B-LOC", 0.65571], ["B-LOC", 0.81401], ["B-PER", 0.45418], ["B-LOC", 0.50135]] as const;
+    const expected = [
+      ["B-LOC", 0.68618],
+      ["B-LOC", 0.64023],
+      ["B-LOC", 0.65571],
+      ["B-LOC", 0.81401],
+      ["B-PER", 0.45418],
+      ["B-LOC", 0.50135],
+    ] as const;
     expect(tokens).toMatchObject(
       expected.map(([label, share]) => ({ label, confidence: expect.closeTo(share, 3) as number })),
     );
@@ -42,7 +62,8 @@ describe("an imported BERT", () => {
     const { tokens } = tagged(sandbox, `${"the ".repeat(600)}Oslo`);
     expect(tokens).toHaveLength(601);
     // The last window has the last 30 pieces, so it reads as that text would alone.
-    const last = (text: string) => tagged(sandbox, text, "--no-constraints", "--confidence").tokens.at(-1)?.confidence;
+    const last = (text: string) =>
+      tagged(sandbox, text, "--no-constraints", "--confidence").tokens.at(-1)?.confidence;
     expect(last(`${"the ".repeat(600)}Oslo`)).toBeCloseTo(last(`${"the ".repeat(29)}Oslo`)!, 3);
   });
 
@@ -57,9 +78,16 @@ describe("an imported BERT", () => {
 
   test("is the same from every way of saving the folder", ({ sandbox }) => {
     const usual = importTiny(sandbox);
-    const older = renamed((name) => name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"));
+    const older = renamed((name) =>
+      name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"),
+    );
     const bare = renamed((name) => name.replace("bert.", ""));
-    for (const changes of [{ dtype: "F16" }, { dtype: "BF16" }, { tensors: older }, { tensors: bare }] as const) {
+    for (const changes of [
+      { dtype: "F16" },
+      { dtype: "BF16" },
+      { tensors: older },
+      { tensors: bare },
+    ] as const) {
       expect(importTiny(sandbox, changes).equals(usual)).toBe(true);
     }
     sandbox.write("bert/vocab.txt", `\ufeff${tinyPieces.join("\r\n")}`);
@@ -80,7 +108,9 @@ describe("an imported BERT", () => {
     ["none", "NOUN VERB ADJ DET X"],
   ] as const)("takes the scheme %s from its labels", ([scheme, labels], { sandbox }) => {
     importTiny(sandbox, { config: { id2label: Object.fromEntries(labels.split(" ").entries()) } });
-    expect(JSON.parse(sandbox.succeed(["inspect", "bert.trellis", "--json"]))).toMatchObject({ scheme });
+    expect(JSON.parse(sandbox.succeed(["inspect", "bert.trellis", "--json"]))).toMatchObject({
+      scheme,
+    });
   });
 });
 
@@ -95,7 +125,10 @@ describe("import refuses, and says why", () => {
     ["5 heads cannot share", { config: { num_attention_heads: 5 } }],
     ["number of layers is 1000000000", { config: { num_hidden_layers: 1e9 } }],
     ["lacks the tensor encoder.layer.2", { config: { num_hidden_layers: 3 } }],
-    ["word_embeddings.weight is not of the size", { config: { vocab_size: 1e6, hidden_size: 3072 } }],
+    [
+      "word_embeddings.weight is not of the size",
+      { config: { vocab_size: 1e6, hidden_size: 3072 } },
+    ],
     ['"O" twice', { config: { id2label: { 0: "O", 1: "O" } } }],
     ["not a number", { tensors: { ...tinyTensors(), "classifier.bias": notFinite } }],
   ])("%s", ([cause, changes], { sandbox }) => {
@@ -128,7 +161,11 @@ describe("fine-tuning", () => {
   const corpus = "Ana B-PER\nmet O\nZorp B-PER\n\nBo B-PER\nin O\nOslo B-CITY\n\n".repeat(20);
   const training = ["train", "train.conll", "--encoder", "bert", "-o", "tuned.trellis"];
 
-  test.for([["--model", "crf"], ["--model", "local"], ["--features", "word"]])(
+  test.for([
+    ["--model", "crf"],
+    ["--model", "local"],
+    ["--features", "word"],
+  ])(
     "with %s %s teaches labels to a BERT that has none, and they last in int8",
     (options, { sandbox }) => {
       importTiny(sandbox, { config: { architectures: ["BertForSequenceClassification"] } });
@@ -137,7 +174,9 @@ describe("fine-tuning", () => {
       sandbox.succeed([...training, "--init", "bert.trellis", "--rate", "0.01", ...options]);
       sandbox.succeed(["compress", "tuned.trellis", "-o", "small.trellis"]);
       for (const model of ["tuned.trellis", "small.trellis"]) {
-        expect(sandbox.succeed(["tag", model, "--output", "slash"], "Bo in Oslo")).toBe("Bo/B-PER in/O Oslo/B-CITY\n");
+        expect(sandbox.succeed(["tag", model, "--output", "slash"], "Bo in Oslo")).toBe(
+          "Bo/B-PER in/O Oslo/B-CITY\n",
+        );
       }
     },
   );
@@ -148,6 +187,8 @@ describe("fine-tuning", () => {
     sandbox.succeed(["train", "train.conll", "-o", "linear.trellis"]);
     expect(sandbox.fail(training)).toContain("trellis import");
     expect(sandbox.fail([...training, "--init", "linear.trellis"])).toContain("trellis import");
-    expect(sandbox.fail([...training, "--init", "bert.trellis", "--optimizer", "lbfgs"])).toContain("adam");
+    expect(sandbox.fail([...training, "--init", "bert.trellis", "--optimizer", "lbfgs"])).toContain(
+      "adam",
+    );
   });
 });

@@ -1,6 +1,8 @@
 import type { Folder } from "./folder.ts";
 
-export const tinyPieces = "[PAD] [UNK] [CLS] [SEP] [MASK] the met in . Ana Bo Oslo Zo ##rp".split(" ");
+export const tinyPieces = "[PAD] [UNK] [CLS] [SEP] [MASK] the met in . Ana Bo Oslo Zo ##rp".split(
+  " ",
+);
 export const tinyLabels = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"];
 
 export type Tensors = Record<string, { shape: number[]; values: number[] }>;
@@ -53,7 +55,9 @@ function encode(values: number[], dtype: DataType): Uint8Array {
   const half = (word: number) =>
     word << 1 === 0 ? 0 : ((word >>> 16) & 0x8000) | (((word & 0x7fffffff) >>> 13) - (112 << 10));
   if (dtype === "F32") return new Uint8Array(bits.buffer);
-  return new Uint8Array(Uint16Array.from(bits, dtype === "F16" ? half : (word) => word >>> 16).buffer);
+  return new Uint8Array(
+    Uint16Array.from(bits, dtype === "F16" ? half : (word) => word >>> 16).buffer,
+  );
 }
 
 function safetensors(tensors: Tensors, dtype: DataType): Buffer {
@@ -66,7 +70,11 @@ function safetensors(tensors: Tensors, dtype: DataType): Buffer {
     return bytes;
   });
   const text = Buffer.from(JSON.stringify(header));
-  return Buffer.concat([new Uint8Array(BigUint64Array.of(BigInt(text.length)).buffer), text, ...data]);
+  return Buffer.concat([
+    new Uint8Array(BigUint64Array.of(BigInt(text.length)).buffer),
+    text,
+    ...data,
+  ]);
 }
 
 export interface TinyBert {
@@ -93,5 +101,8 @@ export function writeTinyBert(folder: Folder, changes: TinyBert = {}): void {
   folder.write("bert/config.json", JSON.stringify(config));
   folder.write("bert/tokenizer_config.json", JSON.stringify({ do_lower_case: false }));
   folder.write("bert/vocab.txt", `${tinyPieces.join("\n")}\n`);
-  folder.write("bert/model.safetensors", safetensors(changes.tensors ?? tinyTensors(), changes.dtype ?? "F32"));
+  folder.write(
+    "bert/model.safetensors",
+    safetensors(changes.tensors ?? tinyTensors(), changes.dtype ?? "F32"),
+  );
 }
