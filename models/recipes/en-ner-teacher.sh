@@ -1,20 +1,16 @@
-# sh models/recipes/en-ner-teacher.sh BERT_FOLDER
-# Fine-tunes google-bert/bert-base-cased, downloaded to BERT_FOLDER, as the teacher of en-ner, and has
-# it label a mix of unlabelled text. The results go to $TRELLIS_SILVER (data/silver by default). Each
-# step is skipped if its result is there, so a run that was stopped goes on where it was.
+# Has dslim/bert-base-NER label a mix of unlabelled text, for en-ner to learn from. Download it first,
+# into $TRELLIS_CHECKPOINTS (data/checkpoints by default):
+#
+#   hf download dslim/bert-base-NER --local-dir data/checkpoints/bert-base-NER
+#
+# The text is dealt into twelve parts, and the first $TRELLIS_PARTS (4 by default) are labelled, into
+# $TRELLIS_SILVER (data/silver by default). Each step is skipped if its result is there, so a run that
+# was stopped goes on where it was.
 . "$(dirname "$0")/common.sh"
+checkpoints=${TRELLIS_CHECKPOINTS:-$data/checkpoints}
 silver=${TRELLIS_SILVER:-$data/silver}
 uner=$data/uner-english-ewt/en_ewt-ud
 mkdir -p "$silver"
-
-train_teacher() {
-  "$trellis" import "$1" -o "$work/bert" --card pretrained=google-bert/bert-base-cased
-  # Two in three of the sentences without a name are left out, which nearly halves the time.
-  "$trellis" convert "$uner-train.PRERELEASE-2022.iob2" --keep PER,ORG,LOC --words-only |
-    awk -v RS= -v ORS='\n\n' '/\tB-/ || plain++ % 3 == 0' >"$work/uner.conll"
-  "$trellis" train "$work/uner.conll" --encoder bert --init "$work/bert" --epochs 1 -o "$work/teacher"
-  "$trellis" compress "$work/teacher" -o "$silver/teacher.trellis"
-}
 
 # Turns columns into a sentence on each line.
 lines() {
@@ -53,11 +49,12 @@ gather_text() {
 }
 
 [ -e "$silver/text-12.txt" ] || gather_text
-[ -e "$silver/teacher.trellis" ] || train_teacher "${1:?give the folder of bert-base-cased}"
-for text in "$silver"/text-*.txt; do
-  labelled=$silver/ner-$(basename "$text" .txt | cut -d- -f2).conll
-  [ -e "$labelled" ] && continue
-  "$trellis" tag "$silver/teacher.trellis" "$text" --sentences lines >"$work/labelled"
-  mv "$work/labelled" "$labelled"
-  echo "$labelled"
+if [ ! -e "$silver/teacher.trellis" ]; then
+  "$trellis" import "$checkpoints/bert-base-NER" -o "$work/teacher"
+  "$trellis" compress "$work/teacher" -o "$silver/teacher.trellis"
+fi
+for part in $(seq -f %02g "${TRELLIS_PARTS:-4}"); do
+  [ -e "$silver/ner-$part.conll" ] && continue
+  "$trellis" tag "$silver/teacher.trellis" "$silver/text-$part.txt" --sentences lines -o "$work/labelled.conll"
+  "$trellis" convert "$work/labelled.conll" --keep PER,ORG,LOC -o "$silver/ner-$part.conll"
 done

@@ -139,7 +139,8 @@ describe("import refuses, and says why", () => {
 
   test.for([
     ["model.safetensors", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"],
-    ["config.json", "[".repeat(100_000), "config.json is not valid JSON"],
+    ["config.json", "[".repeat(1e5) + "]".repeat(1e5), "config.json is not valid JSON"],
+    ["config.json", `[${"{},".repeat(500_000)}{}]`, "does not give vocab_size"],
     ["vocab.txt", "[UNK]\n[SEP]\n", 'lacks the piece "[CLS]"'],
     ["vocab.txt", `${tinyPieces.join("\n")}\nmore\n`, "only 14 have embeddings"],
   ] as const)("a bad %s", ([file, content, cause], { sandbox }) => {

@@ -34,7 +34,19 @@ function readings(program: string, args: string[], sentences: string[][]): Readi
     .map((line) => JSON.parse(line) as Reading);
 }
 
-/** Imports the folder, checks that the pieces are the same, and gives both sides' scores. */
+function allScores(sentences: Reading[]): number[] {
+  return sentences.flatMap(({ scores }) => scores);
+}
+
+function probe(sandbox: Sandbox, model: string, sentences: string[][], ...options: string[]) {
+  return readings(
+    projectPath("build/native/tests/bert_probe"),
+    [sandbox.path(model), ...options],
+    sentences,
+  );
+}
+
+/** Imports the folder as "floats", checks that its pieces are right, and compares the scores. */
 function compare(
   sandbox: Sandbox,
   skip: Skip,
@@ -53,20 +65,25 @@ function compare(
     [projectPath("tests/peers/transformers_reference.py"), folder, ...options],
     sentences,
   );
-  const ours = readings(
-    projectPath("build/native/tests/bert_probe"),
-    [sandbox.path("floats"), ...options],
-    sentences,
-  );
+  const ours = probe(sandbox, "floats", sentences, ...options);
   expect(ours).toHaveLength(sentences.length);
   expect(ours.map(({ pieces }) => pieces)).toEqual(theirs.map(({ pieces }) => pieces));
 
-  const expected = theirs.flatMap(({ scores }) => scores);
-  const errors = ours
-    .flatMap(({ scores }) => scores)
-    .map((score, index) => Math.abs(score - expected[index]!));
-  expect(errors).toHaveLength(expected.length);
-  return errors.reduce((a, b) => Math.max(a, b), 0);
+  const [scores, expected] = [allScores(ours), allScores(theirs)];
+  expect(scores).toHaveLength(expected.length);
+  const error = scores.reduce(
+    (worst, score, index) => Math.max(worst, Math.abs(score - expected[index]!)),
+    0,
+  );
+  return { scores, error };
+}
+
+function bestLabels(scores: number[], words: number): number[] {
+  const labels = scores.length / words;
+  return Array.from({ length: words }, (_, word) => {
+    const row = scores.slice(word * labels, (word + 1) * labels);
+    return row.indexOf(Math.max(...row));
+  });
 }
 
 function checkpoint(skip: Skip, name: string): string {
@@ -77,28 +94,18 @@ function checkpoint(skip: Skip, name: string): string {
 
 const ewtDev = "uner-english-ewt/en_ewt-ud-dev.iob2";
 
-/** The cells in one column of each sentence that a command prints. */
-function column(sandbox: Sandbox, args: string[], index: number): string[][] {
-  return sandbox
-    .succeed([...args, "--output", "columns"])
+function wordsOf(sandbox: Sandbox, file: string): string[][] {
+  const columns = sandbox.succeed(["convert", file, "--words-only", "--output", "columns"]);
+  return columns
     .trimEnd()
     .split("\n\n")
-    .map((rows) =>
-      rows
-        .split("\n")
-        .filter((row) => row.includes("\t"))
-        .map((row) => row.split("\t").at(index)!),
-    );
-}
-
-function wordsOf(sandbox: Sandbox, file: string): string[][] {
-  return column(sandbox, ["convert", file, "--words-only"], 0);
+    .map((rows) => rows.match(/^[^\t\n]*(?=\t)/gm) ?? []);
 }
 
 test("the tiny BERT has the scores of transformers", { timeout }, ({ sandbox, skip }) => {
   writeTinyBert(sandbox);
   const sentences = [["Ana", "met", "Zorp", "in", "Bergen", "."], ["Bo.Zorprp"]];
-  expect(compare(sandbox, skip, sandbox.path("bert"), sentences)).toBeLessThan(1e-4);
+  expect(compare(sandbox, skip, sandbox.path("bert"), sentences).error).toBeLessThan(1e-4);
 });
 
 test.for(["bert-base-cased", "all-MiniLM-L6-v2"])(
@@ -124,14 +131,15 @@ test(
   "bert-base-NER has the pieces and scores of transformers on EWT dev, and keeps its labels in int8",
   { timeout },
   ({ sandbox, skip }) => {
-    const file = corpus(skip, ewtDev);
-    const error = compare(sandbox, skip, checkpoint(skip, "bert-base-NER"), wordsOf(sandbox, file));
+    const sentences = wordsOf(sandbox, corpus(skip, ewtDev));
+    const words = sentences.flat().length;
+    const { scores, error } = compare(sandbox, skip, checkpoint(skip, "bert-base-NER"), sentences);
     sandbox.succeed(["compress", "floats", "-o", "int8"]);
-    const labelsBy = (model: string) => column(sandbox, ["tag", model, file], -1).flat();
-    const exact = labelsBy("floats");
-    const kept = labelsBy("int8").filter((label, index) => label === exact[index]).length;
-    console.info(`Greatest error: ${error}. Labels kept in int8: ${kept} of ${exact.length}.`);
+    const exact = bestLabels(scores, words);
+    const rounded = bestLabels(allScores(probe(sandbox, "int8", sentences)), words);
+    const kept = rounded.filter((label, word) => label === exact[word]).length;
+    console.info(`Greatest error: ${error}. Labels kept in int8: ${kept} of ${words}.`);
     expect(error).toBeLessThan(1e-3);
-    expect(kept / exact.length).toBeGreaterThan(0.995);
+    expect(kept / words).toBeGreaterThan(0.995);
   },
 );

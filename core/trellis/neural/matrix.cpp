@@ -172,6 +172,13 @@ void pack_and_multiply(Matrix out, ConstMatrix a, ConstMatrix b, Into into, Thre
 
 }  // namespace
 
+Block block_as_floats(Block block) {
+  if (!block.is_quantized()) return block;
+  std::vector<std::uint32_t> rows(block.shape.rows);
+  std::iota(rows.begin(), rows.end(), 0);
+  return block.select(rows);
+}
+
 void multiply(Matrix out, ConstMatrix a, ConstMatrix b, Into into, ThreadPool* pool) {
   assert(out.rows == a.rows && a.columns == b.rows && out.columns == b.columns);
   pack_and_multiply(out, a, b, into, pool, pack_panel);
@@ -226,9 +233,7 @@ void PackedMatrix::pack_transpose(ConstMatrix b) {
 
 void PackedMatrix::pack_transpose(const Block& weights) {
   if (!weights.is_quantized()) return pack_transpose(matrix_of(weights));
-  std::vector<std::uint32_t> rows(weights.shape.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  const Block floats = weights.select(rows);
+  const Block floats = block_as_floats(weights);
   pack_transpose(matrix_of(floats));
 }
 

@@ -39,6 +39,9 @@ inline ConstMatrix matrix_of(const Block& block) {
   return {block.values.data(), block.shape.rows, block.shape.columns, block.stride()};
 }
 
+/// The block as floats, whether or not it is quantised.
+Block block_as_floats(Block block);
+
 /// A matrix in `scratch`, which grows if it must and is not cleared. Rows are padded like a
 /// block's.
 inline Matrix matrix_in(Floats& scratch, std::size_t rows, std::size_t columns) {

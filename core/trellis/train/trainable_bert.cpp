@@ -4,18 +4,10 @@
 #include <trellis/train/trainable_bert.hpp>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace trellis {
 namespace {
-
-Block block_as_floats(Block block) {
-  if (!block.is_quantized()) return block;
-  std::vector<std::uint32_t> rows(block.shape.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  return block.select(rows);
-}
 
 // A new label starts from zeros, which needs no seed and leaves the layers alone in the first
 // steps.
