@@ -195,6 +195,13 @@ test("Train reads the user's file as told, reports a bad template, and stops", a
   await page.locator(".curve circle").first().waitFor();
   await button(page, "Stop").click();
   await shows(page.locator(".runs .selected")).toMatch(/stopped early 100\.00%/);
+
+  await page.getByLabel("Corpus").selectOption("sample");
+  await button(page, "BiLSTM").click();
+  await page.getByText("More settings").click();
+  await enter(page.getByLabel("Passes"), "1");
+  await button(page, "Train").click();
+  await shows(page.locator("trellis-reasons th")).toContain("token score");
 });
 
 test("both of the builder's snippets show the view in another origin's page", async () => {

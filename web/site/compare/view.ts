@@ -45,7 +45,7 @@ const ownExample: Example = {
   exercise: "Add a model that you have trained or opened in this page.",
   text: manifest?.text ?? opening.text,
   lanes: encodeLanes(
-    includedModels.slice(0, 4).map(({ id }) => ({ model: id, method: methods[0]! })),
+    includedModels.slice(0, 3).map(({ id }) => ({ model: id, method: methods[0]! })),
   ),
 };
 

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { chooseFile } from "../../widget/files.ts";
 import type { State } from "../../widget/state.ts";
 import { valueOf } from "../../widget/tag/context.ts";
-import { menuField, textField, tick } from "../parts/controls.ts";
+import { menuField, segmented, textField, tick } from "../parts/controls.ts";
 import { kindOf, kinds } from "../parts/kinds.ts";
 import { type Changes, chosen } from "../parts/view.ts";
 import { corpora, type Dataset } from "./corpora.ts";
@@ -17,6 +17,13 @@ export interface Form {
 }
 
 const kindChoices = Object.entries(kinds).map(([id, { name }]) => ({ id, name }));
+
+const foldedKeys = ["passes", "l2", "optimizer", "balanced", "constraints"];
+
+const encoders = [
+  { id: "features", name: "Features" },
+  { id: "lstm", name: "BiLSTM" },
+];
 
 const optimizers = [
   { id: "adagrad", name: "AdaGrad" },
@@ -109,13 +116,13 @@ function learningForm(form: Form): TemplateResult {
   const has = settingsOf(state);
   const isLbfgs = usesLbfgs(state);
   const optimizer = menuField("Optimiser", optimizers, isLbfgs ? "lbfgs" : "adagrad", (id) =>
-    change({ optimizer: id }),
+    change({ optimizer: id === "lbfgs" ? id : undefined }),
   );
   const balanced = tick("Weigh rare labels up", state.balanced === "on", (isOn) =>
     change({ balanced: isOn ? "on" : undefined }),
   );
   return html`<div class="pairs">
-      ${entry(form, "passes", "Passes", isLbfgs ? "until done" : String(usualPasses))}
+      ${entry(form, "passes", "Passes", String(usualPasses(state) ?? "until done"))}
       ${entry(form, "l2", "L2 penalty", "default")} ${has.optimizer ? optimizer : nothing}
     </div>
     ${has.balanced ? balanced : nothing}`;
@@ -124,13 +131,28 @@ function learningForm(form: Form): TemplateResult {
 export function modelForm(form: Form, template: string): TemplateResult {
   const { state, change } = form;
   const kind = kindOf(state.kind ?? "");
-  const { features } = settingsOf(state);
+  const { learning, features } = settingsOf(state);
+  const encoder = segmented(
+    "What reads the words",
+    encoders,
+    features ? "features" : "lstm",
+    (id) => change({ encoder: id }),
+  );
+  const changed = foldedKeys.filter((key) => key in state).length;
+  const network = html`<p class="hint">
+    A neural network learns features of its own. It takes many times longer.
+  </p>`;
   return html`${menuField("Model", kindChoices, kind, (id) => change({ kind: id }))}
     <p class="hint">${kinds[kind].summary}</p>
-    ${features ? featureForm(form, template) : nothing}
+    ${
+      learning
+        ? html`<div>${encoder}</div>
+            ${features ? featureForm(form, template) : network}`
+        : nothing
+    }
     <details>
-      <summary>More settings</summary>
-      ${features ? learningForm(form) : nothing}
+      <summary>More settings${changed > 0 ? ` (${changed} changed)` : ""}</summary>
+      ${learning ? learningForm(form) : nothing}
       ${tick("Forbid illegal label sequences", state.constraints !== "off", (isOn) =>
         change({ constraints: isOn ? undefined : "off" }),
       )}

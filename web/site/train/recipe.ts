@@ -20,7 +20,10 @@ export const featureGroups = [
 const usualFeatures = featureGroups.map(({ id }) => id).filter((id) => id !== "capital");
 
 /** Enough for the curve to level off, and few enough to try one idea after another. */
-export const usualPasses = 5;
+export function usualPasses(state: State): number | undefined {
+  if (usesLbfgs(state)) return undefined;
+  return usesNetwork(state) ? 15 : 5;
+}
 
 export function tickedFeatures({ features }: State): string[] {
   return features === undefined ? usualFeatures : readList(features);
@@ -35,14 +38,22 @@ export async function templateOf(ticked: readonly string[]): Promise<string> {
   return ["Ubias", ...picked, "B", ""].join("\n");
 }
 
-/** Which settings make sense for a state's kind of model. */
-export function settingsOf(state: State): Record<"features" | "optimizer" | "balanced", boolean> {
+type Setting = "learning" | "features" | "optimizer" | "balanced";
+
+/** Which settings make sense for a state's kind of model. An HMM only counts. */
+export function settingsOf(state: State): Record<Setting, boolean> {
   const kind = kindOf(state.kind ?? "");
+  const features = kind !== "hmm" && state.encoder !== "lstm";
   return {
-    features: kind !== "hmm",
-    optimizer: ["crf", "local", "memm"].includes(kind),
+    learning: kind !== "hmm",
+    features,
+    optimizer: features && ["crf", "local", "memm"].includes(kind),
     balanced: kind === "local",
   };
+}
+
+export function usesNetwork(state: State): boolean {
+  return settingsOf(state).learning && state.encoder === "lstm";
 }
 
 export function usesLbfgs(state: State): boolean {
@@ -56,18 +67,23 @@ function numberOf(text: string | undefined, name: string): number | undefined {
   return value;
 }
 
+async function encodingOf(state: State): Promise<TrainOptions> {
+  if (usesNetwork(state)) return { encoder: "lstm" };
+  if (state.template !== undefined) return { template: state.template };
+  const ticked = tickedFeatures(state);
+  // The default preset also covers the features that some corpora bring with them.
+  return ticked.join() === usualFeatures.join() ? {} : { template: await templateOf(ticked) };
+}
+
 export async function optionsOf(state: State): Promise<TrainOptions> {
   const has = settingsOf(state);
   const common = { model: kindOf(state.kind ?? ""), constraints: state.constraints !== "off" };
-  if (!has.features) return common;
-  const ticked = tickedFeatures(state);
-  const isUsual = state.template === undefined && ticked.join() === usualFeatures.join();
+  if (!has.learning) return common;
   return {
     ...common,
-    // The preset also covers the features that some corpora bring with them.
-    template: isUsual ? undefined : (state.template ?? (await templateOf(ticked))),
+    ...(await encodingOf(state)),
     optimizer: usesLbfgs(state) ? "lbfgs" : undefined,
-    epochs: numberOf(state.passes, "Passes") ?? (usesLbfgs(state) ? undefined : usualPasses),
+    epochs: numberOf(state.passes, "Passes") ?? usualPasses(state),
     l2: numberOf(state.l2, "The penalty"),
     balanced: has.balanced && state.balanced === "on" ? true : undefined,
     // Keeping the best pass would tune the model on the sentences that then score it.
@@ -88,10 +104,11 @@ export function describeRecipe(state: State): { name: string; details: string } 
   const has = settingsOf(state);
   const details = [
     has.features && describeFeatures(state),
+    usesNetwork(state) && "on a BiLSTM",
     has.balanced && state.balanced === "on" && "balanced",
     usesLbfgs(state) && "L-BFGS",
-    has.features && state.l2 && `L2 ${state.l2}`,
-    has.features && state.passes && `passes ${state.passes}`,
+    has.learning && state.l2 && `L2 ${state.l2}`,
+    has.learning && state.passes && `passes ${state.passes}`,
     state.constraints === "off" && "no constraints",
   ];
   return {

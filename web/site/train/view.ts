@@ -5,7 +5,6 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { readCorpus } from "../../api/engine.ts";
 import { define } from "../../widget/define.ts";
 import { download } from "../../widget/files.ts";
-import { provideModel } from "../../widget/models.ts";
 import { count } from "../../widget/numbers.ts";
 import { Task } from "../../widget/tag/task.ts";
 import { base } from "../../widget/theme.ts";
@@ -17,7 +16,7 @@ import { corpora, type Dataset, loadDataset, readingKeys } from "./corpora.ts";
 import { corpusForm, type Form, modelForm, takeFile } from "./forms.ts";
 import { describeRecipe, lecture, templateOf, tickedFeatures, usesLbfgs } from "./recipe.ts";
 import { scoreboard, scoreboardStyles } from "./scoreboard.ts";
-import { type Job, type Run, workshop } from "./workshop.ts";
+import { type Job, modelNameOf, type Run, workshop } from "./workshop.ts";
 
 const styles = css`
   .split {
@@ -36,6 +35,9 @@ const styles = css`
     grid-template-columns: repeat(2, minmax(0, 1fr));
     gap: 0.4em 0.6em;
     margin: 0.3em 0;
+  }
+  .segmented {
+    font-size: 0.85em;
   }
   .ticks {
     gap: 0;
@@ -74,7 +76,7 @@ function notices(list: readonly string[]): TemplateResult[] {
 }
 
 /**
- * Trains and tests models. State: corpus, held-out, kind, features, template, optimizer, passes, l2,
+ * Trains and tests models. State: corpus, held-out, kind, encoder, features, template, optimizer, passes, l2,
  * balanced, constraints, and how to read the user's file. The runs are in the workshop.
  */
 @define("trellis-train")
@@ -85,16 +87,16 @@ export default class TrainView extends View {
   readonly #dataset = new Task<Dataset>(this.#redraw);
   readonly #template = new Task<string>(this.#redraw);
 
-  /** The last of the lecture's jobs that the forms were set to. */
+  /** The job that was under way at the workshop's last change. */
   #followed?: Job;
 
   /** The forms show each of the lecture's settings while it is being trained. */
   readonly #onWorkshop = () => {
     const job = workshop.active?.job;
     if (job && job !== this.#followed && lecture.includes(job)) {
-      this.#followed = job;
       this.replace({ view: "train", ...job.state });
     }
+    this.#followed = job;
     this.requestUpdate();
   };
 
@@ -123,12 +125,11 @@ export default class TrainView extends View {
     this.#template.run([ticked.join()], () => templateOf(ticked));
   }
 
-  async #use({ number, bytes, dataset, constraints }: Run): Promise<void> {
-    const model = `run-${number}`;
-    provideModel(model, bytes);
+  async #use(run: Run): Promise<void> {
+    const { dataset, constraints } = run;
     const { sentences } = await readCorpus({ ...dataset.source, slice: [-1] });
     const text = sentences[0]!.words.join(" ");
-    this.replace({ model, text, ...(!constraints && { constraints: "off" }) });
+    this.replace({ model: modelNameOf(run), text, ...(!constraints && { constraints: "off" }) });
   }
 
   #buttons(): TemplateResult {
@@ -189,7 +190,8 @@ export default class TrainView extends View {
     }
     if (!selected) return nothing;
     const { number, name, bytes, passes, evaluation } = selected;
-    const save = () => download(`run-${number}.trellis`, bytes, "application/octet-stream");
+    const save = () =>
+      download(`${modelNameOf(selected)}.trellis`, bytes, "application/octet-stream");
     return html`<header class="bar">
         <h2>Run ${number}: ${name}</h2>
         <div class="bar">

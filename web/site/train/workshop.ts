@@ -9,6 +9,7 @@ import {
   type TrainProgress,
 } from "../../api/engine.ts";
 import { messageOf } from "../../api/source.ts";
+import { provideModel } from "../../widget/models.ts";
 import type { State } from "../../widget/state.ts";
 import { type Dataset, heldOutOf, loadDataset } from "./corpora.ts";
 import { describeRecipe, optionsOf } from "./recipe.ts";
@@ -33,6 +34,11 @@ export interface Run {
   tagger: RemoteTagger;
   /** On the held-out sentences, counting only well-formed spans. */
   evaluation: Evaluation;
+}
+
+/** The name by which the menus of the other views offer a run's model. */
+export function modelNameOf({ number }: Run): string {
+  return `run-${number}`;
 }
 
 /** Fires `change`. */
@@ -63,6 +69,7 @@ class Workshop extends EventTarget {
         if (signal.aborted) break;
         this.selected = await this.#perform(job, signal);
         this.runs.push(this.selected);
+        provideModel(modelNameOf(this.selected), this.selected.bytes);
       }
       this.update({ active: undefined });
     } catch (error) {
