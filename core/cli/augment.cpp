@@ -20,7 +20,9 @@ struct AugmentFlags {
 
 void run_augment(const AugmentFlags& flags) {
   const Augmentation& changes = flags.changes;
-  if (changes.swap_names + changes.lower_case + changes.upper_case + changes.title_case == 0)
+  if (changes.swap_names + changes.join + changes.lower_case + changes.upper_case +
+          changes.title_case ==
+      0)
     throw Error("say what to vary, as in --swap-names 0.3 --lower-case 0.1");
   check_not_input(flags.output, flags.inputs);
   check_writable(flags.output);
@@ -53,6 +55,8 @@ void add_augment(CLI::App& app) {
       ->check(CLI::Range(1, 1000).description(""));
   add_chance("--swap-names", changes.swap_names,
              "The share of spans replaced by another of their type");
+  add_chance("--join", changes.join,
+             "The share of sentences with no closing mark run into the next");
   add_chance("--lower-case", changes.lower_case, "The share of sentences put in lower case");
   add_chance("--upper-case", changes.upper_case, "The share put in capitals");
   add_chance("--title-case", changes.title_case, "The share with a capital on every word");

@@ -46,6 +46,14 @@ TEST_CASE("case is varied a sentence at a time") {
   CHECK(lowered == doctest::Approx(200).epsilon(0.2));
 }
 
+TEST_CASE("only a sentence with no closing mark is run into the next") {
+  CHECK(variations(corpus_with({"N", "N P", "V"}, {"a", "b !", "c"}), {.join = 1}) ==
+        std::set<std::string>{"a/N b/N !/P", "c/V"});
+  Corpus names = corpus_with({"I-X", "I-X"}, {"a", "b"});
+  names.scheme = Scheme::iob1;
+  CHECK(variations(names, {.join = 1}) == std::set<std::string>{"a/I-X b/B-X"});
+}
+
 TEST_CASE("variations that cannot be made are refused") {
   CHECK_THROWS_WITH(augment(corpus_with({"DT NN"}), {.swap_names = 0.5}),
                     doctest::Contains("no spans"));

@@ -14,6 +14,8 @@ done
 $trellis train -q $seeds/readers/attributes.items -o "$folder/items"
 $trellis train -q $inputs/numbers.conll --features $inputs/template.txt \
   --word-list cities=$inputs/cities.txt --clusters $inputs/clusters.txt -o "$folder/template"
-for name in crf hmm template; do
+$trellis train -q $seeds/readers/spaces.conll --encoder gru --layers 2 --hidden-size 8 --word-size 8 \
+  --character-size 8 --clusters $inputs/clusters.txt --epochs 1 -o "$folder/recurrent"
+for name in crf hmm template recurrent; do
   $trellis compress "$folder/$name" -o "$folder/$name-compressed"
 done

@@ -93,10 +93,10 @@ TEST_CASE("a recurrent model with any size or row changed is refused, or is safe
   int refused = 0;
   for (const auto& [name, tensor] : Safetensors::parse(good).tensors) {
     if (!name.ends_with(".shape") && !name.ends_with(".rows")) continue;
-    for (std::size_t index = 0; index < tensor.bytes.size(); ++index) {
+    for (const char& byte : tensor.bytes) {
       for (const int value : {0, 1, 2, 3, 4, 5, 6, 16, 255}) {
         std::string bytes = good;
-        bytes[&tensor.bytes[index] - good.data()] = static_cast<char>(value);
+        bytes[&byte - good.data()] = static_cast<char>(value);
         seal(bytes);
         try {
           CHECK(std::isfinite(

@@ -1,7 +1,8 @@
 // A tagger leans on whatever is easiest in its corpus: the names that recur, and capital letters.
 // Swapping names (Dai and Adel 2020) makes it read the context, and varying case (Bodapati, Yun and
 // Al-Onaizan 2019) prepares it for chat and headlines. Names are drawn from the distinct ones, so a
-// rare name is as likely as a frequent one.
+// rare name is as likely as a frequent one. Raw text also brings sentences run together, where
+// nothing marks the end of a greeting or a signature.
 #include <trellis/corpus/augmentation.hpp>
 
 #include <trellis/base/hash.hpp>
@@ -24,6 +25,11 @@ void append_with_capitals(std::string_view word, std::size_t count, std::string&
   }
 }
 
+bool is_left_open(const StringList& words) {
+  return !words.empty() &&
+         unicode::category(unicode::first(words[words.size() - 1])) != unicode::Category::terminal;
+}
+
 class Augmenter {
  public:
   Augmenter(const Corpus& corpus, const Augmentation& changes)
@@ -37,11 +43,17 @@ class Augmenter {
     }
   }
 
-  Sentence vary(std::size_t index) {
-    const Sentence& sentence = corpus_->sentences[index];
-    Sentence varied{
-        .columns = {sentence.words()}, .labels = sentence.labels, .weight = sentence.weight};
-    if (changes_.swap_names > 0) swap_names(sentence, spans_[index], varied);
+  // Moves `index` past the sentences that it takes.
+  Sentence vary_next(std::size_t& index) {
+    constexpr std::size_t longest_to_join = 100;
+    Sentence varied{.weight = corpus_->sentences[index].weight};
+    std::vector<Span> spans;
+    do {
+      append_sentence(index, varied, spans);
+      ++index;
+    } while (index < corpus_->sentences.size() && varied.size() < longest_to_join &&
+             is_left_open(varied.words()) && random_.uniform() < changes_.join);
+    if (labels_.scheme() != Scheme::none) spell(spans, varied);
     vary_case(varied.words());
     return varied;
   }
@@ -54,9 +66,9 @@ class Augmenter {
   };
 
   void collect_names(const Sentence& sentence) {
-    std::vector<int> path;
-    for (std::size_t token = 0; token < sentence.labels.size(); ++token)
-      path.push_back(labels_.add(sentence.labels[token]));
+    std::vector<int> path(sentence.labels.size());
+    for (std::size_t token = 0; token < path.size(); ++token)
+      path[token] = labels_.add(sentence.labels[token]);
     labels_.find_spans(path, SpanMode::lenient, spans_.emplace_back());
     names_.resize(labels_.type_count());
     for (const Span& span : spans_.back()) {
@@ -68,28 +80,32 @@ class Augmenter {
     }
   }
 
-  void swap_names(const Sentence& sentence, std::vector<Span> spans, Sentence& varied) {
+  // Appends its words and its spans or, if the scheme has no spans, its labels.
+  void append_sentence(std::size_t index, Sentence& varied, std::vector<Span>& spans) {
+    const Sentence& sentence = corpus_->sentences[index];
     StringList& words = varied.words();
     const auto append = [&words](const Name& name) {
       for (int token = name.begin; token < name.end; ++token) words.push_back((*name.words)[token]);
+      return static_cast<int>(words.size());
     };
-    words.clear();
     int copied = 0;
-    for (Span& span : spans) {
-      append({&sentence.words(), std::exchange(copied, span.end), span.begin});
+    for (const Span& span : spans_[index]) {
       const std::vector<Name>& others = names_[span.type];
       const Name name = random_.uniform() < changes_.swap_names
                             ? others[random_.below(others.size())]
                             : Name{&sentence.words(), span.begin, span.end};
-      span.begin = static_cast<int>(words.size());
-      append(name);
-      span.end = static_cast<int>(words.size());
+      const int begin = append({&sentence.words(), std::exchange(copied, span.end), span.begin});
+      spans.push_back({begin, append(name), span.type});
     }
     append({&sentence.words(), copied, static_cast<int>(sentence.size())});
+    for (std::size_t token = 0; labels_.scheme() == Scheme::none && token < sentence.size();
+         ++token)
+      varied.labels.push_back(sentence.labels[token]);
+  }
 
+  void spell(std::span<const Span> spans, Sentence& varied) {
     std::vector<int> path;
-    labels_.spell_spans(spans, types_, words.size(), path);
-    varied.labels.clear();
+    labels_.spell_spans(spans, types_, varied.size(), path);
     for (const int label : path) varied.labels.push_back(labels_.name(label));
   }
 
@@ -131,8 +147,8 @@ Corpus augment(const Corpus& corpus, const Augmentation& changes) {
   Augmenter augmenter(corpus, changes);
   Corpus result{.layout = {.format = Format::columns, .input_columns = 1}, .scheme = corpus.scheme};
   for (int copy = 0; copy < changes.copies; ++copy) {
-    for (std::size_t index = 0; index < corpus.sentences.size(); ++index)
-      result.sentences.push_back(augmenter.vary(index));
+    for (std::size_t index = 0; index < corpus.sentences.size();)
+      result.sentences.push_back(augmenter.vary_next(index));
   }
   return result;
 }

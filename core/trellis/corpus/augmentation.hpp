@@ -10,6 +10,7 @@ namespace trellis {
 struct Augmentation {
   int copies = 1;
   double swap_names = 0;  ///< For each span: that another of its type takes its place.
+  double join = 0;        ///< For each sentence with no closing mark: that it runs into the next.
   // For each sentence; together at most 1.
   double lower_case = 0;
   double upper_case = 0;

@@ -18,7 +18,9 @@ class RecurrentWorkspace final : public Encoder::Workspace {
       : embeddings_(encoder.embeddings()),
         network_(&encoder.network()),
         width_(network_->layers[0].input.outputs()),
-        activations_(network_->layers.size(), false) {}
+        activations_(network_->layers.size(), false) {
+    projections_.reserve(cache_bytes / sizeof(float));  // No page is touched until it is needed.
+  }
 
   void encode(const Sentence& sentence, Lattice& lattice) override {
     if (sentence.size() == 0) return;

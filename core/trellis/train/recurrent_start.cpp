@@ -51,9 +51,9 @@ class EmbeddingMaker {
     Embedding embedding{.kind = Embedding::Kind::word};
     KeyIndex keys = frequent_keys(embedding, min_count);
     const Sentence listed{.columns = {vectors.words}};
-    std::vector<std::uint32_t> rows;
+    std::vector<std::uint32_t> rows(listed.size());
     for (std::size_t word = 0; word < listed.size(); ++word)
-      rows.push_back(keys.add(embedding.keys_of(listed, word, forms_)[0]) + 1);
+      rows[word] = keys.add(embedding.keys_of(listed, word, forms_)[0]) + 1;
     embedding.keys = KeyIndex::of_short_keys(keys.short_keys());
     Block& table = add(std::move(embedding), keys.size(), vectors.size);
 
@@ -88,13 +88,13 @@ class EmbeddingMaker {
   KeyIndex frequent_keys(const Embedding& embedding, int min_count) {
     KeyIndex seen;
     KeyIndex frequent;
-    std::vector<int> counts;
+    std::vector<std::int64_t> counts;
     for (const Sentence& sentence : corpus_->sentences) {
       for (std::size_t token = 0; token < sentence.size(); ++token) {
         for (const std::uint64_t key : embedding.keys_of(sentence, token, forms_)) {
           const std::uint32_t number = seen.add(key);
           counts.resize(seen.size());
-          if (counts[number] < min_count && ++counts[number] == min_count) frequent.add(key);
+          if (++counts[number] == min_count) frequent.add(key);
         }
       }
     }

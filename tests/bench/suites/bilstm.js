@@ -18,7 +18,7 @@ export default async function (bench) {
     ["train", training, ...`${network} ${steps}`.split(" "), "-o", "model"],
     3,
   );
-  const tagging = await bench.time(["tag", "model", text, "--threads", "1"]);
+  const tagging = await bench.time(["tag", "model", text, "--input", "columns", "--threads", "1"]);
   const common = { peer: "PyTorch, loaded and warm", unit: "k tokens/s" };
   bench.compare({
     work: "BiLSTM, a pass of training, the whole process",
