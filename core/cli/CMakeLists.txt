@@ -7,11 +7,14 @@ set_target_properties(trellis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 target_compile_definitions(trellis PRIVATE CLI11_COMPILE TRELLIS_VERSION="${PROJECT_VERSION}")
 target_compile_options(trellis PRIVATE -O1)
 target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json)
-install(TARGETS trellis)
+set_source_files_properties(home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+  "TRELLIS_SOURCE=\"${PROJECT_SOURCE_DIR}\";TRELLIS_PREFIX=\"${CMAKE_INSTALL_PREFIX}\"")
 
-# `trellis embed` copies the site that `npm run build` makes.
-set(built_site ${PROJECT_SOURCE_DIR}/dist/site)
-set_property(SOURCE embed.cpp PROPERTY COMPILE_DEFINITIONS
-  TRELLIS_BUILT_SITE="${built_site}"
-  TRELLIS_INSTALLED_SITE="${CMAKE_INSTALL_PREFIX}/share/trellis/site")
-install(DIRECTORY ${built_site} DESTINATION share/trellis OPTIONAL PATTERN "gmb-course.tsv" EXCLUDE)
+if(EMSCRIPTEN)
+  # The npm package's command, which web/api/cli.ts starts on Node's own file system.
+  set_target_properties(trellis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+  target_link_options(trellis PRIVATE -O1
+    -sEXPORT_ES6 -sMODULARIZE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
+    -sEXPORTED_RUNTIME_METHODS=ENV,FS -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
+    -Wno-version-check)
+endif()

@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
+#include "home.hpp"
 #include "model_options.hpp"
 
 namespace trellis::cli {
@@ -31,12 +32,9 @@ struct EmbedFlags {
 };
 
 path find_site(const std::string& given) {
-  const auto places = given.empty() ? std::vector<path>{TRELLIS_BUILT_SITE, TRELLIS_INSTALLED_SITE}
-                                    : std::vector<path>{given};
-  for (const path& place : places) {
-    if (exists(place / one_file_page)) return place;
-  }
-  throw Error({places.front().string()},
+  const path place = given.empty() ? find_shipped("dist/site").value_or("dist/site") : path(given);
+  if (exists(place / one_file_page)) return place;
+  throw Error({place.string()},
               "the built site is not here; run \"npm run build\", and if need be give its "
               "dist/site folder as --site DIR");
 }
@@ -109,7 +107,7 @@ void run_embed(const EmbedFlags& flags) {
   for (const std::string& model : flags.models) {
     open_model(model);  // A damaged model fails here, and not in a reader's browser.
     const std::string name = path(model).stem().string();
-    if (!files.emplace(concat("models/", name, ".trellis"), read_file(model)).second) {
+    if (!files.emplace(concat("models/", name, ".trellis"), read_file(model_path(model))).second) {
       throw Error({model}, concat("two models are named ", quote(name), "; rename one"));
     }
     manifest["models"].push_back(name);

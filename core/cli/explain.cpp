@@ -65,7 +65,7 @@ void add_explain(CLI::App& app) {
   command.add_flag("--json", flags->json, "Print a line of JSON for each token, with every term");
   flags->input.add_to(command);
   command.footer(
-      "Example:\n  trellis explain models/en-upos.trellis --text 'They back the plan.' --word "
+      "Example:\n  trellis explain en-upos --text 'They back the plan.' --word "
       "back");
   command.callback([flags, &command] { run_explain(*flags, command); });
 }

@@ -20,6 +20,18 @@ namespace {
 
 constexpr std::size_t file_chunk = std::size_t{1} << 16;
 
+// Node cannot say whether a read would block, so there any read may.
+#ifdef __EMSCRIPTEN__
+constexpr bool can_poll = false;
+#else
+constexpr bool can_poll = true;
+#endif
+
+bool becomes_ready(int descriptor, short event, int milliseconds) {
+  pollfd watched{descriptor, event, 0};
+  return !can_poll || poll(&watched, 1, milliseconds) > 0;
+}
+
 class InputFile {
  public:
   InputFile(const std::string& path, std::function<void()> before_waiting)
@@ -34,10 +46,9 @@ class InputFile {
 
   /// Waits for bytes or the end of the file, for ever if `milliseconds` is negative.
   bool wait(int milliseconds) {
-    pollfd readable{descriptor_, POLLIN, 0};
-    if (poll(&readable, 1, 0) > 0) return true;
+    if (can_poll && becomes_ready(descriptor_, POLLIN, 0)) return true;
     if (before_waiting_) before_waiting_();
-    return poll(&readable, 1, milliseconds) > 0;
+    return becomes_ready(descriptor_, POLLIN, milliseconds);
   }
 
   std::size_t read(std::span<char> buffer) {
@@ -193,8 +204,7 @@ void OutputFile::write(std::string_view bytes) {
     if (count >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno == EAGAIN) {
-      pollfd writable{descriptor_, POLLOUT, 0};
-      poll(&writable, 1, -1);
+      becomes_ready(descriptor_, POLLOUT, -1);
     } else if (errno != EINTR) {
       fail();
     }

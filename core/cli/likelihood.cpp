@@ -45,8 +45,7 @@ void add_likelihood(CLI::App& app) {
       "likelihood", "Print the natural log of each sentence's probability under an HMM");
   command.add_option("MODEL", flags->model, "An HMM's file")->required();
   flags->input.add_to(command);
-  command.footer(
-      "Example:\n  trellis likelihood models/gmb-pos-hmm.trellis --text 'The dog runs.'");
+  command.footer("Example:\n  trellis likelihood gmb-pos-hmm --text 'The dog runs.'");
   command.callback([flags, &command] { run_likelihood(*flags, command); });
 }
 

@@ -1,6 +1,7 @@
 #include <exception>
 #include <iostream>
 #include <new>
+#include <stdexcept>
 
 #include "commands.hpp"
 
@@ -25,7 +26,11 @@ int main(int argc, char** argv) {
     trellis::cli::add_likelihood(app);
     trellis::cli::add_parser(app);
     trellis::cli::add_embed(app);
+    app.footer(
+        "Each command has its own --help. A MODEL is a file, or the name of a shipped "
+        "model.\n\nExample:\n  echo 'Ana moved to Oslo.' | trellis tag en-ner");
     CLI11_PARSE(app, argc, argv);
+    if (!std::cout.flush()) throw std::runtime_error("cannot write standard output");
     return 0;
   } catch (const std::bad_alloc&) {
     std::cerr << "trellis: out of memory\n";

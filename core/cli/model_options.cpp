@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "files.hpp"
+#include "home.hpp"
 
 namespace trellis::cli {
 
@@ -20,7 +21,8 @@ std::string read_model_file(const std::string& path) {
   return read_file(path);
 }
 
-std::shared_ptr<const Model> open_model(const std::string& path) {
+std::shared_ptr<const Model> open_model(const std::string& model) {
+  const std::string path = model_path(model);
   return load_model(read_model_file(path), path);
 }
 

@@ -14,7 +14,8 @@ namespace trellis::cli {
 
 /// The file's bytes. Throws past limits::model_bytes.
 std::string read_model_file(const std::string& path);
-std::shared_ptr<const Model> open_model(const std::string& path);
+/// A model's file, or a shipped model's name.
+std::shared_ptr<const Model> open_model(const std::string& model);
 
 /// `flags`, with what the user left open taken from the model: its columns and its tokenizer.
 ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& command);

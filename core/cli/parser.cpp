@@ -105,7 +105,7 @@ void add_parser(CLI::App& app) {
   group.footer(
       "Example:\n"
       "  trellis parser train train.conllu -o parser.trellis\n"
-      "  trellis tag models/en-upos.trellis story.txt --output conllu |\n"
+      "  trellis tag en-upos story.txt --output conllu |\n"
       "    trellis parser parse parser.trellis");
 
   CLI::App& train = *group.add_subcommand("train", "Learn a parser from a treebank");

@@ -113,8 +113,7 @@ void add_tag(CLI::App& app) {
   add_pin_option(command, flags->pins);
   add_threads_option(command, flags->threads, "Threads (default: one for each core, up to 8)");
   flags->reading.add_to(command);
-  command.footer(
-      "Example:\n  echo 'Ana moved to Oslo.' | trellis tag models/en-ner.trellis --output json");
+  command.footer("Example:\n  echo 'Ana moved to Oslo.' | trellis tag en-ner --output json");
   command.callback([flags, &command] { run_tag(*flags, command); });
 }
 

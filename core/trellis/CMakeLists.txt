@@ -2,11 +2,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(trellis_core STATIC ${sources})
 trellis_join_by_folder(trellis_core)
 add_library(Trellis::trellis ALIAS trellis_core)
-set_target_properties(trellis_core PROPERTIES OUTPUT_NAME trellis)
+set_target_properties(trellis_core PROPERTIES OUTPUT_NAME trellis EXPORT_NAME trellis)
 target_compile_features(trellis_core PUBLIC cxx_std_20)
-target_include_directories(trellis_core PUBLIC ${PROJECT_SOURCE_DIR}/core)
-target_link_libraries(trellis_core PRIVATE
-  headers::eigen headers::json headers::utf8 headers::xxhash headers::fast_float)
+target_include_directories(trellis_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core>)
+foreach(library eigen json utf8 xxhash fast_float)
+  target_link_libraries(trellis_core PRIVATE $<BUILD_INTERFACE:headers::${library}>)
+endforeach()
 
 if(EMSCRIPTEN)
   # Where xxHash sees WASM SIMD, it includes a header that does not compile there. Its scalar code
