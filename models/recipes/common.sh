@@ -25,6 +25,13 @@ ship() {
     --card "held-out score before compression=" "$@"
 }
 
+# Writes a small BERT, whose word pieces a recurrent model can start from, to $work/minilm. It needs
+#   hf download sentence-transformers/all-MiniLM-L6-v2 --local-dir data/checkpoints/all-MiniLM-L6-v2
+import_minilm() {
+  "$trellis" import "${TRELLIS_CHECKPOINTS:-$data/checkpoints}/all-MiniLM-L6-v2" -o "$work/minilm"
+}
+minilm_credit="The word pieces of sentence-transformers/all-MiniLM-L6-v2"
+
 # gmb_test COLUMN
 # Writes the lecture's test set, the last 200 sentences, to $work/gmb-last-200.conll.
 gmb_test() {
