@@ -9,7 +9,7 @@ uner=$data/uner-english-ewt/en_ewt-ud
 
 "$trellis" import "$checkpoints/bert-base-cased" -o "$work/bert"
 # Two in three of the sentences without a name are left out, which saves 40% of the time.
-"$trellis" convert "$uner-train.PRERELEASE-2022.iob2" --keep PER,ORG,LOC --words-only |
+"$trellis" convert "$uner-train.PRERELEASE-2022.iob2" --keep PER,ORG,LOC --output columns |
   awk -v RS= -v ORS='\n\n' '/\tB-/ || plain++ % 3 == 0' >"$work/uner.conll"
 "$trellis" train "$work/uner.conll" --encoder bert --init "$work/bert" --epochs 1 -o "$work/tuned"
 "$trellis" compress "$work/tuned" -o "$checkpoints/bert-uner.trellis"

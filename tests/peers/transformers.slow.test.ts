@@ -99,6 +99,7 @@ function wordsOf(sandbox: Sandbox, file: string): string[][] {
   return columns
     .trimEnd()
     .split("\n\n")
+    .filter((rows) => !rows.startsWith("-DOCSTART-"))
     .map((rows) => rows.match(/^[^\t\n]*(?=\t)/gm) ?? []);
 }
 
