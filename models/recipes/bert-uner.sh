@@ -8,9 +8,12 @@ checkpoints=${TRELLIS_CHECKPOINTS:-$data/checkpoints}
 uner=$data/uner-english-ewt/en_ewt-ud
 
 "$trellis" import "$checkpoints/bert-base-cased" -o "$work/bert"
-# Two in three of the sentences without a name are left out, which saves 40% of the time.
-"$trellis" convert "$uner-train.PRERELEASE-2022.iob2" --keep PER,ORG,LOC --output columns |
-  awk -v RS= -v ORS='\n\n' '/\tB-/ || plain++ % 3 == 0' >"$work/uner.conll"
-"$trellis" train "$work/uner.conll" --encoder bert --init "$work/bert" --epochs 1 -o "$work/tuned"
+"$trellis" convert "$uner-train.PRERELEASE-2022.iob2" --keep PER,ORG,LOC -o "$work/uner.conll"
+# To save time, the first pass leaves out two in three of the sentences without a name. That makes
+# the model too ready to see names, so a short second pass has the natural mix.
+awk -v RS= -v ORS='\n\n' '/\tB-/ || plain++ % 3 == 0' "$work/uner.conll" >"$work/names.conll"
+awk -v RS= -v ORS='\n\n' 'NR % 3 == 0' "$work/uner.conll" >"$work/mix.conll"
+"$trellis" train "$work/names.conll" --encoder bert --init "$work/bert" --epochs 1 -o "$work/first"
+"$trellis" train "$work/mix.conll" --encoder bert --init "$work/first" --epochs 1 --rate 3e-5 -o "$work/tuned"
 "$trellis" compress "$work/tuned" -o "$checkpoints/bert-uner.trellis"
 "$trellis" eval "$checkpoints/bert-uner.trellis" "$uner-test.iob2"
