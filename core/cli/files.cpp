@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <memory>
@@ -205,6 +207,8 @@ void OutputFile::write(std::string_view bytes) {
       bytes.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno == EAGAIN) {
       becomes_ready(descriptor_, POLLOUT, -1);
+    } else if (errno == EPIPE) {
+      std::_Exit(128 + SIGPIPE);  // As quietly as the signal would, where it is ignored.
     } else if (errno != EINTR) {
       fail();
     }
