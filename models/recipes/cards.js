@@ -12,10 +12,16 @@ function describe(file) {
   /** @type {unknown} */
   const inspection = JSON.parse(printed.toString());
   const { card } = /** @type {{card: Record<string, string>}} */ (inspection);
-  return { name: file.replace(".trellis", ""), size: `${Math.round(statSync(path).size / 1000)} KB`, card };
+  return {
+    name: file.replace(".trellis", ""),
+    size: `${Math.round(statSync(path).size / 1000)} KB`,
+    card,
+  };
 }
 
-const models = readdirSync(projectPath("models")).filter((file) => file.endsWith(".trellis")).map(describe);
+const models = readdirSync(projectPath("models"))
+  .filter((file) => file.endsWith(".trellis"))
+  .map(describe);
 const english = models.filter(({ name }) => name.startsWith("en-"));
 const course = models.filter(({ name }) => name.startsWith("gmb-"));
 
@@ -30,7 +36,8 @@ for (const { name, size, card } of english) {
   const { description = "", ...rest } = card;
   console.log(`\n## ${name}\n\n${description}. ${size}.\n`);
   for (const [key, value] of Object.entries(rest)) {
-    if (key !== "name") console.log(`- **${key}:** ${value.startsWith("--") ? `\`${value}\`` : value}`);
+    if (key !== "name")
+      console.log(`- **${key}:** ${value.startsWith("--") ? `\`${value}\`` : value}`);
   }
 }
 
@@ -44,5 +51,7 @@ ${credit}. Terms: ${terms}. ${weaknesses} Scores are on the last 200 sentences, 
 |---|---|--:|--:|---|`);
 for (const { name, size, card } of course) {
   const score = card["held-out score"]?.split(" on ")[0];
-  console.log(`| ${[name, card.description, size, score, card.recipe?.replace("models/", "")].join(" | ")} |`);
+  console.log(
+    `| ${[name, card.description, size, score, card.recipe?.replace("models/", "")].join(" | ")} |`,
+  );
 }

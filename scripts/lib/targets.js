@@ -20,7 +20,11 @@ async function buildWasm() {
   say("Building the WebAssembly modules. A first link also builds Emscripten's libraries, once.");
   const folder = "build/wasm";
   const toolchain = join(root, "cmake/Modules/Platform/Emscripten.cmake");
-  await compile({ folder, settings: ["--toolchain", toolchain], variables }, ["tag", "lab", "trellis"]);
+  await compile({ folder, settings: ["--toolchain", toolchain], variables }, [
+    "tag",
+    "lab",
+    "trellis",
+  ]);
   cpSync(projectPath(folder, "modules"), projectPath("web/api/wasm"), { recursive: true });
 }
 

@@ -17,13 +17,26 @@ function roughly(json: string): unknown {
 
 for (const file of readdirSync(folder).filter((name) => name.endsWith(".trellis"))) {
   test(`${file} gives the output that it gave when it was saved`, ({ sandbox }) => {
-    const expected = (ending: string) => readFileSync(`${folder}/${file.replace(/trellis$/, ending)}`, "utf8");
+    const expected = (ending: string) =>
+      readFileSync(`${folder}/${file.replace(/trellis$/, ending)}`, "utf8");
     if (file.startsWith("parser")) {
-      const parsed = sandbox.succeed(["parser", "parse", `${folder}/${file}`, `${folder}/input.conllu`]);
+      const parsed = sandbox.succeed([
+        "parser",
+        "parse",
+        `${folder}/${file}`,
+        `${folder}/input.conllu`,
+      ]);
       expect(parsed).toBe(expected("conllu"));
       return;
     }
-    const tagged = sandbox.succeed(["tag", `${folder}/${file}`, `${folder}/input.conll`, "--output", "json", "--confidence"]);
+    const tagged = sandbox.succeed([
+      "tag",
+      `${folder}/${file}`,
+      `${folder}/input.conll`,
+      "--output",
+      "json",
+      "--confidence",
+    ]);
     expect(JSON.parse(tagged)).toEqual(roughly(expected("json")));
   });
 }

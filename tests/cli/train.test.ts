@@ -24,11 +24,9 @@ test("train reports its data, each pass and the file; tag then labels raw text",
     ["tag", "model", "--output", "json", "--confidence"],
     "😀 Zoë flew to Zoë.",
   );
-  expect(JSON.parse(line)).toMatchObject({
-    spans: expect.arrayContaining([
-      { text: "Zoë", start: 14, end: 17, type: "LOC", confidence: expect.any(Number) },
-    ]),
-  });
+  const { spans } = JSON.parse(line) as { spans: { confidence: number }[] };
+  expect(spans.at(-1)).toMatchObject({ text: "Zoë", start: 14, end: 17, type: "LOC" });
+  expect(spans.at(-1)?.confidence).toBeGreaterThan(0.5);
 });
 
 test("a failed run leaves the old model, and an empty file makes none", ({ sandbox }) => {

@@ -7,19 +7,28 @@ import { expect } from "vitest";
 import { type Sandbox, test, trellisProgram } from "../cli/sandbox.ts";
 import { projectPath } from "../support/paths.ts";
 
-const pages = ["README.md", "models/README.md", ...readdirSync(projectPath("docs")).filter((file) => file.endsWith(".md")).map((file) => `docs/${file}`)];
+const pages = [
+  "README.md",
+  "models/README.md",
+  ...readdirSync(projectPath("docs"))
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => `docs/${file}`),
+];
 const textOf = (page: string) => readFileSync(projectPath(page), "utf8");
 
 /** Commands that build, or that need a download, are run by the tests of those things. */
 const runsElsewhere = /\b(npm|cmake|node|sh|hf) |data\/|\$/;
 
 function commandsOf(page: string): string[] {
-  return [...textOf(page).matchAll(/```sh\n(.*?)```/gs)].map((block) => block[1]!).filter((block) => !runsElsewhere.test(block));
+  return [...textOf(page).matchAll(/```sh\n(.*?)```/gs)]
+    .map((block) => block[1]!)
+    .filter((block) => !runsElsewhere.test(block));
 }
 
 function provideFiles(sandbox: Sandbox) {
   const corpus = readFileSync(projectPath("tests/fixtures/travels.conll"));
-  for (const name of ["train.conll", "dev.conll", "test.conll", "a.conll"]) sandbox.write(name, corpus);
+  for (const name of ["train.conll", "dev.conll", "test.conll", "a.conll"])
+    sandbox.write(name, corpus);
   for (const name of ["export.jsonl", "b.csv"]) sandbox.succeed(["convert", "a.conll", "-o", name]);
   sandbox.succeed(["tag", "en-upos", "a.conll", "--output", "conllu", "-o", "all.conllu"]);
   sandbox.write("raw.txt", "Ana flew to Oslo. Bo left Lima.\n");
@@ -31,9 +40,14 @@ function provideFiles(sandbox: Sandbox) {
 for (const page of pages.filter((name) => commandsOf(name).length > 0)) {
   test(`the commands of ${page} run`, ({ sandbox }) => {
     provideFiles(sandbox);
-    const env = { ...process.env, PATH: `${dirname(trellisProgram)}${delimiter}${process.env.PATH ?? ""}` };
+    const env = {
+      ...process.env,
+      PATH: `${dirname(trellisProgram)}${delimiter}${process.env.PATH ?? ""}`,
+    };
     for (const block of commandsOf(page)) {
-      expect(() => execFileSync("sh", ["-ec", block], { cwd: sandbox.root, env, stdio: "pipe" })).not.toThrow();
+      expect(() =>
+        execFileSync("sh", ["-ec", block], { cwd: sandbox.root, env, stdio: "pipe" }),
+      ).not.toThrow();
     }
   });
 }
@@ -43,7 +57,9 @@ test("every command's help has an example, and the manual lists the command", ({
   const commands = list.match(/(?<=^ {2})\w+/gm)!;
   expect(commands).toContain("train");
   for (const command of commands) {
-    expect(sandbox.succeed([command, "--help"])).toMatch(new RegExp(`Examples?:[^]*trellis ${command}`));
+    expect(sandbox.succeed([command, "--help"])).toMatch(
+      new RegExp(`Examples?:[^]*trellis ${command}`),
+    );
     expect(textOf("docs/cli.md")).toContain(`\`${command}`);
   }
 });
@@ -51,11 +67,16 @@ test("every command's help has an example, and the manual lists the command", ({
 test("every link within the manual leads to a file", () => {
   for (const page of pages) {
     for (const [, target] of textOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      expect(() => readFileSync(projectPath(join(dirname(page), target!))), `${page}: ${target!}`).not.toThrow();
+      expect(
+        () => readFileSync(projectPath(join(dirname(page), target!))),
+        `${page}: ${target!}`,
+      ).not.toThrow();
     }
   }
 });
 
 test("models/README.md has the shipped models' cards", () => {
-  expect(execFileSync(process.execPath, [projectPath("models/recipes/cards.js")], { encoding: "utf8" })).toBe(textOf("models/README.md"));
+  expect(
+    execFileSync(process.execPath, [projectPath("models/recipes/cards.js")], { encoding: "utf8" }),
+  ).toBe(textOf("models/README.md"));
 });

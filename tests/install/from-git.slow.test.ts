@@ -6,10 +6,16 @@ import { projectPath } from "../support/paths.ts";
 import { checkPackage, checkPrograms, emptyFolder, fetchContent } from "./places.ts";
 
 const repository = `file://${projectPath()}`;
-const revision = execFileSync("git", ["rev-parse", "HEAD"], { cwd: projectPath() }).toString().trim();
+const revision = execFileSync("git", ["rev-parse", "HEAD"], { cwd: projectPath() })
+  .toString()
+  .trim();
 
 test("FetchContent builds the library within another project", async () => {
-  const settings = [`-DTRELLIS_REPOSITORY=${repository}`, `-DTRELLIS_REVISION=${revision}`, "-DCMAKE_UNITY_BUILD=ON"];
+  const settings = [
+    `-DTRELLIS_REPOSITORY=${repository}`,
+    `-DTRELLIS_REVISION=${revision}`,
+    "-DCMAKE_UNITY_BUILD=ON",
+  ];
   await checkPrograms(emptyFolder(), fetchContent, settings);
 });
 

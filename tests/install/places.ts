@@ -12,23 +12,33 @@ afterAll(() => {
   for (const folder of folders) folder.remove();
 });
 
-export function emptyFolder() {
+type Place = Folder & { run: (program: string, args: string[], input?: string) => string };
+
+export function emptyFolder(): Place {
   const folder = new Folder();
   folders.push(folder);
   const run = (program: string, args: string[], input = "") =>
     execFileSync(program, args, { cwd: folder.root, encoding: "utf8", input, stdio: "pipe" });
   return Object.assign(folder, { run });
 }
-type Place = ReturnType<typeof emptyFolder>;
 
 const manual = readFileSync(projectPath("docs/library.md"), "utf8");
-export const [findPackage = "", fetchContent = ""] = [...manual.matchAll(/```cmake\n(.*?)```/gs)].map((block) => block[1]);
-const programs = [...manual.matchAll(/```cpp\n(.*?)\/\/ ([^\n]*)\n```/gs)].map(([, code = "", prints]) => ({ code, prints }));
+export const [findPackage = "", fetchContent = ""] = [
+  ...manual.matchAll(/```cmake\n(.*?)```/gs),
+].map((block) => block[1]);
+const programs = [...manual.matchAll(/```cpp\n(.*?)\/\/ ([^\n]*)\n```/gs)].map(
+  ([, code = "", prints]) => ({ code, prints }),
+);
 
 /** Builds and runs each program of the manual, with the manual's CMake lines. */
-export async function checkPrograms(place: Place, linking: string, settings: string[]) {
+export async function checkPrograms(
+  place: Place,
+  linking: string,
+  settings: string[],
+): Promise<void> {
   const cmake = await provideTool("cmake");
-  const head = "cmake_minimum_required(VERSION 3.24)\nproject(App CXX)\nadd_executable(app app.cpp)\n";
+  const head =
+    "cmake_minimum_required(VERSION 3.24)\nproject(App CXX)\nadd_executable(app app.cpp)\n";
   place.write("CMakeLists.txt", head + linking);
   expect(programs).toHaveLength(2);
   for (const { code, prints } of programs) {
@@ -40,7 +50,7 @@ export async function checkPrograms(place: Place, linking: string, settings: str
 }
 
 /** Tags with a shipped model, trains, and exports the page. */
-export function checkCommand(place: Place, trellis: string) {
+export function checkCommand(place: Place, trellis: string): void {
   expect(place.run(trellis, ["tag", "en-ner"], "She moved to Oslo.\n")).toContain("Oslo\tB-LOC");
   place.run(trellis, ["train", projectPath("tests/fixtures/travels.conll"), "-o", "mine.trellis"]);
   expect(place.run(trellis, ["tag", "mine.trellis"], "Di left Rome.\n")).toContain("Rome\tB-LOC");
@@ -49,7 +59,7 @@ export function checkCommand(place: Place, trellis: string) {
   expect(() => place.run(trellis, ["tag", "absent"])).toThrow(/absent: cannot read/);
 }
 
-export function checkPackage(place: Place, source: string) {
+export function checkPackage(place: Place, source: string): void {
   place.write("package.json", '{ "type": "module" }');
   place.run("npm", ["install", source]);
   place.write(
@@ -61,4 +71,3 @@ export function checkPackage(place: Place, source: string) {
   expect(place.run(process.execPath, ["app.js"])).toBe("LOC\n");
   checkCommand(place, place.path("node_modules/.bin/trellis"));
 }
-

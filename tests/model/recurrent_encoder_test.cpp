@@ -33,8 +33,6 @@ std::vector<float> fresh_scores(const std::shared_ptr<const Model>& model,
   return node_scores(tagger, sentence);
 }
 
-Sentence sentence_of(const std::string& words) { return {.columns = {split_at_spaces(words)}}; }
-
 TEST_CASE("a recurrent model scores the same after a save, and nearly so as int8") {
   const Sentence sentence = sentence_of("Ana flew to Zorp 😀 in 1999");
   for (const std::string cell : {"rnn", "gru", "lstm"}) {

@@ -8,7 +8,11 @@ import start from "./wasm/trellis.js";
 await start({
   preRun: [
     ({ ENV }) => {
-      Object.assign(ENV, { TRELLIS_HOME: fileURLToPath(new URL("..", import.meta.url)) }, process.env);
+      Object.assign(
+        ENV,
+        { TRELLIS_HOME: fileURLToPath(new URL("..", import.meta.url)) },
+        process.env,
+      );
     },
   ],
   // Emscripten takes every standard stream for a terminal.

@@ -39,6 +39,7 @@ std::string card_text(const Model& model, const Inspection& inspection) {
     table.add_row({"scheme", std::string(scheme_names[model.labels.scheme()])});
   table.add_row({"tokenizer", std::string(tokenizer_names[model.text.tokenizer])});
   std::vector<std::string> encoders;
+  encoders.reserve(model.encoders.size());
   for (const auto& encoder : model.encoders) encoders.emplace_back(encoder->kind());
   table.add_row({"encoders", joined(encoders)});
   if (inspection.feature_count > 0) {

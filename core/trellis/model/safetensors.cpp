@@ -34,6 +34,7 @@ Tensor parse_tensor(const std::string& name, const nlohmann::json& entry, std::s
 
 void check_no_gaps(const Safetensors& file, std::string_view data) {
   std::vector<std::pair<const char*, std::size_t>> extents;
+  extents.reserve(file.tensors.size());
   for (const auto& [name, tensor] : file.tensors)
     extents.emplace_back(tensor.bytes.data(), tensor.bytes.size());
   std::ranges::sort(extents);

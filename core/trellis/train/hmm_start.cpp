@@ -38,6 +38,7 @@ void start_from_dictionary(const NamedText& file, const LabelSet& labels, const 
                            HmmCounts& tables) {
   fill_tables(tables, [] { return 1.0F; });
   std::vector<std::uint64_t> keys;
+  keys.reserve(words.size());
   for (std::size_t word = 0; word < words.size(); ++word)
     keys.push_back(Vocabulary::key_of(words[word]));
   const KeyIndex index(std::move(keys));

@@ -83,7 +83,9 @@ export class Bench {
       encoding: "utf8",
       env,
     });
-    return /** @type {unknown} */ (JSON.parse(printed));
+    /** @type {unknown} */
+    const result = JSON.parse(printed);
+    return result;
   }
 
   /**

@@ -39,6 +39,7 @@ export function compromise(text) {
  * @param {{modules: string[], upos: string, ner: string, warmUp: string, pieces: string[]}} given
  */
 async function enter({ modules, upos, ner, warmUp, pieces }) {
+  /** @type {unknown[]} */
   const loaded = await Promise.all(modules.map((address) => import(address)));
   /** @type {unknown} */
   const merged = Object.assign({}, ...loaded);
