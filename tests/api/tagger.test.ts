@@ -28,7 +28,7 @@ describe("loading", () => {
     const bytes = Buffer.from(file);
     const tagger = await trellis.loadTagger(bytes);
     bytes.fill(0);
-    expect((await tagger.inspect()).featureCount).toBeGreaterThan(0);
+    expect(await tagger.inspect()).toEqual(await entities.inspect());
   });
 
   test("names the file that is missing or is no model", async () => {
@@ -206,13 +206,14 @@ describe("looking inside", () => {
   });
 
   test("a label's reasons add up to its lead over the rival", async () => {
-    const { path, rival, reasons } = await entities.explain(words, 1, { rival: "O" });
-    expect(rival?.labels[1]).toBe("O");
-    expect(reasons.some(({ name }) => name.includes("lopez"))).toBe(true);
-    expect(reasons.reduce((sum, { gap }) => sum + gap, 0)).toBeCloseTo(
-      path.score - rival!.score,
-      3,
-    );
+    const byFeatures = await speech.explain(["the", "dog", "ran"], 1, { rival: "VERB" });
+    const byNetwork = await entities.explain(words, 1, { rival: "O" });
+    expect(byFeatures.reasons.some(({ name }) => name.includes("dog"))).toBe(true);
+    expect(byNetwork.rival?.labels[1]).toBe("O");
+    for (const { path, rival, reasons } of [byFeatures, byNetwork]) {
+      const total = reasons.reduce((sum, { gap }) => sum + gap, 0);
+      expect(total).toBeCloseTo(path.score - rival!.score, 3);
+    }
   });
 
   test("only an HMM has a likelihood", async () => {

@@ -1,4 +1,5 @@
 #include <trellis/base/random.hpp>
+#include <trellis/model/compression.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/model/recurrent_encoder.hpp>
 #include <trellis/model/tagger.hpp>
@@ -142,6 +143,25 @@ TEST_CASE("a recurrent run resumes to the weights of an unbroken one") {
   Trainer other(corpus_of_names(), {}, tiny_recurrent({{"batch", "3"}, {"direction", "forward"}}));
   CHECK_THROWS_WITH(other.resume(first.checkpoint(), "checkpoint"),
                     doctest::Contains("other options"));
+}
+
+TEST_CASE("a network goes on from a compressed one, and keeps what it knew of each label") {
+  const Model first = train(
+      corpus_of_names(),
+      tiny_recurrent({{"epochs", "60"}, {"rate", "0.03"}, {"dropout", "0.1"}, {"batch", "4"}}));
+  TrainOptions options{.encoder = EncoderKind::lstm, .epochs = 1};
+  options.init = std::make_shared<Model>(compress(first));
+  const Corpus other = corpus_with({"B-ANIMAL O B-LOC O B-PER"}, {"Rex left Lima with Bo"});
+  Tagger tagger(std::make_shared<Model>(train(other, options)));
+  StringList found;
+  for (const int label : tagger.tag(corpus_of_names().sentences[0]).labels)
+    found.push_back(tagger.model().labels.name(label));
+  CHECK(found == corpus_of_names().sentences[0].labels);
+
+  options.recurrent.layers = 2;
+  CHECK_THROWS_WITH(train(other, options), doctest::Contains("--init settles"));
+  options.encoder = EncoderKind::gru;
+  CHECK_THROWS_WITH(train(other, options), doctest::Contains("needs --encoder lstm"));
 }
 
 TEST_CASE("clipping changes only the steps that are past its limit") {

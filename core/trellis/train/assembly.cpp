@@ -132,8 +132,8 @@ std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& d
         corpus, features, labels, TrainableFeatures::Options{options.min_count, plan.dropout}));
   }
   if (is_recurrent(options.encoder)) {
-    parts.encoders.push_back(
-        start_recurrent(corpus, labels, options, plan, features ? &features->written : nullptr));
+    parts.encoders.push_back(start_recurrent(corpus, dataset.labels, options, plan,
+                                             features ? &features->written : nullptr));
   }
   if (options.encoder == EncoderKind::bert) {
     parts.encoders.push_back(

@@ -95,8 +95,8 @@ void check_options(const TrainOptions& options) {
 
   refuse_if(uses_baum_welch(options) || !options.smoothing,
             "--baum-welch, --states, --tag-dictionary and --no-smoothing are for --model hmm");
-  refuse_if(options.init && options.encoder != EncoderKind::bert,
-            "--init is for --model hmm and --encoder bert");
+  refuse_if(options.init && options.encoder == EncoderKind::features,
+            "--init is for --model hmm and for neural encoders");
   if (options.encoder == EncoderKind::bert) check_fine_tuning_options(options);
   refuse_if(options.margin && model == ModelKind::perceptron,
             "a perceptron with a margin is --model ssvm");

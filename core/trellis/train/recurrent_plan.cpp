@@ -2,11 +2,31 @@
 
 #include <trellis/eval/text_table.hpp>
 #include <trellis/model/bert_encoder.hpp>
+#include <trellis/model/recurrent_encoder.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 namespace trellis {
+namespace {
+
+bool shapes_network(const TrainOptions::Recurrent& given) {
+  return given.direction || given.layers || given.hidden_size || given.word_size ||
+         given.character_size || given.shape_size || given.piece_size || given.vectors ||
+         given.pieces;
+}
+
+void check_recurrent_init(const TrainOptions& options) {
+  const auto* start = options.init->find_encoder<RecurrentEncoder>();
+  if (start == nullptr) throw Error("this model has no recurrent network for --init to start from");
+  const std::string_view cell = cell_kind_names[start->network().shape.cell];
+  if (cell != encoder_kind_names[options.encoder])
+    throw Error(concat("the model given to --init needs --encoder ", cell));
+  if (shapes_network(options.recurrent) || options.clusters)
+    throw Error("--init settles the network's inputs and sizes; leave out the options for those");
+}
+
+}  // namespace
 
 RecurrentPlan::RecurrentPlan(const TrainOptions& options) {
   const TrainOptions::Recurrent& given = options.recurrent;
@@ -31,9 +51,7 @@ bool is_recurrent(EncoderKind kind) {
 void check_recurrent_options(const TrainOptions& options) {
   const TrainOptions::Recurrent& given = options.recurrent;
   if (!is_recurrent(options.encoder)) {
-    if (given.direction || given.layers || given.hidden_size || given.word_size ||
-        given.character_size || given.shape_size || given.piece_size || given.word_dropout ||
-        given.vectors || given.pieces) {
+    if (shapes_network(given) || given.word_dropout) {
       throw Error(
           "--direction, --layers, --vectors, --pieces, --word-dropout and the sizes are for "
           "--encoder lstm, gru or rnn");
@@ -42,6 +60,7 @@ void check_recurrent_options(const TrainOptions& options) {
   }
   if (options.optimizer == OptimizerKind::lbfgs)
     throw Error("a recurrent encoder needs an online optimizer, such as adam, and not L-BFGS");
+  if (options.init) return check_recurrent_init(options);
   if (given.vectors && given.word_size)
     throw Error("--vectors have a size of their own; leave out --word-size");
   if (given.piece_size && !given.pieces) throw Error("--piece-size is for --pieces MODEL");
@@ -65,13 +84,12 @@ Plan recurrent_defaults(const TrainOptions& options, DataSummary data) {
       static_cast<int>(std::lround(1000 / std::cbrt(static_cast<double>(data.tokens)))), 4, 100);
   const OptimizerKind optimizer = options.optimizer.value_or(OptimizerKind::adam);
   const bool is_adam = optimizer == OptimizerKind::adam;
+  const float rate = is_adam ? 0.005F : optimizer == OptimizerKind::adagrad ? 0.3F : 0.002F;
   return {.optimizer = optimizer,
           .epochs = passes * (data.has_held_out && options.patience != 0 ? 2 : 1),
           .patience = std::max(3, passes / 3),
           .batch = 16,
-          .rate = optimizer == OptimizerKind::adagrad ? 0.3F
-                  : is_adam                           ? 0.005F
-                                                      : 0.002F,
+          .rate = options.init ? rate / 5 : rate,
           .margin = options.model == ModelKind::ssvm ? 1.0F : 0.0F,
           .dropout = 0.4F,
           .clip = is_adam ? 5.0F : 0.0F,
@@ -82,12 +100,14 @@ Plan recurrent_defaults(const TrainOptions& options, DataSummary data) {
 std::string describe_recurrent(const TrainOptions& options) {
   if (!is_recurrent(options.encoder)) return "";
   const RecurrentPlan plan(options);
+  std::string hidden = concat(" --word-dropout ", short_number(plan.word_dropout));
+  if (options.init) return hidden;
   std::string text = concat(" --direction ", direction_names[plan.shape.direction], " --layers ",
                             plan.shape.layers, " --hidden-size ", plan.shape.hidden_size);
   if (!options.recurrent.vectors) text += concat(" --word-size ", plan.word_size);
   if (options.recurrent.pieces) text += concat(" --piece-size ", plan.piece_size);
   return concat(text, " --character-size ", plan.shape.character_size, " --shape-size ",
-                plan.shape_size, " --word-dropout ", short_number(plan.word_dropout));
+                plan.shape_size, hidden);
 }
 
 }  // namespace trellis

@@ -158,9 +158,38 @@ void open_forget_gates(RecurrentLayer& layer) {
     std::fill_n(layer.input.bias.row(0) + side * shape.sums() + shape.size, shape.size, 1.0F);
 }
 
+RecurrentNetwork random_network(const RecurrentNetwork::Shape& sizes,
+                                std::span<const Embedding> embeddings, std::uint64_t seed) {
+  RecurrentNetwork network(sizes, embeddings, [seed](const std::string& name, Block::Shape shape) {
+    if (name.ends_with(".bias")) return Block(name, shape);
+    return random_block(name, shape, 0.6F / std::sqrt(static_cast<float>(shape.columns)), seed);
+  });
+  if (network.speller) open_forget_gates(*network.speller);
+  std::ranges::for_each(network.layers, open_forget_gates);
+  return network;
+}
+
+// The model's network as floats. A label that it lacks starts from zeros.
+RecurrentNetwork network_for_labels(const Model& model, const LabelSet& labels) {
+  RecurrentNetwork network = model.find_encoder<RecurrentEncoder>()->network();
+  for (Block* block : network.blocks()) *block = block_as_floats(*block);
+  network.shape.labels = static_cast<std::size_t>(labels.size());
+  Linear& output = network.output;
+  const Block weights = std::exchange(
+      output.weights, {output.weights.name, {network.shape.labels, output.weights.shape.columns}});
+  const Block bias = std::exchange(output.bias, {output.bias.name, {1, network.shape.labels}});
+  for (int label = 0; label < labels.size(); ++label) {
+    const int old = model.labels.find(labels.name(label));
+    if (old == LabelSet::missing) continue;
+    std::copy_n(weights.row(old), weights.width(), output.weights.row(label));
+    output.bias.row(0)[label] = bias.row(0)[old];
+  }
+  return network;
+}
+
 }  // namespace
 
-std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, int labels,
+std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, const LabelSet& labels,
                                                     const TrainOptions& options, const Plan& plan,
                                                     const Template* features) {
   const auto has_words = [](const Sentence& sentence) { return sentence.words().bytes() > 0; };
@@ -168,16 +197,17 @@ std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, int la
     throw Error(
         "a recurrent encoder reads words, and this corpus has none; use --encoder features");
   RecurrentPlan sizes(options);
-  sizes.shape.labels = static_cast<std::size_t>(labels);
-  std::vector<Embedding> embeddings = starting_embeddings(corpus, options, sizes, features);
-  RecurrentNetwork network(
-      sizes.shape, embeddings, [&](const std::string& name, Block::Shape shape) {
-        if (name.ends_with(".bias")) return Block(name, shape);
-        return random_block(name, shape, 0.6F / std::sqrt(static_cast<float>(shape.columns)),
-                            options.seed);
-      });
-  if (network.speller) open_forget_gates(*network.speller);
-  std::ranges::for_each(network.layers, open_forget_gates);
+  sizes.shape.labels = static_cast<std::size_t>(labels.size());
+  std::vector<Embedding> embeddings;
+  if (options.init) {
+    const auto known = options.init->find_encoder<RecurrentEncoder>()->embeddings();
+    embeddings.assign(known.begin(), known.end());
+    for (Embedding& embedding : embeddings) embedding.table = block_as_floats(embedding.table);
+  } else {
+    embeddings = starting_embeddings(corpus, options, sizes, features);
+  }
+  RecurrentNetwork network = options.init ? network_for_labels(*options.init, labels)
+                                          : random_network(sizes.shape, embeddings, options.seed);
   return std::make_unique<TrainableRecurrent>(
       corpus, std::move(embeddings), std::move(network),
       TrainableRecurrent::Options{plan.dropout, sizes.word_dropout});

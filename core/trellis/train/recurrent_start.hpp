@@ -9,9 +9,10 @@
 
 namespace trellis {
 
-/// An untrained recurrent encoder for `corpus`, which must outlive it. If the model also has sparse
-/// `features`, the network gets an embedding of each other column that they read.
-std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, int labels,
+/// A recurrent encoder for `corpus`, which must outlive it: a new one, or that of options.init. If
+/// the model also has sparse `features`, the network gets an embedding of each other column that
+/// they read.
+std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, const LabelSet& labels,
                                                     const TrainOptions& options, const Plan& plan,
                                                     const Template* features);
 

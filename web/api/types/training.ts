@@ -56,7 +56,7 @@ export interface TrainOptions {
   baumWelch?: boolean;
   states?: number;
   tagDictionary?: string;
-  /** The file of an HMM, or of a BERT to fine-tune. */
+  /** The file of an HMM, or of a BERT or recurrent model to fine-tune. */
   init?: Uint8Array;
 
   /** Held-out data, scored after each pass: a corpus, or the last sentences of the training one. */
