@@ -34,7 +34,7 @@ function provideFiles(sandbox: Sandbox) {
   sandbox.write("raw.txt", "Ana flew to Oslo. Bo left Lima.\n");
   sandbox.write("cities.txt", "Oslo\nLa Paz\n");
   sandbox.write("paths.txt", "010\tOslo\t3\n011\tLima\t2\n");
-  sandbox.succeed(["train", "train.conll", "-o", "ner.trellis"]);
+  for (const name of ["ner.trellis", "pos.trellis"]) sandbox.succeed(["train", "train.conll", "-o", name]);
 }
 
 for (const page of pages.filter((name) => commandsOf(name).length > 0)) {

@@ -115,6 +115,13 @@ TEST_CASE("online and batch optimizers agree on the penalised minimum") {
   CHECK(norm("l1=1 l2=1 epochs=200") == Approx(norm("l1=1 l2=1 optimizer=lbfgs")).epsilon(0.05));
 }
 
+TEST_CASE("a schedule changes the steps of every online optimizer") {
+  for (const std::string optimizer : {"optimizer=adagrad", "optimizer=adam", "optimizer=sgd"}) {
+    CHECK(squared_norm(train(travel_corpus(20), options_of(optimizer + " schedule=linear"))) !=
+          squared_norm(train(travel_corpus(20), options_of(optimizer))));
+  }
+}
+
 TEST_CASE("L1 makes most features vanish") {
   const auto features = [](const char* settings) {
     return inspect(train(travel_corpus(40), options_of(settings)), 0).feature_count;

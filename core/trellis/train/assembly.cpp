@@ -114,6 +114,18 @@ std::shared_ptr<const FeatureSet> make_feature_set(const Corpus& corpus,
                        : Clusters());
 }
 
+DataSummary summarize(const Corpus& corpus, const Dataset& dataset, const TrainOptions& options) {
+  DataSummary data{.tokens = corpus.token_count(),
+                   .has_spans = dataset.labels.scheme() != Scheme::none,
+                   .is_dense = is_dense(corpus)};
+  const Template written = template_for(corpus, options);
+  std::size_t features = data.tokens * (written.nodes.size() + written.edges.size());
+  for (const Sentence& sentence : corpus.sentences) features += sentence.attributes.values.size();
+  data.features_per_token =
+      std::max(1.0F, static_cast<float>(features) / static_cast<float>(data.tokens));
+  return data;
+}
+
 std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& dataset,
                                           const TrainOptions& options, const Plan& plan,
                                           Tokenizer tokenizer) {

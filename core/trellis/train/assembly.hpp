@@ -15,6 +15,9 @@ std::shared_ptr<const FeatureSet> make_feature_set(const Corpus& corpus,
                                                    const TrainOptions& options,
                                                    Tokenizer tokenizer);
 
+/// What the defaults depend on, but for held-out data.
+DataSummary summarize(const Corpus& corpus, const Dataset& dataset, const TrainOptions& options);
+
 /// `corpus` and `dataset` must outlive the network.
 std::unique_ptr<Network> assemble_network(const Corpus& corpus, const Dataset& dataset,
                                           const TrainOptions& options, const Plan& plan,

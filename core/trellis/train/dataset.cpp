@@ -109,6 +109,19 @@ Dataset Dataset::unlabelled(const Corpus& corpus, LabelSet labels) {
   return dataset;
 }
 
+bool is_dense(const Corpus& corpus) {
+  constexpr std::size_t tokens_for_each = 20;
+  const std::size_t most = corpus.token_count() / tokens_for_each;
+  KeyIndex names;
+  for (const Sentence& sentence : corpus.sentences) {
+    const StringList& attributes = sentence.attributes.names;
+    for (std::size_t index = 0; index < attributes.size(); ++index)
+      names.add(hash_bytes(attributes[index]));
+    if (sentence.words().bytes() > 0 || names.size() > most) return false;
+  }
+  return true;
+}
+
 Vocabulary vocabulary_of(const Corpus& corpus) {
   KeyIndex spellings;  // So that each is folded once.
   KeyIndex words;

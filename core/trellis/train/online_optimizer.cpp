@@ -88,7 +88,7 @@ void OnlineOptimizer::find_steps(State& state, std::span<const std::uint32_t> ro
   if (scales == nullptr && magnitudes.empty() && !has_penalties() && !state.squares.empty()) {
     // The default case, in two loops so that the roots are taken a vector at a time.
     float* squares = state.squares.data();
-    const float rate = plan_.rate;
+    const float rate = rate_;
     for (std::size_t k = 0; k < rows.size(); ++k) steps[k] = squares[rows[k]] += square;
     for (float& step : std::span(steps, rows.size())) step = -rate / std::sqrt(step);
     return;

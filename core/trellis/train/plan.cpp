@@ -47,7 +47,8 @@ Plan online_defaults(const TrainOptions& options, DataSummary data) {
       .epochs = passes_for(data.tokens) * (data.has_held_out && options.patience != 0 ? 3 : 1),
       .patience = std::max(3, passes_for(data.tokens) / 2),
       .batch = 4,
-      .rate = 0.2F,
+      // A token's score moves by a step for each feature, so fewer features need longer steps.
+      .rate = std::clamp(3.2F / data.features_per_token, 0.2F, 1.6F),
       .threads = 1};  // A step is too short to share out.
   if (options.model == ModelKind::perceptron || options.model == ModelKind::ssvm) {
     plan.averages = true;
@@ -56,6 +57,13 @@ Plan online_defaults(const TrainOptions& options, DataSummary data) {
   } else if (options.model != ModelKind::local && !options.l2) {
     // A margin does the work of a penalty, and costs no time.
     plan.margin = 4;
+  }
+  if (data.is_dense) {
+    // No feature is rare, so none can overfit, and each soon has a long history that slows it down.
+    plan.rate = 2;
+    plan.epochs *= 3;
+    plan.patience *= 2;
+    plan.margin = std::min(plan.margin, 1.0F);
   }
   if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
   if (plan.optimizer == OptimizerKind::sgd)

@@ -36,6 +36,8 @@ struct DataSummary {
   std::size_t tokens = 0;
   bool has_spans = false;
   bool has_held_out = false;
+  float features_per_token = 20;
+  bool is_dense = false;  ///< Whether a few attributes, such as pixels, are all that it has.
 };
 
 Normalization normalization_of(ModelKind kind);

@@ -46,9 +46,9 @@ Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions options, const Not
   if (corpus_.token_count() == 0) throw Error("there are no sentences to train on");
   dataset_ = uses_baum_welch(options_) ? Dataset::unlabelled(corpus_, starting_labels(options_))
                                        : Dataset::of(corpus_, options_.partial, notice);
-  plan_ = make_plan(options_, {.tokens = corpus_.token_count(),
-                               .has_spans = dataset_.labels.scheme() != Scheme::none,
-                               .has_held_out = !held_out_.sentences.empty()});
+  DataSummary data = summarize(corpus_, dataset_, options_);
+  data.has_held_out = !held_out_.sentences.empty();
+  plan_ = make_plan(options_, data);
   outline_ = {
       .kind = std::string(model_kind_names[options_.model]),
       .labels = dataset_.labels,
