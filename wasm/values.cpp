@@ -45,8 +45,9 @@ void read(const val& value, std::string_view what, std::string& out) {
 
 void read(const val& value, std::string_view what, StringList& out) {
   out.clear();
-  for (const std::string& item : read_as<std::vector<std::string>>(value, what))
+  for (const std::string& item : read_as<std::vector<std::string>>(value, what)) {
     out.push_back(item);
+  }
 }
 
 void read(const val& value, std::string_view /*what*/, val& out) { out = value; }

@@ -22,8 +22,9 @@ void run_augment(const AugmentFlags& flags) {
   const Augmentation& changes = flags.changes;
   if (changes.swap_names + changes.join + changes.lower_case + changes.upper_case +
           changes.title_case ==
-      0)
+      0) {
     throw Error("say what to vary, as in --swap-names 0.3 --lower-case 0.1");
+  }
   check_not_input(flags.output, flags.inputs);
   check_writable(flags.output);
   const Corpus varied = augment(read_corpus(flags.inputs, flags.reading), changes);

@@ -61,8 +61,9 @@ void run_compress(const CompressFlags& flags, const CLI::App& command) {
   TextTable table("lr");
   for (const auto& row : {header, row_before, row_after}) table.add_row(row);
   (flags.destination == "-" ? std::cerr : std::cout) << table.text();
-  if (dev.sentences.empty())
+  if (dev.sentences.empty()) {
     print_notice("give --dev FILE to see what compression did to the score");
+  }
 }
 
 }  // namespace

@@ -31,8 +31,9 @@ void run_explain(const ExplainFlags& flags, const CLI::App& command) {
     std::string text;
     for (int token = 0; token < static_cast<int>(sentence.size()); ++token) {
       if ((flags.token >= 0 && token != flags.token) ||
-          (!flags.word.empty() && sentence.words()[token] != flags.word))
+          (!flags.word.empty() && sentence.words()[token] != flags.word)) {
         continue;
+      }
       const Explanation why = explain(tagger, sentence, token, rival, options);
       text += flags.json ? explanation_json(*model, sentence, why)
                          : explanation_text(*model, sentence, why, flags.top) + '\n';

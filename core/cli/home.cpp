@@ -22,8 +22,9 @@ std::optional<std::filesystem::path> find_shipped(const std::filesystem::path& n
 
 std::string model_path(const std::string& model) {
   std::error_code absent;
-  if (model.find('/') != std::string::npos || std::filesystem::is_regular_file(model, absent))
+  if (model.find('/') != std::string::npos || std::filesystem::is_regular_file(model, absent)) {
     return model;
+  }
   return find_shipped("models/" + model + ".trellis").value_or(model).string();
 }
 

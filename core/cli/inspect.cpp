@@ -19,8 +19,9 @@ struct InspectFlags {
 };
 
 void run_inspect(InspectFlags& flags) {
-  if (std::ranges::count(preset_names.names, flags.model) > 0)
+  if (std::ranges::count(preset_names.names, flags.model) > 0) {
     flags.preset = preset_names.parse(flags.model);
+  }
   if (flags.preset) {
     std::cout << preset_text(*flags.preset);
     return;

@@ -26,8 +26,9 @@ void run_likelihood(const LikelihoodFlags& flags, const CLI::App& command) {
     total += log_likelihood;
     tokens += sentence.size();
     std::string line = fixed_point(log_likelihood, 6);
-    for (std::size_t token = 0; token < sentence.size(); ++token)
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
       line += concat(token == 0 ? '\t' : ' ', printable(sentence.words()[token]));
+    }
     return line + '\n';
   });
   if (tokens == 0) return;

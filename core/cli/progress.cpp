@@ -25,9 +25,10 @@ void Progress::update() {
     const bool is_likelihood = trainer_->outline().normalization == Normalization::joint;
     std::string line = concat("pass ", report.pass, is_likelihood ? "  log likelihood " : "  loss ",
                               fixed_point(is_likelihood ? -report.loss : report.loss, 3));
-    if (report.score)
+    if (report.score) {
       line += concat(trainer_->outline().has_spans() ? "  held-out F1 " : "  held-out accuracy ",
                      percent(*report.score));
+    }
     erase_bar();
     std::cerr << concat(line, "  ", fixed_point(seconds(), 2), " s\n");
     next_draw_ = 0;

@@ -24,8 +24,9 @@ void note_unmatched(const Evaluation& evaluation, const std::string& pattern) {
 /// Scores near zero are more often the wrong column than a bad model.
 void note_foreign_labels(const Evaluation& evaluation) {
   std::size_t foreign = 0;
-  for (const SpanCounts& label : evaluation.confusion.totals)
+  for (const SpanCounts& label : evaluation.confusion.totals) {
     foreign += label.gold == 0 ? label.predicted : 0;
+  }
   if (foreign * 2 <= evaluation.scores.tokens) return;
   print_notice(
       "most predicted labels never occur among the gold ones; if the gold labels are in another "
@@ -82,8 +83,9 @@ void ReportFlags::print(const Evaluation& evaluation, const std::string& summary
   if (svg_ == "-") return;
   if (json_) return write_file("-", evaluation_json(evaluation, scale));
   std::string text = summary;
-  if (confusion_ || (normalize_ && svg_.empty()))
+  if (confusion_ || (normalize_ && svg_.empty())) {
     text += '\n' + confusion_text(evaluation.confusion, scale);
+  }
   if (lists_errors()) text += '\n' + errors_text(evaluation);
   write_file("-", text);
 }

@@ -22,8 +22,9 @@ struct StatsCommand {
     const std::vector<Tally>& tallies =
         by_label || statistics.types.empty() ? statistics.labels : statistics.types;
     if (!svg.empty()) write_file(svg, histogram_svg(tallies));
-    if (svg != "-")
+    if (svg != "-") {
       write_file("-", json ? statistics_json(statistics) : statistics_text(statistics, tallies));
+    }
   }
 };
 

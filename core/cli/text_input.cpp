@@ -19,8 +19,9 @@ void TextInput::print_each(const Model& model, const CLI::App& command,
                            const std::function<std::string(const Sentence&)>& describe) const {
   ReadFlags flags = reading_for(model, reading, command);
   const auto print_all = [&](Reader& reader, const std::string& name) {
-    for (Sentence sentence; reader.read(sentence);)
+    for (Sentence sentence; reader.read(sentence);) {
       at_sentence(name, sentence, [&] { std::cout << describe(sentence); });
+    }
   };
   if (command.count("--text") > 0) {
     flags.options.format = flags.options.format.value_or(Format::text);

@@ -45,10 +45,12 @@ void note_interrupt(int /*signal*/) {
 }
 
 void check_destinations(const TrainCommand& command) {
-  if (command.destination.empty() && command.folds == 0)
+  if (command.destination.empty() && command.folds == 0) {
     throw Error("say where the model goes, with -o MODEL");
-  if (!command.checkpoint.empty() && command.checkpoint == command.destination)
+  }
+  if (!command.checkpoint.empty() && command.checkpoint == command.destination) {
     throw Error("the checkpoint needs a file of its own");
+  }
   for (const std::string& path : {command.destination, command.checkpoint}) {
     if (path.empty()) continue;
     check_not_input(path, command.files);
@@ -61,16 +63,18 @@ Corpus read_training_data(const TrainCommand& command, const TrainOptions& optio
   ReadFlags flags = command.reading;
   if (uses_baum_welch(options)) {
     flags.options.needs_labels = false;
-    if (options.init && !flags.options.tokenizer)
+    if (options.init && !flags.options.tokenizer) {
       flags.options.tokenizer = options.init->text.tokenizer;
+    }
   }
   return read_corpus(command.files, flags);
 }
 
 Corpus read_held_out(const TrainCommand& command, Corpus& corpus) {
   const std::size_t size = corpus.sentences.size();
-  if (command.hold_out_last > 0)
+  if (command.hold_out_last > 0) {
     return take_sentences(corpus, size - std::min(size, command.hold_out_last), size);
+  }
   ReadFlags flags = command.reading;
   if (!corpus.layout.label_column.empty()) flags.options.remembered = corpus.layout;
   if (corpus.tokenizer) flags.options.tokenizer = corpus.tokenizer;

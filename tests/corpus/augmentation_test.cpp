@@ -17,8 +17,9 @@ std::set<std::string> variations(const Corpus& corpus, const Augmentation& chang
   std::set<std::string> lines;
   for (const Sentence& sentence : augment(corpus, changes).sentences) {
     std::string line;
-    for (std::size_t token = 0; token < sentence.size(); ++token)
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
       line += concat(token == 0 ? "" : " ", sentence.words()[token], '/', sentence.labels[token]);
+    }
     lines.insert(line);
   }
   return lines;
@@ -41,8 +42,9 @@ TEST_CASE("case is varied a sentence at a time") {
 
   int lowered = 0;
   for (const Sentence& sentence :
-       augment(corpus_to_vary(), {.copies = 1000, .lower_case = 0.2}).sentences)
+       augment(corpus_to_vary(), {.copies = 1000, .lower_case = 0.2}).sentences) {
     lowered += static_cast<int>(sentence.words()[0] == "ana");
+  }
   CHECK(lowered == doctest::Approx(200).epsilon(0.2));
 }
 

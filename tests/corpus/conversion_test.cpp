@@ -101,15 +101,17 @@ TEST_CASE("a split deals out every sentence once, and keeps documents whole") {
   CHECK(parts[1].front() == 80);
   CHECK(parts[2].front() == 90);
 
-  for (std::size_t index = 0; index < 100; index += 2)
+  for (std::size_t index = 0; index < 100; index += 2) {
     corpus.sentences[index].starts_document = true;
+  }
   parts = split_corpus(corpus, shares, 7);
   CHECK(parts == split_corpus(corpus, shares, 7));
   CHECK(parts != split_corpus(corpus, shares, 8));
   Selection all;
   for (const Selection& part : parts) {
-    for (std::size_t index = 0; index < part.size(); index += 2)
+    for (std::size_t index = 0; index < part.size(); index += 2) {
       CHECK(part[index + 1] == part[index] + 1);
+    }
     all.insert(all.end(), part.begin(), part.end());
   }
   std::ranges::sort(all);

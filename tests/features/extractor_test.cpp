@@ -31,8 +31,9 @@ std::string feature_names(const FeatureSet& features, const Sentence& sentence) 
     for (std::uint32_t index = keys.begin(token); index < keys.ends[token]; ++index) {
       if (!text.empty()) text += ' ';
       extractor.append_name(features.nodes, token, index - keys.begin(token), text);
-      if (keys.value(index) != 1)
+      if (keys.value(index) != 1) {
         text += concat('=', static_cast<int>(10 * keys.value(index)), "/10");
+      }
     }
   }
   return text;
@@ -147,8 +148,9 @@ TEST_CASE("cached sums score as adding every feature does, also once the cache h
   FeatureCorpus plain = FeatureCorpus::extract(corpus, features, features.nodes, 1);
   plain.table.weights = Block("w", {plain.table.index.size(), labels});
   for (std::size_t row = 0; row < plain.table.index.size(); ++row) {
-    for (const int label : {0, labels - 1})
+    for (const int label : {0, labels - 1}) {
       plain.table.weights.row(row)[label] = static_cast<float>(random.below(100));
+    }
   }
 
   NodeScorer scorer(features, plain.table);

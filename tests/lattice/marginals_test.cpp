@@ -130,8 +130,9 @@ TEST_CASE("after local normalisation each step is a distribution") {
     for (int token = 0; token < lattice.tokens(); ++token) {
       for (int previous = 0; previous < 3; ++previous) {
         double sum = 0;
-        for (int label = 0; label < 3; ++label)
+        for (int label = 0; label < 3; ++label) {
           sum += std::exp(lattice.step_score(token, previous, label));
+        }
         CHECK(sum == Approx(1).epsilon(1e-4));
       }
     }

@@ -18,8 +18,9 @@ std::vector<float> bert_scores(const std::shared_ptr<const Model>& model) {
       tagger.score(corpus_with({"Ana met the Zorps in Oslo . a Bo ran in Oslo"}).sentences[0],
                    {.constraints = false});
   std::vector<float> scores;
-  for (int token = 0; token < lattice.tokens(); ++token)
+  for (int token = 0; token < lattice.tokens(); ++token) {
     scores.insert(scores.end(), lattice.node(token), lattice.node(token) + lattice.labels());
+  }
   return scores;
 }
 
@@ -39,8 +40,9 @@ TEST_CASE("BERT's scores in int8 are near those in floats") {
   const auto exact = bert_scores(tiny_bert());
   const auto rounded = bert_scores(std::make_shared<Model>(compress(*tiny_bert())));
   CHECK(rounded != exact);
-  for (std::size_t index = 0; index < exact.size(); ++index)
+  for (std::size_t index = 0; index < exact.size(); ++index) {
     CHECK(std::abs(rounded[index] - exact[index]) < 0.05);
+  }
 }
 
 TEST_CASE("BERT's file with any size changed is refused, or still tags") {

@@ -22,8 +22,9 @@ std::shared_ptr<const Model> recurrent_model(
 std::vector<float> node_scores(Tagger& tagger, const Sentence& sentence) {
   const Lattice& lattice = tagger.score(sentence);
   std::vector<float> scores;
-  for (int token = 0; token < lattice.tokens(); ++token)
+  for (int token = 0; token < lattice.tokens(); ++token) {
     scores.insert(scores.end(), lattice.node(token), lattice.node(token) + lattice.labels());
+  }
   return scores;
 }
 
@@ -45,8 +46,9 @@ TEST_CASE("a recurrent model scores the same after a save, and nearly so as int8
     CHECK(small.size() < bytes.size() / 2);
     const auto loaded = load_model(small, "small");
     const std::vector<float> rounded = fresh_scores(loaded, sentence);
-    for (std::size_t index = 0; index < scores.size(); ++index)
+    for (std::size_t index = 0; index < scores.size(); ++index) {
       CHECK(std::abs(rounded[index] - scores[index]) < 0.03);
+    }
     CHECK(save_model(compress(*loaded)).size() == small.size());
   }
 }
@@ -57,8 +59,9 @@ TEST_CASE("the cache of words changes no score, even as it fills and empties") {
   Tagger warm(model);
   for (int round = 0; round < 20; ++round) {
     Sentence sentence = sentence_of("Ana met Ana");
-    for (int word = 0; word < 300; ++word)
+    for (int word = 0; word < 300; ++word) {
       sentence.words().push_back(concat("w", round, "e", word));
+    }
     const std::vector<float> scores = node_scores(warm, sentence);
     if (round % 6 == 1) CHECK(scores == fresh_scores(model, sentence));
   }

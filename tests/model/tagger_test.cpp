@@ -19,8 +19,9 @@ std::shared_ptr<const Model> chain_model(Scheme scheme, const std::string& names
   const StringList labels = split_at_spaces(names);
   for (std::size_t label = 0; label < labels.size(); ++label) model.labels.add(labels[label]);
   TransitionTable table(model.labels.size());
-  for (const auto& [row, label, score] : scores)
+  for (const auto& [row, label, score] : scores) {
     table.weights.row(row)[label] = static_cast<float>(score);
+  }
   model.encoders = {std::make_shared<TransitionEncoder>(table)};
   return std::make_shared<Model>(model);
 }
@@ -108,8 +109,9 @@ TEST_CASE("a span's confidence is the probability of all paths that have just th
         std::pair(Scheme::iobes, "S-X B-X I-X E-X")}) {
     for (int trial = 0; trial < 20; ++trial) {
       std::vector<std::tuple<int, int, double>> scores;
-      for (int cell = 0; cell < 24; ++cell)
+      for (int cell = 0; cell < 24; ++cell) {
         scores.emplace_back(cell / 4, cell % 4, 2 * random.uniform());
+      }
       Tagger tagger(chain_model(scheme, names, scores));
       const Tagging result = tagger.tag(sentence_of("a b c d"), {.confidence = true});
       const auto paths = list_paths(tagger.lattice());

@@ -36,8 +36,9 @@ TEST_CASE("a packed projection, of floats or int8, gives the plain sums and its 
     for (std::size_t row = 0; row < in.shape.rows; ++row) {
       for (std::size_t output = 0; output < outputs; ++output) {
         double sum = projection.bias.at(0, output);
-        for (std::size_t input = 0; input < inputs; ++input)
+        for (std::size_t input = 0; input < inputs; ++input) {
           sum += in.at(row, input) * unpacked.at(output, input);
+        }
         worst = std::max(worst, std::abs(sum - out.at(row, output)));
       }
     }

@@ -16,8 +16,9 @@ std::string pieces_of(std::string_view word, WordPiece::Options options = {}) {
   std::vector<std::uint32_t> numbers;
   vocabulary.append(word, numbers);
   std::string text;
-  for (const std::uint32_t number : numbers)
+  for (const std::uint32_t number : numbers) {
     text += concat(text.empty() ? "" : " ", vocabulary.pieces()[number]);
+  }
   return text;
 }
 
@@ -62,8 +63,9 @@ TEST_CASE("windows give every word once, at its first piece, with context on bot
     std::vector<StringList> sentences(6);
     PieceWindows windows(vocabulary, positions);
     for (StringList& words : sentences) {
-      for (std::size_t left = random.below(200); left > 0; --left)
+      for (std::size_t left = random.below(200); left > 0; --left) {
         words.push_back(choices[random.below(choices.size())]);
+      }
       windows.add_sentence(words);
     }
     REQUIRE(windows.group_count() > 1);
@@ -90,7 +92,8 @@ TEST_CASE("windows give every word once, at its first piece, with context on bot
       }
     }
     CHECK(is_right);
-    for (std::size_t index = 0; index < sentences.size(); ++index)
+    for (std::size_t index = 0; index < sentences.size(); ++index) {
       CHECK(next[index] == sentences[index].size());
+    }
   }
 }

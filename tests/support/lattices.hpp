@@ -82,8 +82,9 @@ inline std::vector<ListedPath> list_paths(const Lattice& lattice) {
   std::ranges::stable_sort(paths, std::greater{}, &ListedPath::score);
   double total = 0;
   for (const ListedPath& listed : paths) total += std::exp(listed.score - paths[0].score);
-  for (ListedPath& listed : paths)
+  for (ListedPath& listed : paths) {
     listed.probability = std::exp(listed.score - paths[0].score) / total;
+  }
   return paths;
 }
 

@@ -24,8 +24,9 @@ inline Corpus corpus_of_names() {
 inline TrainOptions tiny_recurrent(const std::map<std::string, std::string>& changes = {}) {
   TrainOptions options;
   options.set("encoder", "lstm");
-  for (const char* size : {"hidden-size", "word-size", "shape-size", "character-size"})
+  for (const char* size : {"hidden-size", "word-size", "shape-size", "character-size"}) {
     options.set(size, "8");
+  }
   options.set("epochs", "3");
   for (const auto& [name, value] : changes) options.set(name, value);
   return options;

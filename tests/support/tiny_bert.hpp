@@ -28,8 +28,9 @@ inline Transformer tiny_transformer(std::size_t labels, std::size_t positions = 
             Block block(name, shape);
             randomize(block, random, 0.4F);
             if (name.ends_with("LayerNorm.weight")) {
-              for (std::size_t column = 0; column < shape.columns; ++column)
+              for (std::size_t column = 0; column < shape.columns; ++column) {
                 block.row(0)[column] += 1;
+              }
             }
             return block;
           }};

@@ -122,10 +122,12 @@ bool streams_alike(std::string_view text, TextOptions options, const Segmentatio
   Segmentation all, part;
   std::size_t start = 0;
   const auto keep = [&] {
-    for (const std::size_t end : part.sentence_ends)
+    for (const std::size_t end : part.sentence_ends) {
       all.sentence_ends.push_back(all.tokens.size() + end);
-    for (const Range token : part.tokens)
+    }
+    for (const Range token : part.tokens) {
       all.tokens.push_back({start + token.begin, start + token.end});
+    }
   };
   for (std::size_t arrived = 0; arrived < text.size();) {
     arrived = std::min(text.size(), arrived + 1 + random.below(piece));
@@ -168,8 +170,9 @@ TEST_CASE("run-on text is cut into sentences of a bounded length") {
   segment(repeated("word ", 100'000), {}, cut);
   CHECK(cut.tokens.size() == 100'000);
   std::size_t longest = 0, start = 0;
-  for (const std::size_t end : cut.sentence_ends)
+  for (const std::size_t end : cut.sentence_ends) {
     longest = std::max(longest, end - std::exchange(start, end));
+  }
   CHECK(longest <= limits::text_sentence_words);
   CHECK(longest > limits::text_sentence_words / 2);
 

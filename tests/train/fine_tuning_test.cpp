@@ -113,8 +113,9 @@ TEST_CASE("fine-tuning learns a small corpus, from floats or int8, with or witho
     Tagger tagger(std::make_shared<Model>(train(corpus, options)));
     for (const Sentence& sentence : corpus.sentences) {
       StringList labels;
-      for (const int label : tagger.tag(sentence).labels)
+      for (const int label : tagger.tag(sentence).labels) {
         labels.push_back(tagger.model().labels.name(label));
+      }
       CHECK(labels == sentence.labels);
     }
   }
@@ -156,8 +157,9 @@ TEST_CASE(
   std::vector<float> moves;
   for (int step = 0; step < 20; ++step) {
     const float before = pretrained.at(0, 0);
-    for (const std::size_t parameter : {0, 1})
+    for (const std::size_t parameter : {0, 1}) {
       optimizer.add_dense(parameter, 0, 1, slope.data(), slope.size());
+    }
     optimizer.end_step(pool);
     moves.push_back(pretrained.at(0, 0) - before);
   }

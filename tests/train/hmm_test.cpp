@@ -23,8 +23,9 @@ void check_distributions(const Model& model) {
   }
   for (int label = 0; label < labels; ++label) {
     double emitted = 0;
-    for (std::uint32_t event = 0; event < emissions.events().index.size(); ++event)
+    for (std::uint32_t event = 0; event < emissions.events().index.size(); ++event) {
       emitted += std::exp(emissions.log_probability(event, label));
+    }
     CHECK(emitted == Approx(1));
   }
 }
@@ -90,8 +91,9 @@ TEST_CASE("from each start, Baum-Welch never lowers the likelihood") {
     while (trainer.step()) {
     }
     const auto& passes = trainer.passes();
-    for (std::size_t pass = 1; pass < passes.size(); ++pass)
+    for (std::size_t pass = 1; pass < passes.size(); ++pass) {
       CHECK(passes[pass].loss <= passes[pass - 1].loss * (1 + 1e-6));
+    }
     CHECK(passes.back().loss < 0.9 * passes.front().loss);
     check_distributions(trainer.model());
   }

@@ -26,8 +26,9 @@ void check_recurrent_gradient(const TrainOptions& options, Corpus corpus = corpu
   for (const Parameter& parameter : network->parameters()) {
     Block& block = *parameter.weights;
     for (std::size_t index = 0; index < block.values.size(); ++index) {
-      if (index % block.stride() < block.shape.columns)
+      if (index % block.stride() < block.shape.columns) {
         block.values[index] = static_cast<float>(random.uniform() - 0.5);
+      }
     }
   }
   std::vector<std::size_t> all(corpus.sentences.size());
@@ -108,8 +109,9 @@ TEST_CASE("each cell learns a small corpus under each objective") {
     Tagger tagger(std::make_shared<Model>(train(corpus_of_names(), options)));
     for (const Sentence& sentence : corpus_of_names().sentences) {
       StringList found;
-      for (const int label : tagger.tag(sentence).labels)
+      for (const int label : tagger.tag(sentence).labels) {
         found.push_back(tagger.model().labels.name(label));
+      }
       CHECK(found == sentence.labels);
     }
   };
@@ -154,8 +156,9 @@ TEST_CASE("a network goes on from a compressed one, and keeps what it knew of ea
   const Corpus other = corpus_with({"B-ANIMAL O B-LOC O B-PER"}, {"Rex left Lima with Bo"});
   Tagger tagger(std::make_shared<Model>(train(other, options)));
   StringList found;
-  for (const int label : tagger.tag(corpus_of_names().sentences[0]).labels)
+  for (const int label : tagger.tag(corpus_of_names().sentences[0]).labels) {
     found.push_back(tagger.model().labels.name(label));
+  }
   CHECK(found == corpus_of_names().sentences[0].labels);
 
   options.recurrent.layers = 2;

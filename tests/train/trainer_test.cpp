@@ -146,8 +146,9 @@ TEST_CASE("L-BFGS reaches CRFsuite's minimum on 500 chunked sentences") {
 
 TEST_CASE("a MEMM cannot use the second word to revise its choice, and a CRF can") {
   std::string text;
-  for (int copy = 0; copy < 40; ++copy)
+  for (int copy = 0; copy < 40; ++copy) {
     text += copy < 30 ? "Thomas/B-PER Jefferson/I-PER\n" : "Thomas/B-LOC Hall/I-LOC\n";
+  }
   const auto chance_of_place = [&](const std::string& settings, const char* words) {
     Tagger tagger(trained(slash_corpus(text), options_of("features=word " + settings)));
     tagger.score(sentence_of(words));
@@ -173,8 +174,9 @@ TEST_CASE("edge features learn what node features and transitions cannot, in eve
 
 TEST_CASE("edge features past the memory limit are refused with their line and their size") {
   std::string rows;
-  for (int word = 0; word < 100'000; ++word)
+  for (int word = 0; word < 100'000; ++word) {
     rows += concat('w', word, " L", word % 50, word % 20 == 19 ? "\n\n" : "\n");
+  }
   check_says(training_error(rows, with_template("B02:%x[0,0|shape]\nB01:%x[0,0]")),
              {"t.txt:2:", "1068 MB", "--min-count"});
 }

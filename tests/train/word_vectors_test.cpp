@@ -59,9 +59,10 @@ TEST_CASE("principal components find the plane that the rows lie in") {
   }
   // A circle with a variance of 1 along each axis has a squared radius of 2.
   const Block plane = principal_components(table, 2);
-  for (std::size_t row = 0; row < count; ++row)
+  for (std::size_t row = 0; row < count; ++row) {
     CHECK(simd::dot(plane.row(row), plane.row(row), plane.width()) ==
           doctest::Approx(2).epsilon(0.02));
+  }
 }
 
 }  // namespace

@@ -32,8 +32,9 @@ struct HandTables {
   explicit HandTables(const val& given, Scheme scheme = Scheme::none) : labels(scheme) {
     const Fields fields(given, "the tables");
     for (const auto& name : fields.required<std::vector<std::string>>("labels")) {
-      if (labels.find(name) != LabelSet::missing)
+      if (labels.find(name) != LabelSet::missing) {
         throw Error(concat(quote(name), " is listed twice"));
+      }
       labels.add(name);
     }
     words = fields.required<std::vector<std::string>>("words");
@@ -42,8 +43,9 @@ struct HandTables {
     fields.get("stop", board.stop);
     board.transitions = fields.required<std::vector<Blackboard::Row>>("transitions");
     board.emissions = fields.required<std::vector<Blackboard::Row>>("emissions");
-    if (unit == NumberUnit::probability)
+    if (unit == NumberUnit::probability) {
       convert_numbers(board, [](double p) { return std::log(p); });
+    }
     board.check(labels.size(), static_cast<int>(words.size()));
   }
 
@@ -59,8 +61,9 @@ struct HandTables {
 
   val to_js() const {
     Blackboard shown = board;
-    if (unit == NumberUnit::probability)
+    if (unit == NumberUnit::probability) {
       convert_numbers(shown, [](double s) { return std::exp(s); });
+    }
     const auto row = [](const Blackboard::Row& numbers) {
       return numbers.empty() ? val::undefined() : plain_array(numbers);
     };

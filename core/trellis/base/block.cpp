@@ -38,8 +38,9 @@ void Block::add_rows(float* out, std::span<const std::uint32_t> rows, const floa
 void Block::prefetch(std::span<const std::uint32_t> rows) const {
   const auto* first = is_quantized() ? static_cast<const void*>(steps.data()) : values.data();
   const std::size_t bytes = width() * (is_quantized() ? 1 : sizeof(float));
-  for (const std::uint32_t index : rows)
+  for (const std::uint32_t index : rows) {
     simd::prefetch(static_cast<const char*>(first) + index * bytes, bytes);
+  }
 }
 
 Block Block::select(std::span<const std::uint32_t> rows) const {

@@ -67,16 +67,19 @@ class Augmenter {
 
   void collect_names(const Sentence& sentence) {
     std::vector<int> path(sentence.labels.size());
-    for (std::size_t token = 0; token < path.size(); ++token)
+    for (std::size_t token = 0; token < path.size(); ++token) {
       path[token] = labels_.add(sentence.labels[token]);
+    }
     labels_.find_spans(path, SpanMode::lenient, spans_.emplace_back());
     names_.resize(labels_.type_count());
     for (const Span& span : spans_.back()) {
       std::uint64_t key = span.type;
-      for (int token = span.begin; token < span.end; ++token)
+      for (int token = span.begin; token < span.end; ++token) {
         key = hash_combine(key, hash_bytes(sentence.words()[token]));
-      if (const std::uint32_t next = distinct_.size(); distinct_.add(key) == next)
+      }
+      if (const std::uint32_t next = distinct_.size(); distinct_.add(key) == next) {
         names_[span.type].push_back({&sentence.words(), span.begin, span.end});
+      }
     }
   }
 
@@ -99,8 +102,9 @@ class Augmenter {
     }
     append({&sentence.words(), copied, static_cast<int>(sentence.size())});
     for (std::size_t token = 0; labels_.scheme() == Scheme::none && token < sentence.size();
-         ++token)
+         ++token) {
       varied.labels.push_back(sentence.labels[token]);
+    }
   }
 
   void spell(std::span<const Span> spans, Sentence& varied) {
@@ -138,8 +142,9 @@ class Augmenter {
 }  // namespace
 
 Corpus augment(const Corpus& corpus, const Augmentation& changes) {
-  if (changes.lower_case + changes.upper_case + changes.title_case > 1 + 1e-9)
+  if (changes.lower_case + changes.upper_case + changes.title_case > 1 + 1e-9) {
     throw Error("a sentence has one case, so the chances of the three cannot sum to more than 1");
+  }
   if (static_cast<double>(corpus.token_count()) * changes.copies > limits::augmented_tokens) {
     throw Error(concat("that many copies are past the limit of ", limits::augmented_tokens,
                        " tokens; make fewer, or split the corpus"));
@@ -147,8 +152,9 @@ Corpus augment(const Corpus& corpus, const Augmentation& changes) {
   Augmenter augmenter(corpus, changes);
   Corpus result{.layout = {.format = Format::columns, .input_columns = 1}, .scheme = corpus.scheme};
   for (int copy = 0; copy < changes.copies; ++copy) {
-    for (std::size_t index = 0; index < corpus.sentences.size();)
+    for (std::size_t index = 0; index < corpus.sentences.size();) {
       result.sentences.push_back(augmenter.vary_next(index));
+    }
   }
   return result;
 }

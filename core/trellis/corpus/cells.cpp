@@ -105,8 +105,10 @@ std::optional<std::size_t> parse_index(std::string_view cell) {
 std::optional<double> parse_number(std::string_view cell) {
   double value = 0;
   const auto result = fast_float::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (result.ec != std::errc() || result.ptr != cell.data() + cell.size() || !std::isfinite(value))
+  if (result.ec != std::errc() || result.ptr != cell.data() + cell.size() ||
+      !std::isfinite(value)) {
     return std::nullopt;
+  }
   return value;
 }
 

@@ -44,8 +44,9 @@ class SpanPlacer {
     const std::string_view covered = text_.substr(begin, end - begin);
     const auto first = std::ranges::upper_bound(tokens_, begin, {}, &Range::end);
     const auto past = std::ranges::lower_bound(tokens_, end, {}, &Range::begin);
-    if (first >= past || (span.text && !is_quoted_by(covered, *span.text)))
+    if (first >= past || (span.text && !is_quoted_by(covered, *span.text))) {
       return {.covered = covered};
+    }
     const Range edges{first->begin, (past - 1)->end};
     using enum Placement::Fit;
     const auto fit = edges.begin < begin || edges.end > end ? off_boundary

@@ -40,8 +40,9 @@ std::size_t find_line_end(std::string_view text, std::size_t offset) {
   for (std::array<std::uint64_t, 2> words; offset + sizeof words <= text.size();
        offset += sizeof words) {
     std::memcpy(words.data(), text.data() + offset, sizeof words);
-    for (std::uint64_t& word : words)
+    for (std::uint64_t& word : words) {
       word = zero_bytes(word ^ (ones * '\n')) | zero_bytes(word ^ (ones * '\r'));
+    }
     if ((words[0] | words[1]) == 0) continue;
     return offset + (std::countr_zero(words[0]) + (words[0] == 0) * std::countr_zero(words[1])) / 8;
   }

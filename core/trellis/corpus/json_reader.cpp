@@ -89,8 +89,9 @@ class JsonReader final : public FormatReader {
       }
       input_.consume(1);
     }
-    if (in_array_)
+    if (in_array_) {
       throw Error(next_place(), "the list of records has no closing ]; is the file whole?");
+    }
     return false;
   }
 

@@ -97,15 +97,17 @@ class RecordParser {
   /// Reads the words, and says whether they have labels of their own.
   bool read_tokens(const Json& object, const Member& words) {
     Keys wanted = keys(options_.label_column, &Layout::label_column, label_names());
-    if (options_.label_column.empty())
+    if (options_.label_column.empty()) {
       wanted.insert(wanted.end(), {"upos", "postags", "pos", "chunktags"});
+    }
     record_.word_key = words.key;
     for (const Json& token : *words.value) {
       const Member word = find(token, {"text", "word", "token", "form"}, &Json::is_string);
       if (!word && !token.is_string()) fail(concat(quote(words.key), " must be a list of strings"));
       record_.words.push_back((word ? *word.value : token).get<std::string>());
-      if (const Member label = find(token, wanted, &Json::is_primitive))
+      if (const Member label = find(token, wanted, &Json::is_primitive)) {
         add_label(label.key, *label.value);
+      }
     }
     const Member labels = find(object, wanted, &Json::is_array);
     if (labels && record_.labels.empty() &&

@@ -95,8 +95,9 @@ bool has_json_below(Sample sample) {
   for (std::size_t index = 1; index < std::min(sample.size(), most_lines); ++index) {
     const bool opens_list =
         sample[index] == "[" && index + 1 < sample.size() && sample[index + 1].ends_with('{');
-    if (opens_list || (sample[index].starts_with("{\"") && sample[index].ends_with('}')))
+    if (opens_list || (sample[index].starts_with("{\"") && sample[index].ends_with('}'))) {
       return true;
+    }
   }
   return false;
 }

@@ -152,8 +152,9 @@ std::optional<TableShape> find_table(std::span<const std::string> lines,
   const auto is_cut = [](std::string_view cell) {
     return cell.ends_with(',') || cell.ends_with(';');
   };
-  if (columns.width() > 1 && (columns.share(0, is_cut) < 0.9 || columns.rows().size() < 3))
+  if (columns.width() > 1 && (columns.share(0, is_cut) < 0.9 || columns.rows().size() < 3)) {
     return std::nullopt;
+  }
   if (auto shape = find_by_rows(lines, ';')) return shape;
   return find_by_rows(lines, ',');
 }

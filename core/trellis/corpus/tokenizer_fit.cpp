@@ -52,8 +52,9 @@ void type_sentence(const StringList& words, TypedSample& sample) {
   constexpr std::size_t most_words = 200;
   const std::size_t count = std::min(words.size(), most_words);
   bool is_unspaced = false;
-  for (std::size_t index = 0; index < count; ++index)
+  for (std::size_t index = 0; index < count; ++index) {
     is_unspaced |= starts_with_ideograph(words[index]);
+  }
   std::string word, previous;
   for (std::size_t index = 0; index < count; ++index) {
     word.clear();
@@ -83,8 +84,9 @@ TokenMisfit measure_misfit(const TypedSample& sample, Tokenizer tokenizer) {
     const Range token = sample.tokens[index];
     while (found != cut.tokens.end() && found->end <= token.begin) ++found;
     if (found == cut.tokens.end()) break;
-    if (found->begin < token.begin)
+    if (found->begin < token.begin) {
       misfit.cost += static_cast<std::size_t>(sample.join_costs[index]);
+    }
     if (found->end < token.end) ++misfit.broken;
   }
   misfit.cost += misfit.broken;

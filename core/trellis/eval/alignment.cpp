@@ -40,8 +40,9 @@ std::vector<Path> renumbered(const LabelledPaths& source, LabelSet& labels) {
   std::vector<Path> paths = source.paths;
   for (Path& path : paths) {
     for (int& label : path) {
-      if (numbers[label] == LabelSet::missing)
+      if (numbers[label] == LabelSet::missing) {
         numbers[label] = counterpart(source.labels, label, labels);
+      }
       label = numbers[label];
     }
   }
@@ -81,8 +82,9 @@ Scheme scoring_scheme(const Corpus& gold, Scheme model) {
 
 std::vector<Path> translate(const LabelledPaths& predicted, SpanMode mode, LabelSet& labels) {
   const Scheme from = predicted.labels.scheme(), to = labels.scheme();
-  if (from == to || from == Scheme::none || to == Scheme::none)
+  if (from == to || from == Scheme::none || to == Scheme::none) {
     return renumbered(predicted, labels);
+  }
   return renumbered(in_scheme(predicted, to, mode), labels);
 }
 

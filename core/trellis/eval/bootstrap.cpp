@@ -27,8 +27,9 @@ Interval bootstrap_interval(std::span<const Scores> sentences, Scheme scheme) {
   std::vector<double> scores(draws);
   for (double& score : scores) {
     Scores drawn;
-    for (std::size_t left = piles.size(); left > 0; --left)
+    for (std::size_t left = piles.size(); left > 0; --left) {
       drawn += piles[random.below(piles.size())];
+    }
     score = drawn.headline(scheme);
   }
   std::ranges::sort(scores);

@@ -85,8 +85,9 @@ class Contest {
     const StringList& words = corpus_.sentences[sentence].words();
     Difference difference{.excerpt = excerpt_of(corpus_, sentence, {0, words.size()}),
                           .gold = names_on(gold_.paths[sentence])};
-    for (const std::vector<Path>& paths : paths_)
+    for (const std::vector<Path>& paths : paths_) {
       difference.labels.push_back(names_on(paths[sentence]));
+    }
     for (std::size_t token = 0; token < words.size(); ++token) {
       difference.words.emplace_back(words[token]);
       const auto agrees = [&](const std::vector<Path>& paths) {
@@ -112,8 +113,9 @@ std::string decoder_title(const DecoderOptions& decoder) {
 
 Comparison compare_models(std::span<const NamedModel> models, const Corpus& gold,
                           const ComparisonOptions& options) {
-  if (models.empty() || options.decoders.empty())
+  if (models.empty() || options.decoders.empty()) {
     throw Error("a comparison needs a model and a decoder");
+  }
   Contest contest(gold, scoring_scheme(gold, models[0].model->labels.scheme()), options);
   for (const NamedModel& model : models) contest.enter(model);
   return contest.finish();

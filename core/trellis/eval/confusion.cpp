@@ -27,8 +27,9 @@ std::vector<Confusion::Cell> Confusion::commonest_errors(std::size_t count) cons
   std::vector<Cell> cells;
   for (std::size_t gold = 0; gold < labels.size(); ++gold) {
     for (std::size_t predicted = 0; predicted < labels.size(); ++predicted) {
-      if (gold != predicted && counts[gold][predicted] > 0)
+      if (gold != predicted && counts[gold][predicted] > 0) {
         cells.push_back({gold, predicted, counts[gold][predicted]});
+      }
     }
   }
   std::ranges::stable_sort(cells, std::greater{}, &Cell::count);

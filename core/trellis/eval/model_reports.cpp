@@ -35,8 +35,9 @@ std::string card_text(const Model& model, const Inspection& inspection) {
   TextTable table("l");
   table.add_row({"model", model.kind});
   table.add_row({"labels", joined(all_label_names(model))});
-  if (model.has_spans())
+  if (model.has_spans()) {
     table.add_row({"scheme", std::string(scheme_names[model.labels.scheme()])});
+  }
   table.add_row({"tokenizer", std::string(tokenizer_names[model.text.tokenizer])});
   std::vector<std::string> encoders;
   encoders.reserve(model.encoders.size());
@@ -91,9 +92,10 @@ std::string transitions_text(const Model& model, const Inspection& inspection) {
 
 std::string top_features_text(const Model& model, const Inspection& inspection) {
   if (inspection.feature_count == 0) return "";
-  if (inspection.top_features.empty())
+  if (inspection.top_features.empty()) {
     return "\nA compressed model has no feature names. `trellis explain` shows those of any "
            "sentence.\n";
+  }
   TextTable table("lrl");
   for (int label = 0; label < model.labels.size(); ++label) {
     std::string name = model.labels.name(label);
@@ -109,8 +111,9 @@ std::string top_features_text(const Model& model, const Inspection& inspection) 
 
 std::string describe_reason(const Model& model, const Explanation& explanation,
                             const ScorePart& part) {
-  if (!part.name.empty())
+  if (!part.name.empty()) {
     return part.value == 1 ? part.name : concat(part.name, " x ", short_number(part.value));
+  }
   if (part.kind != ScorePart::Kind::transition) return std::string(score_part_names[part.kind]);
   const auto step = [&](const Path& path) {
     return concat(model.labels.name(path[part.token - 1]), " > ",
@@ -147,8 +150,9 @@ std::string inspection_json(const Model& model, const Inspection& inspection) {
   for (std::size_t label = 0; label < inspection.top_features.size(); ++label) {
     OrderedJson& listed = json["top_features"][model.labels.name(static_cast<int>(label))] =
         OrderedJson::array();
-    for (const auto& [name, weight] : inspection.top_features[label])
+    for (const auto& [name, weight] : inspection.top_features[label]) {
       listed.push_back({{"name", name}, {"weight", weight}});
+    }
   }
   return json.dump(2) + '\n';
 }
@@ -179,8 +183,9 @@ std::string explanation_text(const Model& model, const Sentence& sentence,
       rest.rival_score += reason.rival_score;
     }
   }
-  if (explanation.reasons.size() > top_count)
+  if (explanation.reasons.size() > top_count) {
     add("", concat(explanation.reasons.size() - top_count, " more"), rest);
+  }
   return concat(head, ". The best path that makes it ", printable(rival), " scores ",
                 fixed_point(explanation.score - explanation.rival_score, 3), " less:\n",
                 table.text());

@@ -205,8 +205,9 @@ std::string conlleval_text(const Evaluation& evaluation, bool is_raw) {
 std::string errors_text(const Evaluation& evaluation) {
   std::string heading = counted(evaluation.matching_errors, "error");
   if (evaluation.errors.empty()) return heading + '\n';
-  if (evaluation.errors.size() < evaluation.matching_errors)
+  if (evaluation.errors.size() < evaluation.matching_errors) {
     heading += concat(", the first ", evaluation.errors.size(), " shown");
+  }
   TextTable table("l");
   table.add_row({"Place", "Gold", "Predicted", "Context"});
   for (const LabelError& error : evaluation.errors) {
@@ -244,11 +245,13 @@ std::string comparison_text(const Comparison& comparison) {
       "The rows disagree on ",
       counted(comparison.differing_sentences, "sentence"), ".\n");
   for (const Contender& contender : comparison.contenders) {
-    if (contender.rules)
+    if (contender.rules) {
       text += concat('\n', printable(contender.model), ":\n", rule_text(*contender.rules));
+    }
   }
-  for (const Difference& difference : comparison.differences)
+  for (const Difference& difference : comparison.differences) {
     text += difference_text(comparison, difference);
+  }
   return text;
 }
 
@@ -263,8 +266,9 @@ std::string statistics_text(const CorpusStatistics& statistics, std::span<const 
     text += concat(", ", counted(statistics.types.size(), "span type"), ", scheme ",
                    scheme_names[statistics.scheme]);
   }
-  if (statistics.illegal.steps > 0)
+  if (statistics.illegal.steps > 0) {
     text += concat(", broken by ", illegal_text(statistics.illegal));
+  }
 
   std::size_t total = 0;
   for (const Tally& tally : tallies) total += tally.count;

@@ -144,15 +144,17 @@ void Extractor::extract_plain(const FeatureSet::Lines& lines, FeatureKeys& keys)
 }
 
 void Extractor::extract(const FeatureSet::Lines& lines, FeatureKeys& keys) const {
-  if (std::ranges::none_of(lines, &FeatureSet::Line::is_real_valued))
+  if (std::ranges::none_of(lines, &FeatureSet::Line::is_real_valued)) {
     return extract_plain(lines, keys);
+  }
   keys.clear();
   for (int token = 0; token < tokens_; ++token) {
     for (const FeatureSet::Line& line : lines) {
       for_each_feature(line, token, [&](float value, std::size_t attribute) {
         std::uint64_t key = line.seed;
-        for (const FeatureSet::Read& read : line.reads)
+        for (const FeatureSet::Read& read : line.reads) {
           key = hash_combine(key, hash_of(read, token, attribute));
+        }
         keys.ids.push_back(key);
         keys.values.push_back(value);
       });

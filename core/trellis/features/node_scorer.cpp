@@ -55,8 +55,9 @@ void NodeScorer::sum_new_entries(std::size_t column) {
     for (const Group& group : cached.groups) {
       for (const FeatureSet::Line& line : group.lines) {
         std::uint64_t key = line.seed;
-        for (const FeatureSet::Read& read : line.reads)
+        for (const FeatureSet::Read& read : line.reads) {
           key = hash_combine(key, cache.hash(entry, read.view));
+        }
         keys_.ids.push_back(key);
       }
       keys_.ends.push_back(static_cast<std::uint32_t>(keys_.ids.size()));

@@ -61,13 +61,15 @@ Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_co
                            limits::template_reach);
   if (cell.kind == Cell::Kind::list) {
     cell.list = take_until(arguments, ',');
-    if (cell.list.empty())
+    if (cell.list.empty()) {
       throw Error("%list needs a row and a list's name, as in %list[0,cities]");
+    }
   } else if (cell.kind == Cell::Kind::number) {
     cell.column = parse_integer(take_until(arguments, '-'), "the column", 0, most_columns);
     const std::string_view last = take_until(arguments, ',');
-    if (!last.empty())
+    if (!last.empty()) {
       last_column = parse_integer(last, "the last column", cell.column, most_columns);
+    }
   } else if (cell.kind == Cell::Kind::text) {
     cell.column = parse_integer(take_until(arguments, '|'), "the column", 0, most_columns);
     while (!arguments.empty() && cell.transforms.size() < limits::template_cells) {

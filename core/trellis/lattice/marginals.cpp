@@ -27,8 +27,9 @@ void Marginals::compute(const Lattice& lattice) {
   scales_.resize(lattice.tokens());
   row_.resize(stride_);
   weights_.resize(std::max<std::size_t>(weights_.size(), lattice.pair_count()));
-  for (int token = 1; token <= lattice.pair_count(); ++token)
+  for (int token = 1; token <= lattice.pair_count(); ++token) {
     weights_[token - 1].load(lattice, token);
+  }
 
   used_logs_ = !run_forward(lattice) || !run_backward(lattice);
   if (used_logs_) run_in_logs(lattice);
@@ -110,8 +111,9 @@ double Marginals::segment(const Lattice& lattice, std::span<const int> path, int
   double after = 0;
   for (int label = 0; label < lattice.labels(); ++label) {
     if (begin > 0 && may_precede(label)) before += pair(lattice, begin, label, path[begin]);
-    if (end < lattice.tokens() && may_follow(label))
+    if (end < lattice.tokens() && may_follow(label)) {
       after += pair(lattice, end, path[end - 1], label);
+    }
   }
   if (begin > 0) probability *= given(begin, before);
   if (end < lattice.tokens()) probability *= given(end - 1, after);

@@ -27,8 +27,9 @@ constexpr DataType data_type_of() {
 }
 
 void expect_tensor(bool holds, std::string_view name) {
-  if (!holds)
+  if (!holds) {
     throw Error(concat("the tensor ", quote(name), " does not fit the rest of the model"));
+  }
 }
 
 std::vector<std::size_t> dense_shape(Block::Shape shape) {
@@ -38,8 +39,9 @@ std::vector<std::size_t> dense_shape(Block::Shape shape) {
 
 bool are_moderate(std::span<const float> weights, bool may_forbid) {
   std::size_t wrong = 0;
-  for (const float weight : weights)
+  for (const float weight : weights) {
     wrong += static_cast<std::size_t>(!(std::abs(weight) <= greatest_weight));
+  }
   return wrong == 0 ||
          (may_forbid && std::cmp_equal(wrong, std::ranges::count(weights, simd::minus_infinity)));
 }
@@ -160,8 +162,9 @@ ArchiveReader::ArchiveReader(std::string_view bytes)
   if (!has("checksum")) throw Error("it is a safetensors file of some other kind");
   const std::size_t sealed = bytes.size() - checksum_bytes;
   const std::uint64_t checksum = hash_bytes(bytes.substr(0, sealed));
-  if (std::memcmp(&checksum, &bytes[sealed], checksum_bytes) != 0)
+  if (std::memcmp(&checksum, &bytes[sealed], checksum_bytes) != 0) {
     throw Error("its checksum is wrong");
+  }
 }
 
 template <typename Value>
@@ -237,8 +240,9 @@ void ArchiveReader::get_weights(const Block& block, AlignedVector<Value>& padded
   padded.resize(lines * block.stride());
   for (std::size_t line = 0, index = 0; line < lines; ++line) {
     Value* weights = &padded[line * block.stride()];
-    for (const std::size_t end = index + counts[line]; index < end; ++index)
+    for (const std::size_t end = index + counts[line]; index < end; ++index) {
       weights[places[index]] = values[index];
+    }
   }
 }
 

@@ -26,8 +26,9 @@ class BertWorkspace final : public Encoder::Workspace {
     for (std::size_t index = 0; index < windows_.group_count(); ++index) {
       const PieceWindows::Group group = windows_.group(index);
       network_->forward(group, trace_);
-      for (const PieceWindows::Word& word : group.words)
+      for (const PieceWindows::Word& word : group.words) {
         add_scores(trace_.scores.row(word.row), lattice.node(word.token));
+      }
     }
   }
 
@@ -65,15 +66,18 @@ std::shared_ptr<const Encoder> BertEncoder::load(ArchiveReader& archive,
                                                  const Settings& /*settings*/, int labels) {
   TransformerShape shape{.epsilon = archive.get_floats("bert.epsilon", 1)[0]};
   const auto sizes = archive.get_integers("bert.sizes", saved_transformer_sizes.size(), UINT32_MAX);
-  for (std::size_t index = 0; index < sizes.size(); ++index)
+  for (std::size_t index = 0; index < sizes.size(); ++index) {
     shape.*saved_transformer_sizes[index] = sizes[index];
-  if (shape.labels != 0 && std::cmp_not_equal(shape.labels, labels))
+  }
+  if (shape.labels != 0 && std::cmp_not_equal(shape.labels, labels)) {
     throw Error("its classifier does not fit its labels");
+  }
 
   // These weights are dense, so a small file has no business to claim many of them.
   double spare_weights = limits::mebibyte;
-  for (const auto& entry : archive.file().tensors)
+  for (const auto& entry : archive.file().tensors) {
     spare_weights += 2.0 * static_cast<double>(entry.second.bytes.size());
+  }
   Transformer network(shape, [&](const std::string& block, Block::Shape block_shape) {
     spare_weights -= block_shape.bytes(1);
     if (spare_weights < 0) throw Error("it claims more weights than it holds");
@@ -94,8 +98,9 @@ std::unique_ptr<Encoder::Workspace> BertEncoder::make_workspace() const {
 Settings BertEncoder::save(ArchiveWriter& archive) const {
   std::vector<std::uint32_t> sizes;
   sizes.reserve(saved_transformer_sizes.size());
-  for (const auto size : saved_transformer_sizes)
+  for (const auto size : saved_transformer_sizes) {
     sizes.push_back(static_cast<std::uint32_t>(network_.shape.*size));
+  }
   archive.put_integers("bert.sizes", sizes);
   archive.put_floats("bert.epsilon", {&network_.shape.epsilon, 1});
   put_word_piece(archive, "bert.pieces", vocabulary_);

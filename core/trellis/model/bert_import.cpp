@@ -32,8 +32,9 @@ class FolderJson {
     const nlohmann::json::json_pointer pointer("/" + path);
     if (!json_.contains(pointer) || json_[pointer].is_null()) return std::nullopt;
     try {
-      if (!std::same_as<Value, std::uint32_t> || is_count(json_[pointer]))
+      if (!std::same_as<Value, std::uint32_t> || is_count(json_[pointer])) {
         return json_[pointer].template get<Value>();
+      }
     } catch (const nlohmann::json::exception&) {  // NOLINT(bugprone-empty-catch): reported below.
     }
     throw Error(concat(file_, " has the wrong kind of value for ", path));
@@ -65,8 +66,9 @@ StringList pieces_of_lines(std::string_view text) {
   if (utf8::starts_with_bom(text)) text.remove_prefix(3);
   StringList pieces;
   while (!text.empty()) {
-    if (pieces.size() == limits::word_pieces)
+    if (pieces.size() == limits::word_pieces) {
       throw Error(concat("vocab.txt is past the limit of ", limits::word_pieces, " pieces"));
+    }
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     if (line.ends_with('\r')) line.remove_suffix(1);
@@ -81,8 +83,9 @@ StringList pieces_of_json(const FolderJson& tokenizer, std::size_t count) {
   if (!numbers) throw Error("there is no vocabulary, in vocab.txt or in tokenizer.json");
   std::vector<std::string_view> in_order(count);
   for (const auto& [piece, number] : *numbers) {
-    if (number >= count)
+    if (number >= count) {
       throw Error(concat("the piece ", quote(piece), " of tokenizer.json has no embedding"));
+    }
     in_order[number] = piece;
   }
   StringList pieces;
@@ -103,8 +106,9 @@ WordPiece read_word_piece(const BertFiles& files, std::size_t count) {
   const FolderJson config("tokenizer_config.json", files.tokenizer_config);
   const FolderJson tokenizer("tokenizer.json", files.tokenizer);
   const std::string kind = config.find<std::string>("tokenizer_class").value_or("");
-  if (kind == "BertJapaneseTokenizer")
+  if (kind == "BertJapaneseTokenizer") {
     throw Error(concat("its tokenizer is ", kind, ", and Trellis has only BERT's own"));
+  }
   StringList pieces = files.vocabulary.empty() ? pieces_of_json(tokenizer, count)
                                                : pieces_of_lines(files.vocabulary);
   const auto option = [&](const std::string& in_config, const std::string& in_normalizer,
@@ -123,8 +127,9 @@ TransformerShape read_transformer_shape(const FolderJson& config) {
   config.expect("model_type", "bert");
   config.expect("hidden_act", "gelu");
   config.expect("position_embedding_type", "absolute");
-  if (config.find<bool>("is_decoder").value_or(false))
+  if (config.find<bool>("is_decoder").value_or(false)) {
     throw Error("config.json describes a decoder, and Trellis reads only encoders");
+  }
   return {.pieces = config.size("vocab_size"),
           .positions = std::min<std::size_t>(config.size("max_position_embeddings"),
                                              limits::transformer_positions),
@@ -161,9 +166,10 @@ Scheme scheme_of_names(const std::vector<std::string>& names) {
 
 LabelSet read_classifier_labels(const FolderJson& config, std::size_t count,
                                 std::optional<Scheme> scheme) {
-  if (count == 0 || count > limits::labels)
+  if (count == 0 || count > limits::labels) {
     throw Error(
         concat("its classifier has ", count, " labels, and must have from 1 to ", limits::labels));
+  }
   std::vector<std::string> names;
   names.reserve(count);
   for (std::size_t label = 0; label < count; ++label) {
@@ -172,8 +178,9 @@ LabelSet read_classifier_labels(const FolderJson& config, std::size_t count,
   }
   LabelSet labels(scheme.value_or(scheme_of_names(names)));
   for (const std::string& name : names) {
-    if (labels.find(name) != LabelSet::missing)
+    if (labels.find(name) != LabelSet::missing) {
       throw Error(concat("config.json has the label ", quote(name), " twice"));
+    }
     labels.add(name);
   }
   return labels;
@@ -193,8 +200,9 @@ Block read_transformer_block(const CheckpointTensors& tensors, const std::string
   Block positions = tensors.first_rows(name, shape, own);
   const Block segment =
       tensors.first_rows(name, {1, shape.columns}, "embeddings.token_type_embeddings.weight");
-  for (std::size_t row = 0; row < shape.rows; ++row)
+  for (std::size_t row = 0; row < shape.rows; ++row) {
     simd::add_scaled(positions.row(row), segment.row(0), 1, positions.width());
+  }
   return positions;
 }
 

@@ -31,16 +31,18 @@ float checkpoint_value(const Tensor& tensor, std::size_t index) {
 }
 
 void expect_checkpoint_shape(bool fits, const std::string& tensor) {
-  if (!fits)
+  if (!fits) {
     throw Error(concat("the tensor ", tensor, " is not of the size that config.json gives"));
+  }
 }
 
 }  // namespace
 
 CheckpointTensors::CheckpointTensors(std::string_view bytes) {
   try {
-    for (const auto& [name, tensor] : Safetensors::parse(bytes).tensors)
+    for (const auto& [name, tensor] : Safetensors::parse(bytes).tensors) {
       tensors_.emplace(present_day_name(name), tensor);
+    }
   } catch (const Error& error) {
     throw Error(concat("model.safetensors is damaged: ", error.what(),
                        ". Download it again, with Git LFS if you use Git"));
@@ -73,8 +75,9 @@ void CheckpointTensors::copy_values(const std::string& tensor, std::size_t count
   std::size_t column = first % block.shape.columns;
   for (std::size_t index = 0; index < count; ++index) {
     const float value = checkpoint_value(source, index);
-    if (!(std::abs(value) < greatest_value))
+    if (!(std::abs(value) < greatest_value)) {
       throw Error(concat("the tensor ", tensor, " has a value that is huge, or not a number"));
+    }
     block.row(row)[column] = value;
     if (++column == block.shape.columns) {
       column = 0;

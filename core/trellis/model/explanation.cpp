@@ -12,8 +12,9 @@ namespace {
 std::vector<ScorePart> parts_of(const Model& model, const Sentence& sentence,
                                 const Lattice& lattice, const Path& path) {
   std::vector<ScorePart> parts;
-  for (const auto& encoder : model.encoders)
+  for (const auto& encoder : model.encoders) {
     encoder->explain(sentence, lattice.labels(), path, parts);
+  }
   for (int token = 1; lattice.has_leave() && token < lattice.tokens(); ++token) {
     parts.push_back({.kind = ScorePart::Kind::normalizer,
                      .token = token,

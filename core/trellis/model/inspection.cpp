@@ -20,8 +20,9 @@ void inspect_table(const FeatureSet& features, const FeatureTable& table, float 
   for (std::size_t label = 0; label < table.weights.shape.columns; ++label) {
     ranked.clear();
     for (std::uint32_t row = 0; row < table.index.size(); ++row) {
-      if (table.weights.at(row, label) > floor)
+      if (table.weights.at(row, label) > floor) {
         ranked.emplace_back(-table.weights.at(row, label), row);
+      }
     }
     const auto top = std::span(ranked).first(std::min(top_count, ranked.size()));
     std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(top));

@@ -22,11 +22,13 @@ class OtherFormat : public Error {
 
 nlohmann::json describe_model(const Model& model) {
   nlohmann::json labels = nlohmann::json::array();
-  for (int label = 0; label < model.labels.size(); ++label)
+  for (int label = 0; label < model.labels.size(); ++label) {
     labels.push_back(model.labels.name(label));
+  }
   nlohmann::json card = nlohmann::json::array();
-  for (const auto& [key, value] : model.card.entries)
+  for (const auto& [key, value] : model.card.entries) {
     card.push_back(nlohmann::json::array({key, value}));
+  }
   return {{"version", format_version},
           {"kind", model.kind},
           {"task", model.has_spans() ? "spans" : "tokens"},
@@ -102,8 +104,9 @@ Model read_model(std::string_view bytes, const Catalog& catalog) {
     Settings settings;
     for (const auto& [key, value] : entry.items()) settings.emplace(key, value.get<std::string>());
     const Catalog::EncoderEntry& found = catalog.encoder(setting(settings, "kind"));
-    if (std::ranges::count(model.encoders, found.name, &Encoder::kind) > 0)
+    if (std::ranges::count(model.encoders, found.name, &Encoder::kind) > 0) {
       throw Error("it has an encoder twice");
+    }
     model.encoders.push_back(found.load(archive, settings, model.labels.size()));
   }
   return model;

@@ -31,8 +31,9 @@ class RecurrentWorkspace final : public Encoder::Workspace {
     find_words(sentence);
     activations_.sentences.assign(std::array{static_cast<std::uint32_t>(sentence.size())});
     const Matrix scores = network_->read_sentences(cache(), activations_);
-    for (int token = 0; token < lattice.tokens(); ++token)
+    for (int token = 0; token < lattice.tokens(); ++token) {
       simd::add_scaled(lattice.node(token), scores.row(token), 1, scores.stride);
+    }
   }
 
  private:
@@ -86,8 +87,9 @@ void save_embedding(const Embedding& embedding, ArchiveWriter& archive) {
   archive.put_block(embedding.table);
   if (embedding.pieces) return put_word_piece(archive, name + ".pieces", *embedding.pieces);
   archive.put_keys(name + ".keys", embedding.keys);
-  if (embedding.kind == Embedding::Kind::cluster)
+  if (embedding.kind == Embedding::Kind::cluster) {
     archive.put_integers(name + ".rows", embedding.cluster_rows);
+  }
 }
 
 Embedding load_embedding(ArchiveReader& archive, const std::string& name) {
@@ -149,8 +151,9 @@ std::shared_ptr<const Encoder> RecurrentEncoder::load(ArchiveReader& archive,
   expect_network(shape.layers > 0 && shape.layers <= limits::recurrent_layers &&
                  is_layer_size(shape.hidden_size) && count > 0 && count <= limits::embeddings);
   std::vector<Embedding> embeddings(count);
-  for (std::size_t index = 0; index < count; ++index)
+  for (std::size_t index = 0; index < count; ++index) {
     embeddings[index] = load_embedding(archive, table_name(index));
+  }
   const auto spelled =
       std::ranges::count(embeddings, Embedding::Kind::characters, &Embedding::kind);
   expect_network(spelled == 0 || (spelled == 1 && is_layer_size(shape.character_size)));

@@ -35,8 +35,9 @@ Tensor parse_tensor(const std::string& name, const nlohmann::json& entry, std::s
 void check_no_gaps(const Safetensors& file, std::string_view data) {
   std::vector<std::pair<const char*, std::size_t>> extents;
   extents.reserve(file.tensors.size());
-  for (const auto& [name, tensor] : file.tensors)
+  for (const auto& [name, tensor] : file.tensors) {
     extents.emplace_back(tensor.bytes.data(), tensor.bytes.size());
+  }
   std::ranges::sort(extents);
   const char* next = data.data();
   for (const auto& [begin, size] : extents) {
@@ -71,8 +72,9 @@ Safetensors Safetensors::parse(std::string_view bytes) {
         file.tensors.emplace(name, parse_tensor(name, entry, data));
         continue;
       }
-      for (const auto& [key, value] : entry.items())
+      for (const auto& [key, value] : entry.items()) {
         file.metadata.emplace(key, value.get<std::string>());
+      }
     }
   } catch (const nlohmann::json::exception&) {
     throw Error("its header is not that of a safetensors file");

@@ -19,8 +19,9 @@ void append_character_keys(std::string_view word, std::vector<std::uint64_t>& ke
   const std::string_view head = prefix(word, characters_at_each_end);
   for (const std::string_view part :
        {head, suffix(word.substr(head.size()), characters_at_each_end)}) {
-    for (std::size_t offset = 0; offset < part.size();)
+    for (std::size_t offset = 0; offset < part.size();) {
       keys.push_back(hash_combine(1, unicode::next(part, offset)));
+    }
   }
 }
 
@@ -64,8 +65,9 @@ std::uint64_t WordRows::key_of(std::span<const Embedding> embeddings, const Sent
                                std::size_t token) {
   std::uint64_t key = hash_bytes(sentence.words()[token]);
   for (const Embedding& embedding : embeddings) {
-    if (embedding.column > 0)
+    if (embedding.column > 0) {
       key = hash_combine(key, hash_bytes(cell_at(sentence, embedding.column, token)));
+    }
   }
   return key;
 }

@@ -47,8 +47,9 @@ struct Linear {
   void pack() { packed.pack_transpose(weights); }
 
   void apply(Matrix out, ConstMatrix in) const {
-    for (std::size_t row = 0; row < out.rows; ++row)
+    for (std::size_t row = 0; row < out.rows; ++row) {
       std::copy_n(bias.row(0), out.columns, out.row(row));
+    }
     multiply(out, in, packed, Into::add);
   }
 

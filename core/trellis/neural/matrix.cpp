@@ -67,8 +67,9 @@ void multiply_tile(Matrix out, ConstMatrix a, const float* panel, Into into, con
     for (std::size_t i = 0; i < Rows; ++i) {
       const float* sum = &sums[i * panel_width];
       float* row = out.row(i);
-      for (std::size_t j = 0; j < columns; ++j)
+      for (std::size_t j = 0; j < columns; ++j) {
         row[j] = into == Into::add ? row[j] + sum[j] : sum[j];
+      }
     }
   };
   out.columns == panel_width ? store(panel_width) : store(out.columns);
@@ -132,8 +133,9 @@ void transpose_into(Matrix out, ConstMatrix in) {
   for (std::size_t i = 0; i < whole_rows; i += side) {
     for (std::size_t j = 0; j < whole_columns; j += side) {
       PacketSquare square;
-      for (std::size_t k = 0; k < side; ++k)
+      for (std::size_t k = 0; k < side; ++k) {
         square.packet[k] = packets::ploadu<Packet>(in.row(i + k) + j);
+      }
       packets::ptranspose(square);
       for (std::size_t k = 0; k < side; ++k) packets::pstoreu(out.row(j + k) + i, square.packet[k]);
     }
@@ -149,8 +151,9 @@ void pack_panel(float* panel, ConstMatrix b, std::size_t index) {
   const std::size_t first = index * panel_width;
   const std::size_t count = std::min(panel_width, b.columns - first);
   if (count < panel_width) std::fill_n(panel, b.rows * panel_width, 0.0F);
-  for (std::size_t k = 0; k < b.rows; ++k)
+  for (std::size_t k = 0; k < b.rows; ++k) {
     std::copy_n(b.row(k) + first, count, panel + k * panel_width);
+  }
 }
 
 void pack_transposed_panel(float* panel, ConstMatrix b, std::size_t index) {
@@ -201,8 +204,9 @@ void multiply(Matrix out, ConstMatrix a, const PackedMatrix& b, Into into, Threa
   const float* panels = b.panels_.data();
   std::size_t done = 0;
   if (a.rows == 1 && a.columns <= panel_depth) {
-    for (; (done + row_panels) * panel_width <= out.columns; done += row_panels)
+    for (; (done + row_panels) * panel_width <= out.columns; done += row_panels) {
       multiply_row(out.data + done * panel_width, a, panels + done * b.rows_ * panel_width, into);
+    }
   }
   run_tasks(pool, panel_count(out.columns) - done, [&](std::size_t task) {
     const std::size_t index = done + task;

@@ -31,8 +31,9 @@ Block Projection::unpacked_weights() const {
 }
 
 void Projection::forward(Matrix out, ConstMatrix in, ThreadPool* pool) const {
-  for (std::size_t row = 0; row < out.rows; ++row)
+  for (std::size_t row = 0; row < out.rows; ++row) {
     std::copy_n(bias.row(0), out.columns, out.row(row));
+  }
   if (!is_packed()) return multiply_by_transpose(out, in, matrix_of(weights), Into::add, pool);
   if (!steps_.empty()) return steps_.add_product(out, in);
   multiply(out, in, floats_, Into::add, pool);

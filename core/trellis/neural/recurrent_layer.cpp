@@ -96,8 +96,9 @@ RecurrentLayer::RecurrentLayer(const std::string& name, Shape layer_shape, const
 
 void RecurrentLayer::pack() {
   input.pack();
-  for (std::size_t side = 0; side < packed.size(); ++side)
+  for (std::size_t side = 0; side < packed.size(); ++side) {
     packed[side].pack_transpose(recurrent[side]);
+  }
 }
 
 void RecurrentLayer::run(ConstMatrix projections, std::span<const std::uint32_t> sources,

@@ -67,8 +67,9 @@ void RecurrentNetwork::spell(const Block& table, const WordRows::Lists& characte
   const RecurrentLayer& layer = speller.value();
   const std::size_t count = characters.rows.size();
   const Matrix inputs = activations.speller.inputs.zeros(count, table.shape.columns);
-  for (std::size_t index = 0; index < count; ++index)
+  for (std::size_t index = 0; index < count; ++index) {
     table.add_rows(inputs.row(index), {&characters.rows[index], 1}, nullptr);
+  }
   const Matrix projections = activations.speller.projections.resize(count, layer.input.outputs());
   layer.input.apply(projections, inputs);
 
@@ -98,8 +99,9 @@ void RecurrentNetwork::read_words(std::span<const Embedding> embeddings,
     for (std::size_t word = 0; word < part.rows; ++word) {
       const std::span<const std::uint32_t> rows = lists.of(word);
       embedding.table.add_rows(part.row(word), rows, nullptr);
-      if (rows.size() > 1)
+      if (rows.size() > 1) {
         simd::scale(part.row(word), part.row(word), share_of(rows.size()), part.columns);
+      }
     }
   }
   activations.dropout.at(0).apply(inputs);

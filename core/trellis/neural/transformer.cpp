@@ -57,8 +57,9 @@ void run_transformer_layer(const TransformerLayer& layer, const TransformerShape
                            const Attention& attention, ConstMatrix input,
                            TransformerTrace::Layer& trace, Dropout dropout, ThreadPool* pool) {
   trace.projected.resize(input.rows, 3 * shape.width);
-  for (auto* wide : {&trace.expanded, &trace.activated})
+  for (auto* wide : {&trace.expanded, &trace.activated}) {
     wide->resize(input.rows, shape.inner_width);
+  }
   for (auto* narrow :
        {&trace.attended, &trace.attention_sum, &trace.middle, &trace.output_sum, &trace.output}) {
     narrow->resize(input.rows, shape.width);
@@ -84,8 +85,9 @@ void run_transformer_layer(const TransformerLayer& layer, const TransformerShape
 void TransformerShape::check() const {
   const auto check_size = [](std::string_view what, std::size_t size, std::size_t least,
                              std::size_t most) {
-    if (size < least || size > most)
+    if (size < least || size > most) {
       throw Error(concat("its ", what, " is ", size, ", and must be from ", least, " to ", most));
+    }
   };
   check_size("number of pieces", pieces, 1, limits::word_pieces);
   check_size("number of positions", positions, PieceWindows::least_positions,
@@ -94,8 +96,9 @@ void TransformerShape::check() const {
   check_size("inner width", inner_width, 1, 4 * limits::transformer_width);
   check_size("number of heads", heads, 1, limits::transformer_heads);
   check_size("number of layers", layers, 1, limits::transformer_layers);
-  if (width % heads != 0)
+  if (width % heads != 0) {
     throw Error(concat("its ", heads, " heads cannot share a width of ", width, " equally"));
+  }
   if (!(epsilon > 0 && epsilon < 1)) throw Error("its layer norms' epsilon is not between 0 and 1");
 }
 
@@ -108,8 +111,9 @@ Transformer::Transformer(const TransformerShape& transformer_shape, const BlockS
   };
   const auto row = [&](const std::string& name, std::size_t columns) {
     Block block = source("bert." + name, {1, columns});
-    if (block.is_quantized())
+    if (block.is_quantized()) {
       throw Error(concat("the tensor ", quote(block.name), " is not of floats"));
+    }
     return block;
   };
   const auto norm = [&](const std::string& name) {

@@ -138,8 +138,9 @@ std::uint32_t WordPiece::find(std::string_view text, bool continues) const {
 std::uint32_t WordPiece::number_of(std::string_view piece) const {
   const auto [text, continues] = without_continuation_mark(piece);
   const std::uint32_t number = find(text, continues);
-  if (number == KeyIndex::missing)
+  if (number == KeyIndex::missing) {
     throw Error(concat("the vocabulary lacks the piece ", quote(piece)));
+  }
   return number;
 }
 

@@ -87,8 +87,9 @@ bool is_full(Window& text, const OpenLine& line, std::size_t next) {
 
 /// Whether the line has capitals, and no word that starts in lower case.
 bool is_title(Window& text, const OpenLine& line) {
-  if (line.is_partial || line.is_sequel || text.category(line.range.begin) != Category::upper)
+  if (line.is_partial || line.is_sequel || text.category(line.range.begin) != Category::upper) {
     return false;
+  }
   for (std::size_t offset = line.range.begin; offset < line.range.end; ++offset) {
     if (text.byte(offset) == ' ' && text.category(offset + 1) == Category::lower) return false;
   }

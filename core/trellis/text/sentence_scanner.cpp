@@ -102,8 +102,9 @@ class SentenceScanner {
       // Spaced dots are an ellipsis too.
       const bool is_spaced =
           next > end && token(tokens_.size() - 1) == "." && token(tokens_.size() - 2) == ".";
-      if (kind == TokenKind::stop)
+      if (kind == TokenKind::stop) {
         ending_ = {is_spaced ? TokenKind::ellipsis : kind, tokens_.size() - 1};
+      }
     }
   }
 
@@ -112,8 +113,9 @@ class SentenceScanner {
     if (next.category == Category::emoji) return true;
     if (next.category == Category::terminal) return !text_.has_word_at(next.end) || !after_space;
     if (next.category != Category::symbol) return false;
-    if (is_one_of(next.code, U")]}”」』）】》〉") || match_emoticon(text_, offset) != no_match)
+    if (is_one_of(next.code, U")]}”」』）】》〉") || match_emoticon(text_, offset) != no_match) {
       return true;
+    }
     // These open in one language and close in another.
     if (!is_one_of(next.code, U"\"'’“‘»«*_>")) return false;
     if (text_.has_word_at(next.end) || text_.category(next.end) == Category::ideograph) {
@@ -193,9 +195,10 @@ class SentenceScanner {
     if (next.category != Category::lower) return !is_closed || stop == "." || !is_speaker(next);
     if (is_closed) return !is_prose();
     // A name such as Yahoo!
-    if (stop == "!")
+    if (stop == "!") {
       return !is_prose() || text_.category(before.begin) != Category::upper ||
              ending_.token == first_ + 1;
+    }
     // An ordinal, in much of Europe.
     return !after_number || length > 2;
   }

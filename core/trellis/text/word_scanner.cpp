@@ -62,8 +62,9 @@ TokenKind WordScanner::scan_word(std::size_t begin) {
 /// The end of an address or a number of fixed form that starts with the run `word`.
 std::size_t WordScanner::match_whole(const Word& word) {
   const char link = text_.byte(word.end);
-  if (!is_one_of(link, U".:@-_+%/") || unicode::is_blank(text_.category(word.end + 1)))
+  if (!is_one_of(link, U".:@-_+%/") || unicode::is_blank(text_.category(word.end + 1))) {
     return no_match;
+  }
   if (const std::size_t end = match_url(text_, word.begin)) return end;
   if (const std::size_t end = match_email(text_, word.begin)) return end;
   return is_ascii_digit(text_.byte(word.begin)) && !is_penn_
@@ -245,8 +246,9 @@ TokenKind WordScanner::scan_symbol(std::size_t begin, Character first) {
   if (const std::size_t end = match_prefixed(begin, first)) return add(begin, end, TokenKind::word);
   if (first.category == Category::terminal || first.code == U'…') return scan_stops(begin);
   if (first.code == ',') return add(begin, first.end, TokenKind::symbol);
-  if (const std::size_t end = match_emoticon(text_, begin))
+  if (const std::size_t end = match_emoticon(text_, begin)) {
     return add(begin, end, TokenKind::smiley);
+  }
   std::size_t end = first.end;
   if (is_one_of(first.code, U"-*=_+<>~#$`'—")) {
     while (text_.at(end).code == first.code) end = text_.at(end).end;
@@ -283,8 +285,9 @@ std::size_t WordScanner::match_prefixed(std::size_t begin, Character first) {
       !is_one_of(text_.byte(begin - 1), U"($\"")) {
     return no_match;
   }
-  if (first.code == '.')
+  if (first.code == '.') {
     return is_ascii_digit(run[0]) || name_endings.contains(run) ? end : no_match;
+  }
   if (first.code == '-') {
     const bool is_bracket = run.size() == 3 && is_one_of(run[0], U"LR") && run[2] == 'B';
     return is_bracket && text_.byte(end) == '-' ? end + 1 : no_match;

@@ -20,8 +20,9 @@ bool has_sparse_features(const TrainOptions& options) {
 }
 
 Template template_for(const Corpus& corpus, const TrainOptions& options) {
-  if (options.feature_template)
+  if (options.feature_template) {
     return Template::parse(options.feature_template->text, options.feature_template->name);
+  }
   PresetInputs inputs{
       .words = std::ranges::any_of(
           corpus.sentences, [](const Sentence& sentence) { return sentence.words().bytes() > 0; }),
@@ -34,8 +35,9 @@ Template template_for(const Corpus& corpus, const TrainOptions& options) {
 
 void check_template(const Template& written, const Corpus& corpus, ModelKind kind) {
   const auto refuse = [&](const TemplateLine* line, const std::string& cause) {
-    if (line != nullptr)
+    if (line != nullptr) {
       throw Error({written.name, line->number}, concat(quote(line->source), ' ', cause));
+    }
   };
   const std::size_t columns = corpus.sentences[0].columns.size();
   refuse(written.line_reading_past(columns),
@@ -71,8 +73,9 @@ std::vector<float> balanced_weights(const Dataset& dataset) {
   }
   std::vector<float> weights;
   weights.reserve(counts.size());
-  for (const double count : counts)
+  for (const double count : counts) {
     weights.push_back(count > 0 ? static_cast<float>(total / count / dataset.labels.size()) : 1);
+  }
   return weights;
 }
 
@@ -102,8 +105,9 @@ std::shared_ptr<const FeatureSet> make_feature_set(const Corpus& corpus,
                                                    Tokenizer tokenizer) {
   std::vector<WordList> lists;
   for (const auto& [name, file] : options.word_lists) {
-    if (std::ranges::count(lists, name, &WordList::name) > 0)
+    if (std::ranges::count(lists, name, &WordList::name) > 0) {
       throw Error(concat("two word lists are named ", quote(name)));
+    }
     lists.push_back(WordList::parse(name, file.text, file.name, tokenizer));
   }
   Template written = template_for(corpus, options);

@@ -26,8 +26,9 @@ class CrfObjective final : public Objective {
       gradient.add_to_path(gold.labels, -gold.weight);
       return all - gold.weight * scores.score(gold.labels);
     }
-    for (int token = 0; token < scores.tokens(); ++token)
+    for (int token = 0; token < scores.tokens(); ++token) {
       scores.restrict(token, gold.allowed[token]);
+    }
     return all + add_log_partition(scores, -gold.weight, gradient);
   }
 

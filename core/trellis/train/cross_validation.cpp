@@ -42,8 +42,9 @@ std::string cross_validation_text(const std::vector<FoldScore>& scores) {
     mean += fold.score / count;
   }
   double variance = 0;
-  for (const FoldScore& fold : scores)
+  for (const FoldScore& fold : scores) {
     variance += (fold.score - mean) * (fold.score - mean) / (count - 1);
+  }
   table.add_row({"mean", "", percent(mean)});
   table.add_row({"standard deviation", "", percent(std::sqrt(variance))});
   return table.text();

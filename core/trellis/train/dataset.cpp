@@ -34,8 +34,9 @@ LabelSet collect_labels(const Corpus& corpus, Scheme scheme, bool partial) {
       }
     }
   }
-  if (found.size() == 0)
+  if (found.size() == 0) {
     throw Error(corpus.locate(0, 0), "every label is unknown, so there is nothing to learn");
+  }
   return ordered_labels(found);
 }
 
@@ -95,8 +96,9 @@ Dataset Dataset::of(Corpus& corpus, bool partial, const Notice& notice) {
     notice("? and _ are learnt as labels; if they stand for unknown ones, add --partial");
   }
   dataset.gold.reserve(corpus.sentences.size());
-  for (const Sentence& sentence : corpus.sentences)
+  for (const Sentence& sentence : corpus.sentences) {
     dataset.gold.push_back(gold_of(sentence, dataset.labels, partial));
+  }
   return dataset;
 }
 
@@ -115,8 +117,9 @@ bool is_dense(const Corpus& corpus) {
   KeyIndex names;
   for (const Sentence& sentence : corpus.sentences) {
     const StringList& attributes = sentence.attributes.names;
-    for (std::size_t index = 0; index < attributes.size(); ++index)
+    for (std::size_t index = 0; index < attributes.size(); ++index) {
       names.add(hash_bytes(attributes[index]));
+    }
     if (sentence.words().bytes() > 0 || names.size() > most) return false;
   }
   return true;
@@ -129,8 +132,9 @@ Vocabulary vocabulary_of(const Corpus& corpus) {
     for (std::size_t token = 0; token < sentence.size(); ++token) {
       const std::string_view word = sentence.words()[token];
       const std::uint32_t known = spellings.size();
-      if (spellings.add(hash_bytes(word)) == known && !word.empty())
+      if (spellings.add(hash_bytes(word)) == known && !word.empty()) {
         words.add(Vocabulary::key_of(word));
+      }
     }
   }
   return {KeyIndex::of_short_keys(words.short_keys())};

@@ -18,11 +18,13 @@ std::vector<std::uint32_t> measure_rows(FeatureCorpus& features) {
   }
   std::vector<float>& usage = features.table.usage;
   usage.resize(size);
-  for (std::size_t row = 0; row < size; ++row)
+  for (std::size_t row = 0; row < size; ++row) {
     usage[row] = std::sqrt(static_cast<float>(counts[row]));
+  }
   if (std::ranges::all_of(features.sentences,
-                          [](const FeatureRows& rows) { return rows.values.empty(); }))
+                          [](const FeatureRows& rows) { return rows.values.empty(); })) {
     return counts;
+  }
 
   usage.assign(size, 0.0F);
   features.magnitudes.assign(size, 1.0F);
@@ -78,8 +80,9 @@ FeatureCorpus FeatureCorpus::extract(const Corpus& corpus, const FeatureSet& fea
       extractor.load(corpus.sentences[index]);
       extractor.extract(lines, keys);
     });
-    if (std::ranges::all_of(keys.values, [](float value) { return value == 1; }))
+    if (std::ranges::all_of(keys.values, [](float value) { return value == 1; })) {
       keys.values.clear();
+    }
     for (const std::uint64_t key : keys.ids) table.index.prefetch(key);
     map_features(keys, result.sentences[index], row_of);
   }

@@ -64,8 +64,9 @@ void normalize_emissions(Block& counts) {
     for (std::size_t label = 0; label < labels; ++label) totals[label] += counts.row(row)[label];
   }
   Floats log_totals(counts.width());
-  for (std::size_t label = 0; label < labels; ++label)
+  for (std::size_t label = 0; label < labels; ++label) {
     log_totals[label] = totals[label] > 0 ? static_cast<float>(std::log(totals[label])) : 0;
+  }
   for (std::size_t row = 0; row < counts.shape.rows; ++row) {
     simd::log(counts.row(row), counts.row(row), counts.width());
     simd::add_scaled(counts.row(row), log_totals.data(), -1, counts.width());
@@ -78,8 +79,9 @@ void smooth_transitions(Block& counts) {
   const std::size_t labels = counts.shape.columns;
   Floats arrivals(counts.width());
   std::fill_n(arrivals.begin(), labels, 1.0F);
-  for (std::size_t from = 0; from <= labels; ++from)
+  for (std::size_t from = 0; from <= labels; ++from) {
     simd::add_scaled(arrivals.data(), counts.row(from), 1, counts.width());
+  }
   const float stops = 1 + row_sum(counts, labels + 1);
   const float share =
       transition_pseudo_count / (stops + simd::sum(arrivals.data(), arrivals.size()));
@@ -167,8 +169,9 @@ std::vector<std::shared_ptr<const Encoder>> estimate_hmm(HmmCounts counts, const
   FeatureTable table;
   for (std::size_t word = 0; word < words.size(); ++word) {
     events.keys(word);
-    if (events.add(0, table) != word)
+    if (events.add(0, table) != word) {
       throw Error(concat("the word ", quote(words[word]), " cannot be told from another"));
+    }
   }
   if (smoothing) {
     smooth_transitions(counts.transitions);

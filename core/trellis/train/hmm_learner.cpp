@@ -102,10 +102,11 @@ class HmmLearner final : public Learner {
         corpus, std::make_shared<FeatureSet>(Template::parse(std::string(hmm_word_template), "")),
         labels, TrainableFeatures::Options{});
     words_ = first_spellings(corpus, words->nodes());
-    if (words_.bytes() == 0)
+    if (words_.bytes() == 0) {
       throw Error(
           corpus.locate(0, 0),
           "an HMM emits words, and this corpus has only attributes; choose another --model");
+    }
 
     Network::Parts parts{.constraints = options.constraints, .threads = plan.threads};
     parts.make_objective = [this]() -> std::unique_ptr<Objective> {

@@ -19,17 +19,19 @@ template <typename Visit>
 void read_tag_dictionary(const NamedText& file, const Visit& visit) {
   for_each_text_line(file.text, file.name, [&](std::string_view line, Location where) {
     const std::string_view word = take_field(line);
-    if (line.empty())
+    if (line.empty()) {
       throw Error(where, concat(quote(word),
                                 " has no tags; write a word and then each tag that it may have"));
+    }
     while (!line.empty()) visit(word, take_field(line));
   });
 }
 
 void fill_tables(HmmCounts& tables, const std::function<float()>& count) {
   for (Block* block : {&tables.transitions, &tables.emissions}) {
-    for (std::size_t row = 0; row < block->shape.rows; ++row)
+    for (std::size_t row = 0; row < block->shape.rows; ++row) {
       std::generate_n(block->row(row), block->shape.columns, count);
+    }
   }
 }
 
@@ -39,8 +41,9 @@ void start_from_dictionary(const NamedText& file, const LabelSet& labels, const 
   fill_tables(tables, [] { return 1.0F; });
   std::vector<std::uint64_t> keys;
   keys.reserve(words.size());
-  for (std::size_t word = 0; word < words.size(); ++word)
+  for (std::size_t word = 0; word < words.size(); ++word) {
     keys.push_back(Vocabulary::key_of(words[word]));
+  }
   const KeyIndex index(std::move(keys));
   std::vector<bool> is_listed(words.size());
   read_tag_dictionary(file, [&](std::string_view word, std::string_view label) {
@@ -97,8 +100,9 @@ LabelSet starting_labels(const TrainOptions& options) {
 void start_baum_welch(const TrainOptions& options, const LabelSet& labels, const StringList& words,
                       HmmCounts& tables) {
   if (options.init) return start_from_model(*options.init, words, tables);
-  if (options.tag_dictionary)
+  if (options.tag_dictionary) {
     return start_from_dictionary(*options.tag_dictionary, labels, words, tables);
+  }
   // Equal states would stay equal for ever.
   Random random(options.seed);
   fill_tables(tables, [&] { return static_cast<float>(std::exp(2 * random.uniform())); });

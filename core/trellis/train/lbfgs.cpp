@@ -69,8 +69,9 @@ double Lbfgs::add_penalties(Floats& gradient) {
   return sum_over_chunks([&](std::size_t at, std::size_t count) {
     simd::add_scaled(&gradient[at], &trial_[at], 2 * l2_, count);
     double size = 0;
-    for (std::size_t index = at; l1_ > 0 && index < at + count; ++index)
+    for (std::size_t index = at; l1_ > 0 && index < at + count; ++index) {
       size += std::abs(trial_[index]);
+    }
     return l1_ * size + l2_ * simd::dot(&trial_[at], &trial_[at], count);
   });
 }
@@ -156,8 +157,9 @@ bool Lbfgs::has_converged() {
   constexpr std::size_t period = 10;
   constexpr double tolerance = 1e-5;
   if (values_.size() > period &&
-      values_[values_.size() - 1 - period] - value() < tolerance * std::abs(value()))
+      values_[values_.size() - 1 - period] - value() < tolerance * std::abs(value())) {
     return true;
+  }
   return -expected_change_ <= tolerance * tolerance * std::max(1.0, std::abs(value()));
 }
 

@@ -20,8 +20,9 @@ Network::Network(const Corpus& corpus, const Dataset& dataset, Parts parts)
     first_parameters_.push_back(parameters_.size());
     for (const Parameter& parameter : encoder->parameters()) parameters_.push_back(parameter);
   }
-  if (parts.constraints && dataset.labels.scheme() != Scheme::none)
+  if (parts.constraints && dataset.labels.scheme() != Scheme::none) {
     mask_ = TransitionTable::mask_of(dataset.labels);
+  }
   for (Worker& worker : workers_) worker.objective = parts.make_objective();
 }
 

@@ -72,9 +72,10 @@ void OnlineOptimizer::charge_penalties(State& state, std::uint32_t row) {
   const float reach = rate_of(state, row) * static_cast<float>(steps) * penalty_share_;
   Block& weights = *state.parameter.weights;
   const auto record = [&](float sign) {
-    if (plan_.averages)
+    if (plan_.averages) {
       simd::add_scaled(state.weighted_changes.row(row), weights.row(row), sign * past_,
                        weights.width());
+    }
   };
   record(-1);
   simd::shrink(weights.row(row), reach * plan_.l1, 1 / (1 + 2 * reach * plan_.l2), weights.width());
@@ -164,8 +165,9 @@ void OnlineOptimizer::apply_adam(State& state, std::span<const std::uint32_t> ro
                          adam_square_decay, weights.width());
     const float step = magnitudes.empty() ? -rate : -rate / magnitudes[row];
     simd::add_scaled(weights.row(row), change, step, weights.width());
-    if (plan_.averages)
+    if (plan_.averages) {
       simd::add_scaled(state.weighted_changes.row(row), change, step * past_, weights.width());
+    }
     std::fill_n(change, weights.width(), 0.0F);
     state.is_touched[row] = 0;
   }
@@ -208,8 +210,9 @@ void OnlineOptimizer::with_final_weights(const std::function<void()>& use) {
                      weights.size());
   }
   use();
-  for (std::size_t index = 0; index < states_.size(); ++index)
+  for (std::size_t index = 0; index < states_.size(); ++index) {
     states_[index].parameter.weights->values.swap(last[index]);
+  }
 }
 
 void OnlineOptimizer::save(ArchiveWriter& archive) const {

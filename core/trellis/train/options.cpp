@@ -15,8 +15,9 @@ Number option_number(std::string_view text, Number least, Number greatest) {
   Number value{};
   const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc() && end == text.data() + text.size() && value >= least &&
-      value <= greatest)
+      value <= greatest) {
     return value;
+  }
   if constexpr (std::integral<Number>) {
     throw Error(concat(quote(text), " is not a whole number from ", least, " to ", greatest));
   } else {
@@ -116,8 +117,9 @@ std::span<const TrainOption> train_options() { return all_train_options; }
 
 void TrainOptions::set(std::string_view name, std::string_view value) {
   const auto option = std::ranges::find(all_train_options, name, &TrainOption::name);
-  if (option == all_train_options.end())
+  if (option == all_train_options.end()) {
     throw Error(concat("unknown training option ", quote(name)));
+  }
   try {
     option->set(*this, value);
   } catch (const Error& error) {

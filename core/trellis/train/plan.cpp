@@ -66,8 +66,9 @@ Plan online_defaults(const TrainOptions& options, DataSummary data) {
     plan.margin = std::min(plan.margin, 1.0F);
   }
   if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
-  if (plan.optimizer == OptimizerKind::sgd)
+  if (plan.optimizer == OptimizerKind::sgd) {
     plan.rate = options.model == ModelKind::perceptron ? 1 : 0.02F;
+  }
   return plan;
 }
 
@@ -163,14 +164,16 @@ std::string describe_plan(const TrainOptions& options, const Plan& plan) {
     if (is_set) text += concat(" --", name);
   };
   if (options.model != ModelKind::hmm) {
-    if (options.encoder != EncoderKind::features)
+    if (options.encoder != EncoderKind::features) {
       text +=
           concat(" --encoder ", encoder_kind_names[options.encoder], describe_recurrent(options));
+    }
     if (options.preset) text += concat(" --features ", preset_names[*options.preset]);
     text += concat(" --optimizer ", optimizer_names[plan.optimizer]);
     add_number("rate", plan.rate, plan.is_online());
-    if (plan.schedule != Schedule::constant || options.schedule)
+    if (plan.schedule != Schedule::constant || options.schedule) {
       text += concat(" --schedule ", schedule_names[plan.schedule]);
+    }
     add_number("batch", plan.batch, plan.is_online());
     add_number("margin", plan.margin, options.model != ModelKind::perceptron);
     add_number("dropout", plan.dropout, plan.is_online());

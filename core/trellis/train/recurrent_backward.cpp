@@ -112,8 +112,9 @@ void RecurrentBackward::through_layer(const RecurrentLayer& layer,
              projection + side * shape.sums(), states.row(k), memories.row(k)},
             shape.size);
       }
-      if (step > 0)
+      if (step > 0) {
         multiply(states.some_rows(0, count), sums.some_rows(first, count), recurrent_, Into::add);
+      }
     }
     multiply_transpose_by(matrix_of(gradient.recurrent[side]), sums, before, Into::replace);
   }

@@ -20,10 +20,12 @@ void check_recurrent_init(const TrainOptions& options) {
   const auto* start = options.init->find_encoder<RecurrentEncoder>();
   if (start == nullptr) throw Error("this model has no recurrent network for --init to start from");
   const std::string_view cell = cell_kind_names[start->network().shape.cell];
-  if (cell != encoder_kind_names[options.encoder])
+  if (cell != encoder_kind_names[options.encoder]) {
     throw Error(concat("the model given to --init needs --encoder ", cell));
-  if (shapes_network(options.recurrent) || options.clusters)
+  }
+  if (shapes_network(options.recurrent) || options.clusters) {
     throw Error("--init settles the network's inputs and sizes; leave out the options for those");
+  }
 }
 
 }  // namespace
@@ -58,11 +60,13 @@ void check_recurrent_options(const TrainOptions& options) {
     }
     return;
   }
-  if (options.optimizer == OptimizerKind::lbfgs)
+  if (options.optimizer == OptimizerKind::lbfgs) {
     throw Error("a recurrent encoder needs an online optimizer, such as adam, and not L-BFGS");
+  }
   if (options.init) return check_recurrent_init(options);
-  if (given.vectors && given.word_size)
+  if (given.vectors && given.word_size) {
     throw Error("--vectors have a size of their own; leave out --word-size");
+  }
   if (given.piece_size && !given.pieces) throw Error("--piece-size is for --pieces MODEL");
   const RecurrentPlan plan(options);
   if (plan.word_size + plan.shape_size + plan.piece_size + plan.shape.character_size == 0 &&
@@ -73,8 +77,9 @@ void check_recurrent_options(const TrainOptions& options) {
   if (!given.pieces) return;
   const auto* bert = given.pieces->find_encoder<BertEncoder>();
   if (bert == nullptr) throw Error("--pieces needs a BERT, such as one that `trellis import` made");
-  if (const std::size_t width = bert->network().shape.width; plan.piece_size > width)
+  if (const std::size_t width = bert->network().shape.width; plan.piece_size > width) {
     throw Error(concat("this BERT's pieces have ", width, " numbers each; lower --piece-size"));
+  }
 }
 
 // A constant rate with a late-weighted average does as well as a falling rate, and leaves a run

@@ -26,8 +26,9 @@ constexpr float pretrained_vector_spread = 0.4F;
 Block random_block(const std::string& name, Block::Shape shape, float spread, std::uint64_t seed) {
   Block block(name, shape);
   const std::uint64_t stream = hash_combine(seed, hash_bytes(name));
-  for (std::size_t index = 0; index < block.values.size(); ++index)
+  for (std::size_t index = 0; index < block.values.size(); ++index) {
     block.values[index] = spread * std::sqrt(12.0F) * (unit_hash(stream, index) - 0.5F);
+  }
   return block;
 }
 
@@ -52,8 +53,9 @@ class EmbeddingMaker {
     KeyIndex keys = frequent_keys(embedding, min_count);
     const Sentence listed{.columns = {vectors.words}};
     std::vector<std::uint32_t> rows(listed.size());
-    for (std::size_t word = 0; word < listed.size(); ++word)
+    for (std::size_t word = 0; word < listed.size(); ++word) {
       rows[word] = keys.add(embedding.keys_of(listed, word, forms_)[0]) + 1;
+    }
     embedding.keys = KeyIndex::of_short_keys(keys.short_keys());
     Block& table = add(std::move(embedding), keys.size(), vectors.size);
 
@@ -62,8 +64,9 @@ class EmbeddingMaker {
     const double spread = std::sqrt(squares / static_cast<double>(vectors.values.size()));
     const auto scale = static_cast<float>(pretrained_vector_spread / std::max(spread, 1e-20));
     for (std::size_t word = rows.size(); word-- > 0;) {
-      for (std::size_t column = 0; column < vectors.size; ++column)
+      for (std::size_t column = 0; column < vectors.size; ++column) {
         table.row(rows[word])[column] = scale * vectors.values[word * vectors.size + column];
+      }
     }
   }
 
@@ -134,19 +137,24 @@ std::vector<Embedding> starting_embeddings(const Corpus& corpus, const TrainOpti
                                            const RecurrentPlan& plan, const Template* features) {
   using Kind = Embedding::Kind;
   EmbeddingMaker maker(corpus, options.seed);
-  if (const auto& file = options.recurrent.vectors)
+  if (const auto& file = options.recurrent.vectors) {
     maker.add_vectors(WordVectors::parse(file->text, file->name), options.min_count);
+  }
   maker.add_from_corpus({.kind = Kind::word}, plan.word_size, options.min_count);
-  if (const auto& bert = options.recurrent.pieces)
+  if (const auto& bert = options.recurrent.pieces) {
     maker.add_pieces(*bert->find_encoder<BertEncoder>(), plan.piece_size);
-  if (const auto& file = options.clusters)
+  }
+  if (const auto& file = options.clusters) {
     maker.add_clusters(Clusters::parse(file->text, file->name));
+  }
   maker.add_from_corpus({.kind = Kind::shape}, plan.shape_size, 2);
-  if (plan.shape.character_size > 0)
+  if (plan.shape.character_size > 0) {
     maker.add_from_corpus({.kind = Kind::characters}, character_vector_size);
+  }
   if (features != nullptr) {
-    for (const std::size_t column : other_columns_read(*features))
+    for (const std::size_t column : other_columns_read(*features)) {
       maker.add_from_corpus({.kind = Kind::column, .column = column}, class_vector_size);
+    }
   }
   return maker.take();
 }
@@ -154,8 +162,9 @@ std::vector<Embedding> starting_embeddings(const Corpus& corpus, const TrainOpti
 // An LSTM that starts out keeping its memory learns sooner (Jozefowicz et al. 2015).
 void open_forget_gates(RecurrentLayer& layer) {
   const RecurrentLayer::Shape& shape = layer.shape;
-  for (std::size_t side = 0; shape.cell == CellKind::lstm && side < shape.directions(); ++side)
+  for (std::size_t side = 0; shape.cell == CellKind::lstm && side < shape.directions(); ++side) {
     std::fill_n(layer.input.bias.row(0) + side * shape.sums() + shape.size, shape.size, 1.0F);
+  }
 }
 
 RecurrentNetwork random_network(const RecurrentNetwork::Shape& sizes,
@@ -193,9 +202,10 @@ std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, const 
                                                     const TrainOptions& options, const Plan& plan,
                                                     const Template* features) {
   const auto has_words = [](const Sentence& sentence) { return sentence.words().bytes() > 0; };
-  if (std::ranges::none_of(corpus.sentences, has_words))
+  if (std::ranges::none_of(corpus.sentences, has_words)) {
     throw Error(
         "a recurrent encoder reads words, and this corpus has none; use --encoder features");
+  }
   RecurrentPlan sizes(options);
   sizes.shape.labels = static_cast<std::size_t>(labels.size());
   std::vector<Embedding> embeddings;

@@ -101,8 +101,10 @@ class StepwiseObjective final : public Objective {
     for (const bool looks_ahead : {token + 1 < scores.tokens(), false}) {
       for (int label = 0; label < scores.labels(); ++label) {
         if (row_[label] == minus_infinity) continue;
-        if (!looks_ahead || scores.pair(token + 1, label, gold.labels[token + 1]) > minus_infinity)
+        if (!looks_ahead ||
+            scores.pair(token + 1, label, gold.labels[token + 1]) > minus_infinity) {
           targets_.push_back(label);
+        }
       }
       if (!targets_.empty()) return;
     }

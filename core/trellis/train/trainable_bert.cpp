@@ -80,8 +80,9 @@ void TrainableBert::add_scores(Batch /*batch*/, std::size_t item, Lattice& latti
 void TrainableBert::backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) {
   for (std::size_t index = windows_.group_count(); index-- > 0;) {
     const PieceWindows::Group group = windows_.group(index);
-    if (index + 1 < windows_.group_count())
+    if (index + 1 < windows_.group_count()) {
       network_.forward(group, trace_, dropout_.at(index), &pool);
+    }
     score_gradient_.clear();
     const Matrix slopes = matrix_in(score_gradient_, group.pieces.size(), scores_.columns);
     for (const PieceWindows::Word& word : group.words) {

@@ -61,8 +61,9 @@ void TrainableRecurrent::deal(Batch batch) {
   constexpr std::size_t most_shards = 16;
   const std::size_t wanted = (batch.size() + sentences_in_shard - 1) / sentences_in_shard;
   shards_in_use_ = std::min(wanted, most_shards);
-  while (shards_.size() < shards_in_use_)
+  while (shards_.size() < shards_in_use_) {
     shards_.push_back({{network_.layers.size(), true}, {network_, embeddings_}});
+  }
   const std::span shards = std::span(shards_).first(shards_in_use_);
   for (Shard& shard : shards) shard.ends.clear();
   const auto tokens_in = [](const Shard& shard) {
@@ -93,8 +94,9 @@ void TrainableRecurrent::hide_words(RecurrentActivations& activations) const {
       const bool is_hidden = names_word && unit_hash(word_stream, word) < options_.word_dropout;
       for (std::size_t at = lists.first(word); at < lists.ends[word]; ++at) {
         const auto count = static_cast<float>(counts_[index][lists.rows[at]]);
-        if (is_hidden || unit_hash(row_stream, at) * (rarity + count) < rarity)
+        if (is_hidden || unit_hash(row_stream, at) * (rarity + count) < rarity) {
           lists.rows[at] = Embedding::unknown;
+        }
       }
     }
   }
@@ -133,16 +135,18 @@ void TrainableRecurrent::begin(Batch batch, ThreadPool& pool) {
 
 void TrainableRecurrent::add_scores(Batch /*batch*/, std::size_t item, Lattice& lattice) {
   const auto [shard, first] = places_[item];
-  for (int token = 0; token < lattice.tokens(); ++token)
+  for (int token = 0; token < lattice.tokens(); ++token) {
     simd::add_scaled(lattice.node(token), shards_[shard].scores.row(first + token), 1,
                      lattice.stride());
+  }
 }
 
 void TrainableRecurrent::pass_to_embedding(std::size_t index, GradientSink& sink,
                                            std::size_t parameter) {
   std::size_t first_column = 0;
-  for (const Embedding& earlier : std::span(embeddings_).first(index))
+  for (const Embedding& earlier : std::span(embeddings_).first(index)) {
     first_column += RecurrentNetwork::width_of(earlier, network_.shape);
+  }
   for (Shard& shard : std::span(shards_).first(shards_in_use_)) {
     const WordRows::Lists& lists = shard.activations.words.lists[index];
     const Matrix words = shard.backward.words();

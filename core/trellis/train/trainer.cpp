@@ -27,8 +27,9 @@ Tokenizer tokenizer_for(const Corpus& corpus, const TrainOptions& options) {
 
 std::uint64_t hash_corpus(const Corpus& corpus, std::uint64_t hash) {
   const auto add = [&hash](const StringList& cells) {
-    for (std::size_t index = 0; index < cells.size(); ++index)
+    for (std::size_t index = 0; index < cells.size(); ++index) {
       hash = hash_combine(hash, hash_bytes(cells[index]));
+    }
   };
   for (const Sentence& sentence : corpus.sentences) {
     std::ranges::for_each(sentence.columns, add);
@@ -113,15 +114,17 @@ Model Trainer::freeze() {
 }
 
 Model Trainer::model() {
-  if (options_.model == ModelKind::hmm && passes_.empty())
+  if (options_.model == ModelKind::hmm && passes_.empty()) {
     throw Error("an HMM has no counts until its first pass ends");
+  }
   return best_ && (stops_early() || is_finished()) ? *best_ : freeze();
 }
 
 std::string Trainer::fingerprint() const {
   std::uint64_t hash = hash_bytes(describe_plan(options_, plan_));
-  if (options_.feature_template)
+  if (options_.feature_template) {
     hash = hash_combine(hash, hash_bytes(options_.feature_template->text));
+  }
   return concat(hash_corpus(held_out_, hash_corpus(corpus_, hash)));
 }
 
@@ -129,8 +132,9 @@ std::string Trainer::checkpoint() const {
   ArchiveWriter archive;
   learner_->save(archive);
   std::vector<double> history;
-  for (const PassReport& report : passes_)
+  for (const PassReport& report : passes_) {
     history.insert(history.end(), {report.loss, report.score.value_or(0)});
+  }
   archive.put_bytes(
       "history", {reinterpret_cast<const char*>(history.data()), history.size() * sizeof(double)});
   archive.put_integers("best_pass", std::array{static_cast<std::uint32_t>(best_pass_)});
@@ -142,12 +146,14 @@ void Trainer::resume(std::string_view bytes, std::string_view name) {
   try {
     ArchiveReader archive(bytes);
     const auto found = archive.file().metadata.find(checkpoint_key);
-    if (found == archive.file().metadata.end())
+    if (found == archive.file().metadata.end()) {
       throw Error("it is not a checkpoint, which --checkpoint writes");
-    if (found->second != fingerprint())
+    }
+    if (found->second != fingerprint()) {
       throw Error(
           "it comes from other data or other options; only --epochs, --patience and --threads may "
           "change");
+    }
     learner_->load(archive);
 
     passes_.clear();
@@ -187,8 +193,9 @@ Corpus take_sentences(Corpus& corpus, std::size_t begin, std::size_t end) {
   corpus.sentences.erase(first, last);
   for (Corpus::File& file : corpus.files) {
     const std::size_t removed = std::clamp(file.end, begin, end) - begin;
-    if (removed > (taken.files.empty() ? 0 : taken.files.back().end))
+    if (removed > (taken.files.empty() ? 0 : taken.files.back().end)) {
       taken.files.push_back({file.name, removed});
+    }
     file.end -= removed;
   }
   return taken;

@@ -43,8 +43,9 @@ Block centred_directions(const Block& table) {
     make_unit_length(rows.row(row), rows.width());
     simd::add_scaled(mean.data(), rows.row(row), 1 / static_cast<float>(all.size()), rows.width());
   }
-  for (const std::uint32_t row : all)
+  for (const std::uint32_t row : all) {
     simd::add_scaled(rows.row(row), mean.data(), -1, rows.width());
+  }
   return rows;
 }
 
@@ -107,8 +108,9 @@ Block principal_components(const Block& table, std::size_t count) {
   multiply_transpose_by(matrix_of(covariance), matrix_of(rows), matrix_of(rows), Into::replace);
 
   Block axes("axes", {count, columns});
-  for (std::size_t index = 0; index < count * columns; ++index)
+  for (std::size_t index = 0; index < count * columns; ++index) {
     axes.row(index / columns)[index % columns] = unit_hash(0, index) - 0.5F;
+  }
   for (int round = 0; round < rounds; ++round) {
     const Block before = axes;
     multiply(matrix_of(axes), matrix_of(before), matrix_of(covariance), Into::replace);
