@@ -38,11 +38,12 @@ constexpr std::size_t cache_line_floats = 16;
 
 std::size_t panel_count(std::size_t columns) { return (columns + panel_width - 1) / panel_width; }
 
-// out = a panel, for `Rows` rows. Meanwhile it fetches a cache line from `ahead` for each k.
-template <std::size_t Rows>
+// out = a panel, for `Rows` rows and its first `Packets` packets. Meanwhile it fetches a cache line
+// from `ahead` for each k.
+template <std::size_t Rows, std::size_t Packets>
 void multiply_tile(Matrix out, ConstMatrix a, const float* panel, Into into, const float* ahead) {
-  Packet tile[Rows]
-             [panel_packets];  // NOLINT(*-avoid-c-arrays): a template would drop its alignment.
+  constexpr std::size_t width = Packets * packet_size;
+  Packet tile[Rows][Packets];  // NOLINT(*-avoid-c-arrays): a template would drop its alignment.
   for (auto& row : tile) {
     for (Packet& sum : row) sum = packets::pset1<Packet>(0);
   }
@@ -52,31 +53,33 @@ void multiply_tile(Matrix out, ConstMatrix a, const float* panel, Into into, con
     for (std::size_t i = 0; i < Rows; ++i) {
       const Packet factor = packets::pset1<Packet>(a.row(i)[k]);
 #pragma GCC unroll 4
-      for (std::size_t j = 0; j < panel_packets; ++j) {
+      for (std::size_t j = 0; j < Packets; ++j) {
         const Packet weights = packets::pload<Packet>(panel + k * panel_width + j * packet_size);
         tile[i][j] = packets::pmadd(factor, weights, tile[i][j]);
       }
     }
   }
-  alignas(64) std::array<float, Rows * panel_width> sums;
+  alignas(64) std::array<float, Rows * width> sums;
 #pragma GCC unroll 32
-  for (std::size_t index = 0; index < Rows * panel_packets; ++index) {
-    packets::pstore(&sums[index * packet_size], tile[index / panel_packets][index % panel_packets]);
+  for (std::size_t index = 0; index < Rows * Packets; ++index) {
+    packets::pstore(&sums[index * packet_size], tile[index / Packets][index % Packets]);
   }
   const auto store = [&](std::size_t columns) {
     for (std::size_t i = 0; i < Rows; ++i) {
-      const float* sum = &sums[i * panel_width];
+      const float* sum = &sums[i * width];
       float* row = out.row(i);
       for (std::size_t j = 0; j < columns; ++j) {
         row[j] = into == Into::add ? row[j] + sum[j] : sum[j];
       }
     }
   };
-  out.columns == panel_width ? store(panel_width) : store(out.columns);
+  out.columns == width ? store(width) : store(out.columns);
 }
 
-constexpr std::array tile_kernels{multiply_tile<1>, multiply_tile<2>, multiply_tile<3>,
-                                  multiply_tile<4>, multiply_tile<5>, multiply_tile<tile_rows>};
+template <std::size_t Packets>
+constexpr std::array tile_kernels{multiply_tile<1, Packets>, multiply_tile<2, Packets>,
+                                  multiply_tile<3, Packets>, multiply_tile<4, Packets>,
+                                  multiply_tile<5, Packets>, multiply_tile<tile_rows, Packets>};
 
 // Fills the columns of `out` that panel number `index` gives. The panel after it, if it ends before
 // `end`, is fetched on the way: large weights come from main memory for each sentence.
@@ -84,6 +87,8 @@ void multiply_panel(Matrix out, ConstMatrix a, std::size_t index, const float* p
                     const float* end, Into into) {
   const std::size_t column = index * panel_width;
   out = out.some_columns(column, std::min(panel_width, out.columns - column));
+  const auto& kernels =
+      out.columns > panel_width / 2 ? tile_kernels<panel_packets> : tile_kernels<panel_packets / 2>;
   const std::size_t tiles = (a.rows + tile_rows - 1) / tile_rows;
   for (std::size_t k = 0; k == 0 || k < a.columns; k += panel_depth) {
     const ConstMatrix part = a.some_columns(k, std::min(panel_depth, a.columns - k));
@@ -94,9 +99,9 @@ void multiply_panel(Matrix out, ConstMatrix a, std::size_t index, const float* p
       const std::size_t first = a.rows * tile / tiles;
       const std::size_t count = a.rows * (tile + 1) / tiles - first;
       const std::size_t fetched = tile * part.columns * cache_line_floats;
-      tile_kernels[count - 1](out.some_rows(first, count), part.some_rows(first, count), weights,
-                              k == 0 ? into : Into::add,
-                              has_next && fetched < size ? weights + size + fetched : weights);
+      kernels[count - 1](out.some_rows(first, count), part.some_rows(first, count), weights,
+                         k == 0 ? into : Into::add,
+                         has_next && fetched < size ? weights + size + fetched : weights);
     }
   }
 }

@@ -113,8 +113,12 @@ void RecurrentLayer::run(ConstMatrix projections, std::span<const std::uint32_t>
     const Matrix gates = trace.sides[side].gates.resize(rows, shape.sums() + 2 * size);
     for (std::size_t step = 0, first = 0; step < sequences.longest(); ++step) {
       const std::size_t count = sequences.reaching(step);
-      multiply(gates.some_rows(first, count).some_columns(0, shape.sums()),
-               states.some_rows(0, count), packed[side], Into::replace);
+      const Matrix sums = gates.some_rows(first, count).some_columns(0, shape.sums());
+      if (step == 0) {
+        std::fill_n(sums.data, count * sums.stride, 0.0F);
+      } else {
+        multiply(sums, states.some_rows(0, count), packed[side], Into::replace);
+      }
       if (trace.keeps) std::copy_n(states.data, count * size, before.row(first));
       for (std::size_t k = 0; k < count; ++k) {
         const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
