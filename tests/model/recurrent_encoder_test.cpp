@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "support/recurrent.hpp"
+#include "support/training.hpp"
 
 namespace trellis::testing {
 namespace {
