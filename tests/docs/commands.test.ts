@@ -1,11 +1,12 @@
 // Runs the manual's commands, page by page, in a folder that has the files they name.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect } from "vitest";
 
 import { type Sandbox, test, trellisProgram } from "../cli/sandbox.ts";
 import { projectPath } from "../support/paths.ts";
+import { writeTinyBert } from "../support/tiny-bert.ts";
 
 const pages = [
   "README.md",
@@ -27,14 +28,16 @@ function commandsOf(page: string): string[] {
 
 function provideFiles(sandbox: Sandbox) {
   const corpus = readFileSync(projectPath("tests/fixtures/travels.conll"));
-  for (const name of ["train.conll", "dev.conll", "test.conll", "a.conll"])
-    sandbox.write(name, corpus);
+  for (const name of ["train", "dev", "test", "mine", "a"]) sandbox.write(`${name}.conll`, corpus);
+  writeTinyBert(sandbox);
+  renameSync(sandbox.path("bert"), sandbox.path("all-MiniLM-L6-v2"));
   for (const name of ["export.jsonl", "b.csv"]) sandbox.succeed(["convert", "a.conll", "-o", name]);
   sandbox.succeed(["tag", "en-upos", "a.conll", "--output", "conllu", "-o", "all.conllu"]);
   sandbox.write("raw.txt", "Ana flew to Oslo. Bo left Lima.\n");
   sandbox.write("cities.txt", "Oslo\nLa Paz\n");
   sandbox.write("paths.txt", "010\tOslo\t3\n011\tLima\t2\n");
-  for (const name of ["ner.trellis", "pos.trellis"]) sandbox.succeed(["train", "train.conll", "-o", name]);
+  for (const name of ["ner.trellis", "pos.trellis", "teacher.trellis"])
+    sandbox.succeed(["train", "train.conll", "-o", name]);
 }
 
 for (const page of pages.filter((name) => commandsOf(name).length > 0)) {

@@ -109,6 +109,7 @@ TEST_CASE("a span's confidence is the probability of all paths that have just th
         std::pair(Scheme::iobes, "S-X B-X I-X E-X")}) {
     for (int trial = 0; trial < 20; ++trial) {
       std::vector<std::tuple<int, int, double>> scores;
+      scores.reserve(24);
       for (int cell = 0; cell < 24; ++cell) {
         scores.emplace_back(cell / 4, cell % 4, 2 * random.uniform());
       }

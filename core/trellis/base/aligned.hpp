@@ -8,6 +8,16 @@ namespace trellis {
 void* allocate_aligned(std::size_t bytes);
 void free_aligned(void* memory, std::size_t bytes) noexcept;
 
+/// Starts to load the cache line at `address`, which is within an allocation.
+inline void prefetch_line(const void* address) {
+#ifdef __EMSCRIPTEN__
+  // WASM has no such instruction, but the processor does not wait for a load that nothing uses.
+  [[maybe_unused]] const char unused = *static_cast<const volatile char*>(address);
+#else
+  __builtin_prefetch(address);
+#endif
+}
+
 /// Aligns to a cache line, and asks for huge pages under large tables, whose rows are visited at
 /// random and would otherwise miss the TLB every time.
 template <typename Value>

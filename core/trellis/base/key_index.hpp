@@ -30,7 +30,7 @@ class KeyIndex {
   std::vector<std::uint32_t> short_keys() const;
 
   std::uint32_t find(std::uint64_t key) const { return slots_[probe(key)].number; }
-  void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[home(key)]); }
+  void prefetch(std::uint64_t key) const { prefetch_line(&slots_[home(key)]); }
 
   /// The key's number, which is the old size() if the key is new.
   std::uint32_t add(std::uint64_t key) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <trellis/base/aligned.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -64,7 +66,7 @@ inline void prefetch(const void* row, std::size_t bytes) {
   constexpr std::size_t most = 256;  // The hardware follows a longer row by itself.
   const auto* first = static_cast<const char*>(row);
   for (std::size_t offset = 0; offset < bytes && offset < most; offset += 64) {
-    __builtin_prefetch(first + offset);
+    prefetch_line(first + offset);
   }
 }
 

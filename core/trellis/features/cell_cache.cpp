@@ -59,7 +59,7 @@ bool CellCache::load(const StringList& cells) {
     const std::uint32_t entry = index_.add(cell_keys_[token]);
     if (entry == known) add_views(cells_[token]);
     entries_[reach + token] = entry;
-    __builtin_prefetch(&hashes_[entry * view_count_]);
+    prefetch_line(&hashes_[entry * view_count_]);
   }
   return is_full;
 }

@@ -13,6 +13,11 @@
 #include <algorithm>
 
 namespace trellis {
+namespace {
+
+constexpr std::size_t cache_budget = 16 * limits::mebibyte;
+
+}  // namespace
 
 NodeScorer::NodeScorer(const FeatureSet& features, const FeatureTable& table)
     : table_(&table), extractor_(features, {.cache_capacity = plan(features)}) {}
@@ -35,13 +40,12 @@ std::size_t NodeScorer::plan(const FeatureSet& features) {
     groups[group].lines.push_back(line);
   }
 
-  constexpr std::size_t budget = 48 * limits::mebibyte;
   std::size_t entry_bytes = 0;
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     entry_bytes += columns_[column].groups.size() * table_->weights.width() * sizeof(float) +
                    (features.columns[column].views.size() + 4) * sizeof(std::uint64_t);
   }
-  return budget / entry_bytes;
+  return cache_budget / entry_bytes;
 }
 
 void NodeScorer::sum_new_entries(std::size_t column) {
@@ -68,6 +72,9 @@ void NodeScorer::sum_new_entries(std::size_t column) {
   const std::size_t width = table_->weights.width();
   const std::size_t first = cached.entries * cached.groups.size();
   cached.sums.resize(first * width);
+  // Once the text proves long, one step to full size spares the copies and the page faults of many.
+  if (first * width * sizeof(float) > cache_budget / 64)
+    cached.sums.reserve(cache_budget / sizeof(float));
   cached.sums.resize((first + rows_.ends.size()) * width);
   for (std::size_t sum = 0; sum < rows_.ends.size(); ++sum) {
     table_->weights.add_rows(&cached.sums[(first + sum) * width], rows_.ids_of(sum), nullptr);
