@@ -1,7 +1,7 @@
 // Runs the manual's commands, page by page, in a folder that has the files they name.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, renameSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
 import { expect } from "vitest";
 
 import { type Sandbox, test, trellisProgram } from "../cli/sandbox.ts";
@@ -29,7 +29,7 @@ function commandsOf(page: string): string[] {
 function provideFiles(sandbox: Sandbox) {
   const corpus = readFileSync(projectPath("tests/fixtures/travels.conll"));
   for (const name of ["train", "dev", "test", "mine", "a"]) sandbox.write(`${name}.conll`, corpus);
-  writeTinyBert(sandbox);
+  writeTinyBert(sandbox, { width: 66 });
   renameSync(sandbox.path("bert"), sandbox.path("all-MiniLM-L6-v2"));
   for (const name of ["export.jsonl", "b.csv"]) sandbox.succeed(["convert", "a.conll", "-o", name]);
   sandbox.succeed(["tag", "en-upos", "a.conll", "--output", "conllu", "-o", "all.conllu"]);
@@ -70,10 +70,7 @@ test("every command's help has an example, and the manual lists the command", ({
 test("every link within the manual leads to a file", () => {
   for (const page of pages) {
     for (const [, target] of textOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      expect(
-        () => readFileSync(projectPath(join(dirname(page), target!))),
-        `${page}: ${target!}`,
-      ).not.toThrow();
+      expect(existsSync(projectPath(dirname(page), target!)), `${page}: ${target!}`).toBe(true);
     }
   }
 });

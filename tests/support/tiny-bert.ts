@@ -7,12 +7,12 @@ export const tinyLabels = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"];
 
 export type Tensors = Record<string, { shape: number[]; values: number[] }>;
 
-const width = 12;
+const usualWidth = 12;
 const innerWidth = 37;
 const positions = 32;
 
 /** Seeded weights, under the names that transformers gives them. */
-export function tinyTensors(): Tensors {
+export function tinyTensors(width = usualWidth): Tensors {
   const tensors: Tensors = {};
   let state = 1;
   const add = (name: string, shape: number[], mean = 0) => {
@@ -79,6 +79,7 @@ function safetensors(tensors: Tensors, dtype: DataType): Buffer {
 
 export interface TinyBert {
   tensors?: Tensors;
+  width?: number;
   dtype?: DataType;
   /** Changes to config.json. */
   config?: object;
@@ -86,6 +87,7 @@ export interface TinyBert {
 
 /** Writes a Hugging Face folder, "bert", of a token classifier with two layers. */
 export function writeTinyBert(folder: Folder, changes: TinyBert = {}): void {
+  const { width = usualWidth } = changes;
   const config = {
     architectures: ["BertForTokenClassification"],
     model_type: "bert",
@@ -103,6 +105,6 @@ export function writeTinyBert(folder: Folder, changes: TinyBert = {}): void {
   folder.write("bert/vocab.txt", `${tinyPieces.join("\n")}\n`);
   folder.write(
     "bert/model.safetensors",
-    safetensors(changes.tensors ?? tinyTensors(), changes.dtype ?? "F32"),
+    safetensors(changes.tensors ?? tinyTensors(width), changes.dtype ?? "F32"),
   );
 }

@@ -15,7 +15,7 @@
 namespace trellis {
 namespace {
 
-constexpr std::size_t cache_budget = 16 * limits::mebibyte;
+constexpr std::size_t cache_budget = 48 * limits::mebibyte;
 
 }  // namespace
 
@@ -73,7 +73,7 @@ void NodeScorer::sum_new_entries(std::size_t column) {
   const std::size_t first = cached.entries * cached.groups.size();
   cached.sums.resize(first * width);
   // Once the text proves long, one step to full size spares the copies and the page faults of many.
-  if (first * width * sizeof(float) > cache_budget / 64)
+  if (first * width * sizeof(float) > cache_budget / 256)
     cached.sums.reserve(cache_budget / sizeof(float));
   cached.sums.resize((first + rows_.ends.size()) * width);
   for (std::size_t sum = 0; sum < rows_.ends.size(); ++sum) {
