@@ -1,4 +1,4 @@
-// Writes text/unicode_table.inc and neural/word_piece_table.inc, under core/trellis, from the
+// Writes text/unicode_table.inc and neural/subwords/word_piece_table.inc, under core/trellis, from the
 // Unicode Character Database:
 //
 //   node scripts/unicode-table.js
@@ -207,7 +207,7 @@ writeTable("text/unicode_table.inc", [
   array("CaseRun lower_case_runs", lowerCaseRuns(characters)),
   array("Composition compositions", compositions(characters)),
 ]);
-writeTable("neural/word_piece_table.inc", [
+writeTable("neural/subwords/word_piece_table.inc", [
   array("CodeRange control_ranges", categoryRanges(properties, ["Cc", "Cf", "Co"])),
   array("CodeRange punctuation_ranges", categoryRanges(properties, ["P"])),
   array("CodeRange accent_ranges", categoryRanges(properties, ["Mn"])),

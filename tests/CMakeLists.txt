@@ -1,7 +1,8 @@
 # One program holds the native tests, and CTest runs it once for each layer's folder.
 set(sources main.cpp)
-foreach(layer base text lattice corpus features neural graph tree model eval train)
-  file(GLOB files CONFIGURE_DEPENDS ${layer}/*.cpp)
+foreach(layer base text lattice labels storage corpus features graph neural encoders model eval
+              train parser api)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(files)
     list(APPEND sources ${files})
     add_test(NAME ${layer} COMMAND trellis_tests --source-file=*tests/${layer}/*

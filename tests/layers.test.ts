@@ -6,13 +6,17 @@ import { projectPath } from "./support/paths.ts";
 
 const rows = [
   ["base"],
-  ["text", "lattice"],
+  ["text", "lattice", "storage"],
+  ["labels"],
   ["corpus"],
-  ["features", "neural"],
-  ["graph", "tree"],
+  ["features", "graph"],
+  ["neural"],
+  ["encoders"],
   ["model"],
   ["eval"],
   ["train"],
+  ["parser"],
+  ["api"],
 ];
 
 function rowOf(layer: string): number {

@@ -1,5 +1,5 @@
-#include <trellis/corpus/augmentation.hpp>
-#include <trellis/corpus/conversion.hpp>
+#include <trellis/corpus/transforms/augmentation.hpp>
+#include <trellis/corpus/transforms/conversion.hpp>
 
 #include <memory>
 #include <numeric>

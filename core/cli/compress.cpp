@@ -1,7 +1,7 @@
 #include <trellis/eval/model_evaluation.hpp>
-#include <trellis/eval/text_table.hpp>
 #include <trellis/model/compression.hpp>
 #include <trellis/model/model_file.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <iostream>
 

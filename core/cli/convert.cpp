@@ -1,5 +1,5 @@
-#include <trellis/corpus/conversion.hpp>
-#include <trellis/corpus/relabel.hpp>
+#include <trellis/corpus/transforms/conversion.hpp>
+#include <trellis/corpus/transforms/relabel.hpp>
 
 #include <algorithm>
 #include <deque>

@@ -1,4 +1,4 @@
-#include <trellis/eval/model_reports.hpp>
+#include <trellis/eval/reports/model_reports.hpp>
 
 #include "commands.hpp"
 #include "model_options.hpp"

@@ -1,7 +1,7 @@
-#include <trellis/eval/text_table.hpp>
-#include <trellis/model/bert_encoder.hpp>
-#include <trellis/model/bert_import.hpp>
+#include <trellis/api/bert_import.hpp>
+#include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/model/model_file.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <filesystem>
 #include <iostream>

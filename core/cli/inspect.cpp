@@ -1,4 +1,4 @@
-#include <trellis/eval/model_reports.hpp>
+#include <trellis/eval/reports/model_reports.hpp>
 #include <trellis/features/presets.hpp>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include <trellis/eval/text_table.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <cmath>
 #include <iostream>

@@ -1,7 +1,7 @@
-#include <trellis/eval/attachment.hpp>
-#include <trellis/eval/text_table.hpp>
 #include <trellis/model/model_file.hpp>
-#include <trellis/train/parser_trainer.hpp>
+#include <trellis/parser/attachment.hpp>
+#include <trellis/parser/parser_trainer.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "progress.hpp"
 
 #include <unistd.h>
-#include <trellis/eval/text_table.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <iostream>
 

@@ -1,8 +1,8 @@
 #include <trellis/eval/model_evaluation.hpp>
-#include <trellis/eval/text_table.hpp>
 #include <trellis/model/model_file.hpp>
+#include <trellis/text/text_table.hpp>
 #include <trellis/train/cross_validation.hpp>
-#include <trellis/train/learner.hpp>
+#include <trellis/train/learners/learner.hpp>
 #include <trellis/train/trainer.hpp>
 
 #include <csignal>

@@ -11,8 +11,8 @@ foreach(library eigen json utf8 xxhash fast_float)
   target_link_libraries(trellis_core PRIVATE $<BUILD_INTERFACE:headers::${library}>)
 endforeach()
 
-# These must round alike on every processor: see neural/recurrent_layer.cpp.
-set_source_files_properties(neural/recurrent_layer.cpp neural/quantized_matrix.cpp PROPERTIES
+# These must round alike on every processor: see neural/layers/recurrent_layer.cpp.
+set_source_files_properties(neural/layers/recurrent_layer.cpp neural/kernels/quantized_matrix.cpp PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN)

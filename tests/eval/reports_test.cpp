@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 #include <support/labelled.hpp>
 #include <trellis/eval/reports.hpp>
-#include <trellis/eval/text_table.hpp>
+#include <trellis/text/text_table.hpp>
 
 using namespace trellis;
 using testing::corpus_with;

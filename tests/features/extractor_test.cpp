@@ -2,7 +2,7 @@
 #include <trellis/base/hash.hpp>
 #include <trellis/features/node_scorer.hpp>
 #include <trellis/features/presets.hpp>
-#include <trellis/train/feature_corpus.hpp>
+#include <trellis/encoders/sparse/feature_corpus.hpp>
 
 #include <cstring>
 #include <support/training.hpp>

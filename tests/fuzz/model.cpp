@@ -1,6 +1,6 @@
 // Loads any bytes as a tagger or a parser, with the checksum put right as a stranger could, and
 // then uses it.
-#include <trellis/model/archive.hpp>
+#include <trellis/storage/archive.hpp>
 #include <trellis/model/compression.hpp>
 #include <trellis/model/explanation.hpp>
 #include <trellis/model/inspection.hpp>

@@ -1,7 +1,7 @@
 // Reads any bytes with any options, whole and in pieces, then converts what it read.
 #include <utf8.h>
-#include <trellis/corpus/conversion.hpp>
-#include <trellis/corpus/relabel.hpp>
+#include <trellis/corpus/transforms/conversion.hpp>
+#include <trellis/corpus/transforms/relabel.hpp>
 
 #include <nlohmann/json.hpp>
 

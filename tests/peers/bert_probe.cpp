@@ -1,7 +1,7 @@
 // bert_probe MODEL [--pieces-only] < SENTENCES
 // For each line of words between tabs, prints what the CLI does not show: the numbers of its pieces
 // and each word's raw scores, as a line of JSON.
-#include <trellis/model/bert_encoder.hpp>
+#include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/model/tagger.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trellis/base/random.hpp>
-#include <trellis/neural/matrix.hpp>
+#include <trellis/neural/kernels/matrix.hpp>
 
 namespace trellis::testing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/model/bert_encoder.hpp>
+#include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/model/model.hpp>
 
 #include <memory>

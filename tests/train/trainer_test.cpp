@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
-#include <trellis/model/sparse_encoder.hpp>
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/train/cross_validation.hpp>
 
 #include <support/public_corpora.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/corpus/labels.hpp>
+#include <trellis/labels/labels.hpp>
 #include <trellis/eval/scores.hpp>
 #include <trellis/lattice/lattice.hpp>
 

@@ -1,8 +1,8 @@
 // Reads, converts, counts and scores corpora. Each call reads its corpus anew, and keeps nothing.
 #include "corpora.hpp"
 
-#include <trellis/corpus/conversion.hpp>
-#include <trellis/corpus/relabel.hpp>
+#include <trellis/corpus/transforms/conversion.hpp>
+#include <trellis/corpus/transforms/relabel.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/eval/reports.hpp>
 

@@ -1,7 +1,7 @@
 // Finding the scheme that a corpus's gold labels follow, and repairing those that break it.
 #include <trellis/corpus/corpus.hpp>
 
-#include <trellis/corpus/cells.hpp>
+#include <trellis/corpus/formats/cells.hpp>
 
 #include <algorithm>
 #include <array>

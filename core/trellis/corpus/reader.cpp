@@ -1,7 +1,7 @@
 #include <trellis/corpus/reader.hpp>
 
-#include <trellis/corpus/format_reader.hpp>
-#include <trellis/corpus/recognition.hpp>
+#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/recognition.hpp>
 
 namespace trellis {
 namespace {

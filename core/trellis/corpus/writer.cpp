@@ -1,7 +1,7 @@
 #include <trellis/corpus/writer.hpp>
 
-#include <trellis/corpus/conllu.hpp>
-#include <trellis/corpus/writing.hpp>
+#include <trellis/corpus/formats/conllu.hpp>
+#include <trellis/corpus/formats/writing.hpp>
 
 #include <algorithm>
 

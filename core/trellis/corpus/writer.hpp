@@ -1,8 +1,8 @@
 #pragma once
 
 #include <trellis/base/names.hpp>
-#include <trellis/corpus/labels.hpp>
 #include <trellis/corpus/sentence.hpp>
+#include <trellis/labels/labels.hpp>
 
 #include <cstddef>
 #include <cstdint>

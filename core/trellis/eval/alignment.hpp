@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trellis/corpus/corpus.hpp>
-#include <trellis/corpus/labels.hpp>
+#include <trellis/labels/labels.hpp>
 #include <trellis/lattice/lattice.hpp>
 
 #include <span>

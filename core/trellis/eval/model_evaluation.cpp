@@ -1,8 +1,8 @@
 #include <trellis/eval/model_evaluation.hpp>
 
 #include <trellis/corpus/sentence_error.hpp>
-#include <trellis/eval/text_table.hpp>
 #include <trellis/model/rule_tagger.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <algorithm>
 

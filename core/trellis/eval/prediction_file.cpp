@@ -1,6 +1,6 @@
 #include <trellis/eval/prediction_file.hpp>
 
-#include <trellis/corpus/cells.hpp>
+#include <trellis/corpus/formats/cells.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/corpus/labels.hpp>
+#include <trellis/labels/labels.hpp>
 
 #include <cstddef>
 #include <span>

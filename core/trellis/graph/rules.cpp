@@ -1,7 +1,7 @@
 #include <trellis/graph/rules.hpp>
 
 #include <trellis/base/limits.hpp>
-#include <trellis/corpus/cells.hpp>
+#include <trellis/corpus/formats/cells.hpp>
 #include <trellis/text/fold.hpp>
 
 #include <algorithm>

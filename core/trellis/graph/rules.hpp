@@ -1,9 +1,9 @@
 #pragma once
 
 #include <trellis/base/names.hpp>
-#include <trellis/corpus/labels.hpp>
 #include <trellis/corpus/sentence.hpp>
 #include <trellis/graph/factor_graph.hpp>
+#include <trellis/labels/labels.hpp>
 
 #include <cstdint>
 #include <span>

@@ -1,6 +1,6 @@
 #include <trellis/graph/solvers.hpp>
 
-#include <trellis/corpus/cells.hpp>
+#include <trellis/corpus/formats/cells.hpp>
 #include <trellis/graph/belief_propagation.hpp>
 #include <trellis/graph/dual_decomposition.hpp>
 #include <trellis/graph/highs.hpp>

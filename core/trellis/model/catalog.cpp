@@ -1,12 +1,12 @@
 #include <trellis/model/catalog.hpp>
 
 #include <trellis/base/names.hpp>
+#include <trellis/encoders/hmm/emission_encoder.hpp>
+#include <trellis/encoders/recurrent/recurrent_encoder.hpp>
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
+#include <trellis/encoders/transitions/transition_encoder.hpp>
 #include <trellis/lattice/beam.hpp>
 #include <trellis/lattice/posterior.hpp>
-#include <trellis/model/emission_encoder.hpp>
-#include <trellis/model/recurrent_encoder.hpp>
-#include <trellis/model/sparse_encoder.hpp>
-#include <trellis/model/transition_encoder.hpp>
 
 namespace trellis {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <trellis/encoders/encoder.hpp>
 #include <trellis/lattice/decoder.hpp>
-#include <trellis/model/encoder.hpp>
 
 #include <memory>
 #include <string>

@@ -1,8 +1,8 @@
 // In a file of its own, so that a program that never calls it links nothing that it names.
 #include <trellis/model/catalog.hpp>
 
+#include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/graph/solvers.hpp>
-#include <trellis/model/bert_encoder.hpp>
 
 namespace trellis {
 namespace {

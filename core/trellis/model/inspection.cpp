@@ -1,9 +1,9 @@
 #include <trellis/model/inspection.hpp>
 
-#include <trellis/model/bert_encoder.hpp>
-#include <trellis/model/emission_encoder.hpp>
-#include <trellis/model/sparse_encoder.hpp>
-#include <trellis/model/transition_encoder.hpp>
+#include <trellis/encoders/hmm/emission_encoder.hpp>
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
+#include <trellis/encoders/transformer/bert_encoder.hpp>
+#include <trellis/encoders/transitions/transition_encoder.hpp>
 
 #include <algorithm>
 

@@ -2,10 +2,10 @@
 
 #include <trellis/base/key_index.hpp>
 #include <trellis/base/names.hpp>
-#include <trellis/corpus/labels.hpp>
 #include <trellis/corpus/reader.hpp>
+#include <trellis/encoders/encoder.hpp>
+#include <trellis/labels/labels.hpp>
 #include <trellis/model/catalog.hpp>
-#include <trellis/model/encoder.hpp>
 
 #include <cstdint>
 #include <memory>

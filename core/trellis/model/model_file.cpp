@@ -1,8 +1,8 @@
 #include <trellis/model/model_file.hpp>
 
 #include <trellis/base/limits.hpp>
-#include <trellis/model/feature_storage.hpp>
-#include <trellis/model/json.hpp>
+#include <trellis/features/feature_storage.hpp>
+#include <trellis/storage/json.hpp>
 
 #include <algorithm>
 

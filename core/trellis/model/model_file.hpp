@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trellis/model/model.hpp>
-#include <trellis/tree/parser.hpp>
+#include <trellis/parser/parser.hpp>
 
 #include <memory>
 #include <string>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <trellis/corpus/writer.hpp>
+#include <trellis/encoders/transitions/transition_encoder.hpp>
 #include <trellis/lattice/local_normalizer.hpp>
 #include <trellis/lattice/marginals.hpp>
 #include <trellis/model/model.hpp>
-#include <trellis/model/transition_encoder.hpp>
 
 #include <memory>
 #include <optional>

@@ -1,11 +1,11 @@
 #include <trellis/train/assembly.hpp>
 
-#include <trellis/model/sparse_encoder.hpp>
-#include <trellis/train/recurrent_plan.hpp>
-#include <trellis/train/recurrent_start.hpp>
-#include <trellis/train/trainable_bert.hpp>
-#include <trellis/train/trainable_features.hpp>
-#include <trellis/train/trainable_transitions.hpp>
+#include <trellis/encoders/recurrent/recurrent_plan.hpp>
+#include <trellis/encoders/recurrent/recurrent_start.hpp>
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
+#include <trellis/encoders/sparse/trainable_features.hpp>
+#include <trellis/encoders/transformer/trainable_bert.hpp>
+#include <trellis/encoders/transitions/trainable_transitions.hpp>
 
 #include <algorithm>
 #include <utility>

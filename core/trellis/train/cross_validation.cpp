@@ -1,7 +1,7 @@
 #include <trellis/train/cross_validation.hpp>
 
 #include <trellis/eval/model_evaluation.hpp>
-#include <trellis/eval/text_table.hpp>
+#include <trellis/text/text_table.hpp>
 #include <trellis/train/trainer.hpp>
 
 #include <cmath>

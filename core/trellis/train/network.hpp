@@ -1,8 +1,8 @@
 #pragma once
 
 #include <trellis/base/thread_pool.hpp>
-#include <trellis/model/transition_encoder.hpp>
-#include <trellis/train/trainable.hpp>
+#include <trellis/encoders/trainable.hpp>
+#include <trellis/encoders/transitions/transition_encoder.hpp>
 
 #include <memory>
 #include <optional>

@@ -1,7 +1,7 @@
 #include <trellis/train/options.hpp>
 
 #include <trellis/base/limits.hpp>
-#include <trellis/eval/text_table.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <fast_float/fast_float.h>
 

@@ -3,7 +3,7 @@
 #include <trellis/base/names.hpp>
 #include <trellis/features/presets.hpp>
 #include <trellis/model/model.hpp>
-#include <trellis/neural/recurrent_layer.hpp>
+#include <trellis/neural/layers/recurrent_layer.hpp>
 
 #include <cstdint>
 #include <memory>

@@ -1,8 +1,8 @@
 #include <trellis/train/plan.hpp>
 
-#include <trellis/eval/text_table.hpp>
-#include <trellis/train/fine_tuning.hpp>
-#include <trellis/train/recurrent_plan.hpp>
+#include <trellis/encoders/recurrent/recurrent_plan.hpp>
+#include <trellis/encoders/transformer/fine_tuning.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <algorithm>
 #include <cmath>

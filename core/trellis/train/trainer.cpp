@@ -2,12 +2,12 @@
 
 #include <trellis/base/hash.hpp>
 #include <trellis/corpus/tokenizer_fit.hpp>
+#include <trellis/encoders/hmm/hmm_start.hpp>
 #include <trellis/eval/model_evaluation.hpp>
-#include <trellis/eval/text_table.hpp>
 #include <trellis/model/model_file.hpp>
+#include <trellis/text/text_table.hpp>
 #include <trellis/train/assembly.hpp>
-#include <trellis/train/hmm_learner.hpp>
-#include <trellis/train/hmm_start.hpp>
+#include <trellis/train/learners/hmm_learner.hpp>
 
 #include <algorithm>
 #include <array>

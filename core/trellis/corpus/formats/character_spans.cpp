@@ -1,0 +1,232 @@
+// From character spans to spans of tokens. An export names neither its tokenizer nor what its
+// offsets count (code points if Python wrote them, UTF-16 units if JavaScript did), so both are
+// chosen by trying them: the right pair is the one that puts the spans' edges on the tokens' edges.
+#include <trellis/corpus/formats/character_spans.hpp>
+
+#include <trellis/text/unicode.hpp>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace trellis {
+namespace {
+
+/// Where a span fell.
+struct Placement {
+  enum class Fit : std::uint8_t { exact, padded, off_boundary, nowhere };
+  Fit fit = Fit::nowhere;
+  int begin = 0;  ///< The tokens that it touches.
+  int end = 0;
+  std::string_view covered;
+
+  bool is_good() const { return fit <= Fit::padded; }
+};
+
+class SpanPlacer {
+ public:
+  SpanPlacer(std::string_view text, std::span<const Range> tokens, OffsetUnit unit)
+      : text_(text), tokens_(tokens) {
+    for (std::size_t offset = 0; offset < text.size();) {
+      const std::size_t begin = offset;
+      unicode::next(text, offset);
+      bytes_.push_back(begin);
+      bytes_.resize(bytes_.size() + length_in(unit, text.substr(begin, offset - begin)) - 1, split);
+    }
+    bytes_.push_back(text.size());
+  }
+
+  Placement place(const CharacterSpan& span) const {
+    if (span.begin >= span.end || span.end >= bytes_.size()) return {};
+    const std::size_t begin = bytes_[span.begin];
+    const std::size_t end = bytes_[span.end];
+    if (begin == split || end == split) return {};
+    const std::string_view covered = text_.substr(begin, end - begin);
+    const auto first = std::ranges::upper_bound(tokens_, begin, {}, &Range::end);
+    const auto past = std::ranges::lower_bound(tokens_, end, {}, &Range::begin);
+    if (first >= past || (span.text && !is_quoted_by(covered, *span.text))) {
+      return {.covered = covered};
+    }
+    const Range edges{first->begin, (past - 1)->end};
+    using enum Placement::Fit;
+    const auto fit = edges.begin < begin || edges.end > end ? off_boundary
+                     : edges == Range{begin, end}           ? exact
+                                                            : padded;
+    return {fit, static_cast<int>(first - tokens_.begin()),
+            static_cast<int>(past - tokens_.begin()), covered};
+  }
+
+ private:
+  static constexpr std::size_t split = std::string_view::npos;
+
+  /// Label Studio quotes a line end as a backslash and an n, so such text is not compared.
+  static bool is_quoted_by(std::string_view covered, std::string_view quoted) {
+    return covered.size() > quoted.size() ? covered.find(quoted) != std::string_view::npos
+                                          : covered == quoted || quoted.find('\\') != split;
+  }
+
+  std::string_view text_;
+  std::span<const Range> tokens_;
+  std::vector<std::size_t> bytes_;  ///< For each offset its byte, or `split` inside a character.
+};
+
+/// Whether the texts are in a script without spaces, where any character may end a word.
+bool is_unspaced(std::span<const AnnotatedText> texts) {
+  std::size_t ideographs = 0;
+  std::size_t spaces = 0;
+  for (const AnnotatedText& annotated : texts) {
+    for (std::size_t offset = 0; offset < annotated.text.size();) {
+      const char32_t code = unicode::next(annotated.text, offset);
+      const bool is_thai_or_lao = code >= 0xe00 && code < 0xf00;
+      ideographs += is_thai_or_lao || unicode::category(code) == unicode::Category::ideograph;
+      spaces += code == ' ';
+    }
+  }
+  return ideographs > spaces;
+}
+
+/// How many spans miss their tokens, and then how many take in white space: less is better.
+using Misfit = std::pair<std::size_t, std::size_t>;
+
+Misfit measure_misfit(std::span<const AnnotatedText> texts, SpanReading reading) {
+  Misfit misfit;
+  Segmentation segmentation;
+  for (const AnnotatedText& annotated : texts) {
+    if (annotated.spans.empty()) continue;
+    segment(annotated.text, reading.text, segmentation);
+    const SpanPlacer placer(annotated.text, segmentation.tokens, reading.unit);
+    for (const CharacterSpan& span : annotated.spans) {
+      const Placement placement = placer.place(span);
+      misfit.first += placement.is_good() ? 0 : 1;
+      misfit.second += placement.fit == Placement::Fit::padded ? 1 : 0;
+    }
+  }
+  return misfit;
+}
+
+/// The first text in which the two units put some span in different places.
+const AnnotatedText* find_unit_dependence(std::span<const AnnotatedText> texts) {
+  for (const AnnotatedText& annotated : texts) {
+    const std::string_view text = annotated.text;
+    const auto wide = std::ranges::find_if(text, [](unsigned char byte) { return byte >= 0xf0; });
+    if (wide == text.end()) continue;
+    const std::size_t before = length_in(OffsetUnit::code_points, {text.begin(), wide});
+    for (const CharacterSpan& span : annotated.spans) {
+      if (span.end > before) return &annotated;
+    }
+  }
+  return nullptr;
+}
+
+std::string describe_span(const CharacterSpan& span) {
+  return concat("the ", quote(span.type), " span [", span.begin, ',', span.end, ')');
+}
+
+/// Reports a fault in one text: as an error, or as a notice of its repair.
+struct FaultReporter {
+  Location where;
+  const ReadOptions& options;
+
+  void operator()(const std::string& fault, std::string_view repair) const {
+    if (!options.repairs_spans) {
+      throw Error(where, concat(fault, "; correct it, or use --repair-spans to ", repair));
+    }
+    if (options.notice) options.notice(located(where, concat(fault, "; repair: ", repair)));
+  }
+};
+
+void report_misplaced(const CharacterSpan& span, const Placement& placement, SpanReading reading,
+                      const FaultReporter& report) {
+  const std::string unit = reading.unit == OffsetUnit::utf16 ? "UTF-16 units" : "code points";
+  if (placement.fit == Placement::Fit::off_boundary) {
+    return report(concat(describe_span(span), " covers ", quote(placement.covered),
+                         ", which is off a token boundary (with --tokenizer ",
+                         tokenizer_names[reading.text.tokenizer], ", counting ", unit, ')'),
+                  "widen it to whole tokens");
+  }
+  const std::string covers = span.text && !placement.covered.empty()
+                                 ? concat(quote(placement.covered), " and not ", quote(*span.text))
+                                 : "no word of the text";
+  report(concat(describe_span(span), " covers ", covers, " (counting ", unit,
+                "; --span-offsets chooses between code points and UTF-16)"),
+         "leave it out");
+}
+
+}  // namespace
+
+SpanReading fit_reading(std::span<const AnnotatedText> texts, const ReadOptions& options,
+                        std::string_view file) {
+  std::vector<Tokenizer> tokenizers{Tokenizer::ud, Tokenizer::penn, Tokenizer::fine};
+  if (options.tokenizer) {
+    tokenizers = {*options.tokenizer};
+  } else if (is_unspaced(texts)) {
+    tokenizers = {Tokenizer::characters};
+  }
+  const auto best_in = [&](OffsetUnit unit) {
+    std::pair<Misfit, SpanReading> best;
+    for (const Tokenizer tokenizer : tokenizers) {
+      const SpanReading reading{{tokenizer, options.sentences}, unit};
+      const Misfit misfit = measure_misfit(texts, reading);
+      if (tokenizer == tokenizers.front() || misfit < best.first) best = {misfit, reading};
+      if (misfit.first == 0) break;
+    }
+    return best;
+  };
+  const auto usual = best_in(options.span_unit.value_or(OffsetUnit::code_points));
+  const AnnotatedText* dependent = options.span_unit ? nullptr : find_unit_dependence(texts);
+  if (!dependent) return usual.second;
+  const auto other = best_in(OffsetUnit::utf16);
+  if (other.first == usual.first && usual.first.first == 0) {
+    throw Error(
+        {file, dependent->line},
+        "a character such as an emoji makes these offsets mean one thing in code points and "
+        "another in UTF-16 units; say which with --span-offsets code-points or utf16");
+  }
+  return other.first < usual.first ? other.second : usual.second;
+}
+
+AlignedText align_spans(const AnnotatedText& annotated, SpanReading reading,
+                        const ReadOptions& options, std::string_view file) {
+  AlignedText aligned;
+  segment(annotated.text, reading.text, aligned.segmentation);
+  if (annotated.spans.empty()) return aligned;
+  const FaultReporter report{{file, annotated.line}, options};
+  const SpanPlacer placer(annotated.text, aligned.segmentation.tokens, reading.unit);
+  std::vector<Span> placed;
+  for (const CharacterSpan& span : annotated.spans) {
+    const Placement placement = placer.place(span);
+    if (!placement.is_good()) report_misplaced(span, placement, reading, report);
+    if (placement.fit != Placement::Fit::nowhere) {
+      placed.push_back({placement.begin, placement.end, static_cast<int>(aligned.types.size())});
+    }
+    aligned.types.push_back(span.type);
+  }
+
+  // Longer spans claim their tokens first.
+  std::ranges::sort(placed, {},
+                    [](const Span& span) { return std::pair(span.begin - span.end, span.type); });
+  std::map<int, Span> by_end;
+  for (const Span& span : placed) {
+    const auto next = by_end.upper_bound(span.begin);
+    if (next == by_end.end() || next->second.begin >= span.end) {
+      by_end.emplace(span.end, span);
+      continue;
+    }
+    const Span& rival = next->second;
+    if (std::tie(rival.begin, rival.end, aligned.types[rival.type]) !=
+        std::tie(span.begin, span.end, aligned.types[span.type])) {
+      report(concat(describe_span(annotated.spans[span.type]), " overlaps ",
+                    describe_span(annotated.spans[rival.type]), ", and labels are flat"),
+             "keep the longer");
+    }
+  }
+  for (const auto& [end, span] : by_end) aligned.spans.push_back(span);
+
+  std::erase_if(aligned.segmentation.sentence_ends, [&by_end](std::size_t end) {
+    const auto next = by_end.upper_bound(static_cast<int>(end));
+    return next != by_end.end() && next->second.begin < static_cast<int>(end);
+  });
+  return aligned;
+}
+
+}  // namespace trellis

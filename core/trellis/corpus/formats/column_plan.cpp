@@ -1,0 +1,221 @@
+#include <trellis/base/limits.hpp>
+#include <trellis/corpus/formats/column_plan.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace trellis {
+namespace {
+
+using MaybeColumn = std::optional<std::size_t>;
+
+class ColumnChooser {
+ public:
+  ColumnChooser(const ColumnFacts& facts, const ReadOptions& options)
+      : facts_(facts),
+        grid_(facts.grid),
+        options_(options),
+        width_(facts.header.empty() ? grid_.width() : facts.header.size()) {
+    if (width_ > limits::columns) {
+      throw Error(facts_.where, concat("there are more than ", limits::columns,
+                                       " columns; if the file is raw text, use --input text"));
+    }
+    const std::size_t end = facts.header.empty() ? width_before_notes() : width_;
+    for (std::size_t column = 0; column < end; ++column) {
+      if (std::ranges::count(facts.ids, column) == 0) candidates_.push_back(column);
+    }
+  }
+
+  ColumnPlan plan() {
+    word_ = asked_for(options_.word_column, "--word-column");
+    label_ = asked_for(options_.label_column, "--label-column");
+    const Recall recalled = label_ ? Recall::nothing : recall();
+    if (!word_) word_ = named(word_names());
+    if (!label_ && recalled != Recall::unlabelled) label_ = named(label_names());
+    if (!word_) word_ = likeliest_word();
+    if (!label_ && recalled != Recall::unlabelled) label_ = likeliest_label();
+    if (!word_ || word_ == label_) {
+      throw Error(facts_.where, "no column is left for the words; choose one with --word-column");
+    }
+    if (options_.needs_labels) check_labels();
+    if (recalled == Recall::misfit && options_.needs_labels && candidates_.size() > 2 &&
+        options_.notice) {
+      options_.notice(located(facts_.where,
+                              concat("these are not the columns that the model learnt from, so the "
+                                     "labels are taken from column ",
+                                     name_of(*label_), "; --label-column chooses another")));
+    }
+    return finish(*word_);
+  }
+
+ private:
+  enum class Recall : std::uint8_t { nothing, labelled, unlabelled, misfit };
+
+  /// Span labels may be followed by columns of notes, which are mostly dashes, or all the same.
+  std::size_t width_before_notes() const {
+    for (std::size_t column = width_; column-- > 1;) {
+      if (!grid_.holds_span_labels(column)) continue;
+      const std::string_view last = grid_.cell(grid_.rows().size() - 1, column + 1);
+      const bool is_constant =
+          grid_.rows().size() >= 10 &&
+          grid_.share(column + 1, [last](std::string_view cell) { return cell == last; }) > 0.9;
+      return is_constant || grid_.holds_filler(column + 1) ? column + 1 : width_;
+    }
+    return width_;
+  }
+
+  std::string name_of(std::size_t column) const {
+    const bool has_name = !facts_.header.empty() && find(facts_.header[column]) == column;
+    return has_name ? facts_.header[column] : std::to_string(column);
+  }
+
+  MaybeColumn find(std::string_view name) const {
+    if (const MaybeColumn number = parse_index(name)) {
+      return *number < width_ ? number : std::nullopt;
+    }
+    const std::string key = name_key(name);
+    for (std::size_t column = 0; column < facts_.header.size() && !key.empty(); ++column) {
+      if (name_key(facts_.header[column]) == key) return column;
+    }
+    return std::nullopt;
+  }
+
+  MaybeColumn asked_for(const std::string& name, std::string_view option) const {
+    if (name.empty()) return std::nullopt;
+    if (const MaybeColumn column = find(name)) return column;
+    std::string choices = concat("a number from 0 to ", width_ - 1);
+    for (const std::string& title : facts_.header) choices += concat(" or ", quote(title));
+    throw Error(facts_.where,
+                concat("there is no column ", quote(name), "; give ", option, ' ', choices));
+  }
+
+  bool is_free(MaybeColumn column) const {
+    return column && column != word_ && column != label_ &&
+           std::ranges::binary_search(candidates_, *column);
+  }
+
+  Recall recall() {
+    const std::optional<Layout>& layout = options_.remembered;
+    if (!layout || layout->format != facts_.format) return Recall::nothing;
+    const auto inputs = static_cast<std::size_t>(layout->input_columns);
+    MaybeColumn word = find(layout->word_column);
+    const MaybeColumn label = find(layout->label_column);
+    const bool by_name = !facts_.header.empty();
+    if ((word_ || is_free(word)) && is_free(label) &&
+        (by_name || candidates_.size() == inputs + 1)) {
+      if (!word_) word_ = word;
+      label_ = label;
+      return Recall::labelled;
+    }
+    if (options_.needs_labels || candidates_.size() > inputs) return Recall::misfit;
+    // With the labels gone, the columns that came after them have moved up.
+    const MaybeColumn old_word = parse_index(layout->word_column);
+    const MaybeColumn old_label = parse_index(layout->label_column);
+    if (old_word && old_label && *old_label < *old_word) word = *old_word - 1;
+    if (!word_ && is_free(word) && (by_name || candidates_.size() == inputs)) word_ = word;
+    return Recall::unlabelled;
+  }
+
+  MaybeColumn named(std::span<const std::string_view> names) const {
+    for (const std::string_view name : names) {
+      if (const MaybeColumn column = find(name); is_free(column)) return column;
+    }
+    return std::nullopt;
+  }
+
+  /// The first column, unless it holds the labels and a later one does not.
+  MaybeColumn likeliest_word() const {
+    MaybeColumn first;
+    for (const std::size_t column : candidates_) {
+      if (!is_free(column)) continue;
+      if (grid_.share(column, is_span_label) < 0.9) return column;
+      if (!first) first = column;
+    }
+    return first;
+  }
+
+  /// The last column that holds neither filler nor measurements, such as confidences.
+  MaybeColumn likeliest_label() const {
+    const auto is_decimal = [](std::string_view cell) {
+      return parse_number(cell) && !parse_index(cell);
+    };
+    MaybeColumn last;
+    MaybeColumn last_plausible;
+    for (const std::size_t column : candidates_) {
+      if (!is_free(column)) continue;
+      last = column;
+      const bool is_empty = grid_.holds_filler(column) && grid_.share(column, is_span_label) == 0;
+      if (!is_empty && grid_.share(column, is_decimal) <= 0.5) {
+        last_plausible = column;
+      }
+    }
+    // A last column of dashes with a label here and there still holds the labels.
+    const bool is_sparse = last && grid_.holds_filler(*last) && !last_plausible;
+    return is_sparse ? last : last_plausible;
+  }
+
+  void check_labels() const {
+    if (!label_) {
+      throw Error(facts_.where,
+                  "there is no column of labels; give each word a line, with its label after a "
+                  "tab, or name the format with --input");
+    }
+    const auto is_list = [](std::string_view cell) {
+      return cell.size() > 2 && cell.front() == '[' && cell.back() == ']';
+    };
+    if (grid_.share(*label_, is_list) > 0.5 && grid_.share(*word_, is_list) > 0.5) {
+      throw Error(facts_.where,
+                  "each row holds lists of words and labels; export the data as JSON Lines, or "
+                  "with a row for each word");
+    }
+    if (grid_.share(*label_, parse_index) == 1 && options_.label_names.empty() &&
+        options_.scheme != Scheme::none) {
+      throw Error(facts_.where, concat(asks_for_label_names(), ", or choose another column than ",
+                                       name_of(*label_), " with --label-column"));
+    }
+  }
+
+  ColumnPlan finish(std::size_t word) const {
+    ColumnPlan plan{{word}, label_};
+    for (const std::size_t column : candidates_) {
+      if (is_free(column)) plan.inputs.push_back(column);
+    }
+    plan.needed = std::max(std::ranges::max(plan.inputs), label_.value_or(0)) + 1;
+    plan.layout = {facts_.format, name_of(word), label_ ? name_of(*label_) : "",
+                   static_cast<int>(plan.inputs.size())};
+    return plan;
+  }
+
+  const ColumnFacts& facts_;
+  const Grid& grid_;
+  const ReadOptions& options_;
+  std::size_t width_;
+  std::vector<std::size_t> candidates_;  ///< In order: the columns that hold data.
+  MaybeColumn word_;
+  MaybeColumn label_;
+};
+
+}  // namespace
+
+ColumnPlan plan_columns(const ColumnFacts& facts, const ReadOptions& options) {
+  return ColumnChooser(facts, options).plan();
+}
+
+std::span<const std::string_view> word_names() {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"word", "token", "tokens", "words", "form", "text"});
+  return names;
+}
+
+std::span<const std::string_view> label_names() {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"label", "tag", "labels", "tags", "nertag", "nertags", "ner", "entity", "bio", "iob"});
+  return names;
+}
+
+std::string asks_for_label_names() {
+  return "the labels are integers; give their names in order, as in --label-names O,B-PER,I-PER, "
+         "or keep the numbers with --scheme none";
+}
+
+}  // namespace trellis

@@ -1,0 +1,147 @@
+#include <trellis/corpus/formats/conllu.hpp>
+
+#include <trellis/corpus/formats/format_reader.hpp>
+
+#include <algorithm>
+
+namespace trellis {
+
+std::optional<std::size_t> conllu::find_column(std::string_view name) {
+  const std::size_t column = parse_index(name).value_or(
+      std::ranges::find(column_names, name_key(name)) - column_names.begin());
+  return column < width ? std::optional(column) : std::nullopt;
+}
+
+bool conllu::is_id(std::string_view cell) {
+  const std::size_t mark = cell.find_first_of("-.");
+  return parse_index(cell.substr(0, mark)) &&
+         (mark == std::string_view::npos || parse_index(cell.substr(mark + 1)));
+}
+
+Grid conllu::rows_of(std::span<const std::string> lines) {
+  std::vector<std::string> rows(lines.begin(), lines.end());
+  std::erase_if(rows, [](const std::string& line) { return line.starts_with('#'); });
+  return Grid::of_columns(rows);
+}
+
+std::string_view conllu::find_span_item(std::string_view misc_cell) {
+  for (std::size_t begin = 0; begin < misc_cell.size();) {
+    const std::string_view item = misc_cell.substr(begin, misc_cell.find('|', begin) - begin);
+    if (item.starts_with(span_key)) return item;
+    begin += item.size() + 1;
+  }
+  return {};
+}
+
+namespace {
+
+/// The tokens are the syntactic words. Multiword tokens and empty nodes are kept for writing back.
+class ConlluReader final : public FormatReader {
+ public:
+  ConlluReader(Input input, Sample sample, const ReadOptions& options)
+      : FormatReader(std::move(input), options, Format::conllu) {
+    const Grid grid = conllu::rows_of(sample);
+    const Layout usual = usual_layout(grid);
+    const std::string& label =
+        options.label_column.empty() ? usual.label_column : options.label_column;
+    const std::size_t word =
+        column_named(options.word_column.empty() ? usual.word_column : options.word_column);
+    reads_spans_ = name_key(label) == conllu::span_column;
+    plan_.label = reads_spans_ ? conllu::misc : column_named(label);
+    if (word == plan_.label) throw Error(at(0), "the words and labels need a column each");
+    plan_.inputs = {word};
+    for (std::size_t column = conllu::form; column <= conllu::feats; ++column) {
+      if (column != word && column != plan_.label) plan_.inputs.push_back(column);
+    }
+    layout_.word_column = conllu::column_names[word];
+    layout_.label_column = reads_spans_ ? conllu::span_column : conllu::column_names[*plan_.label];
+    layout_.input_columns = static_cast<int>(plan_.inputs.size());
+    if (options.needs_labels && is_empty(grid, *plan_.label, reads_spans_)) {
+      throw Error(at(0), concat("the column ", layout_.label_column,
+                                " holds no labels; choose another with --label-column"));
+    }
+  }
+
+ private:
+  /// The model's columns, or else the form and the first column of labels that is filled in.
+  Layout usual_layout(const Grid& grid) const {
+    if (options_.remembered && options_.remembered->format == Format::conllu) {
+      return *options_.remembered;
+    }
+    Layout usual{Format::conllu, "form", "upos"};
+    if (!is_empty(grid, conllu::upos, false)) return usual;
+    if (!is_empty(grid, conllu::xpos, false)) usual.label_column = "xpos";
+    if (!is_empty(grid, conllu::misc, true)) usual.label_column = conllu::span_column;
+    return usual;
+  }
+
+  std::size_t column_named(std::string_view name) const {
+    if (const auto column = conllu::find_column(name)) return *column;
+    throw Error(at(0), concat("CoNLL-U has no column ", quote(name), "; choose ",
+                              list_names(conllu::column_names), ", or ", conllu::span_column,
+                              " for the labels that misc holds as ", conllu::span_key));
+  }
+
+  static bool is_empty(const Grid& grid, std::size_t column, bool of_spans) {
+    return grid.share(column, [of_spans](std::string_view cell) {
+      return of_spans ? conllu::find_span_item(cell).empty() : cell == "_";
+    }) == 1;
+  }
+
+  void read_into(Sentence& sentence) override {
+    std::string_view line;
+    while (next_row(sentence, line)) {
+      if (line.front() == '#') {
+        add_aside(sentence, Source::Kind::comment, line);
+        continue;
+      }
+      split(line);
+      const std::optional<std::size_t> id = parse_index(cells_[0]);
+      if (!id && conllu::is_id(cells_[0])) {
+        add_aside(sentence, Source::Kind::other, line);
+        continue;
+      }
+      if (id != sentence.size() + 1) {
+        throw Error(here(), concat("the id is ", quote(cells_[0]), " where ", sentence.size() + 1,
+                                   " was due; number each sentence's words from 1, and put a "
+                                   "blank line between sentences"));
+      }
+      if (reads_spans_) {
+        const std::string_view item = conllu::find_span_item(cells_[conllu::misc]);
+        cells_[conllu::misc] = item.empty() ? "O" : item.substr(conllu::span_key.size());
+      }
+      add_row(sentence, plan_, cells_, line);
+    }
+  }
+
+  /// Fills cells_. A row whose tabs an editor turned into spaces gets its tabs back.
+  void split(std::string_view& line) {
+    split_cells(line, '\t', cells_);
+    drop_empty_tail(cells_, conllu::width);
+    if (cells_.size() == conllu::width) return;
+    const std::size_t count = cells_.size();
+    split_words(line, cells_);
+    if (count > 1 || cells_.size() != conllu::width) {
+      throw Error(here(), concat("this row has ", count,
+                                 " of CoNLL-U's 10 cells; put tabs between "
+                                 "them and _ in empty ones, or use --input columns"));
+    }
+    retabbed_.clear();
+    for (const std::string_view cell : cells_) retabbed_.append(cell) += '\t';
+    retabbed_.pop_back();
+    line = retabbed_;
+  }
+
+  ColumnPlan plan_;
+  bool reads_spans_ = false;
+  Cells cells_;
+  std::string retabbed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_conllu(Input input, Sample sample, const ReadOptions& options) {
+  return std::make_unique<ConlluReader>(std::move(input), sample, options);
+}
+
+}  // namespace trellis

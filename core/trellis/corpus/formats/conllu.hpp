@@ -1,0 +1,38 @@
+#pragma once
+
+#include <trellis/corpus/formats/grid.hpp>
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+// The columns of CoNLL-U: https://universaldependencies.org/format.html
+namespace trellis::conllu {
+
+inline constexpr std::array<std::string_view, 10> column_names{
+    "id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"};
+inline constexpr std::size_t width = column_names.size();
+inline constexpr std::size_t form = 1, upos = 3, xpos = 4, feats = 5, head = 6, deprel = 7,
+                             misc = 9;
+
+/// The format has no column for spans. By custom their labels go in MISC, after this key, which
+/// users choose as the column "ner".
+inline constexpr std::string_view span_key = "NER=";
+inline constexpr std::string_view span_column = "ner";
+
+/// The column with that name or number.
+std::optional<std::size_t> find_column(std::string_view name);
+
+/// Whether the cell is the id of a word (3), a multiword token (3-4) or an empty node (4.1).
+bool is_id(std::string_view cell);
+
+/// The lines that are not comments. Here, unlike in columns, any line that starts with # is one.
+Grid rows_of(std::span<const std::string> lines);
+
+/// The item of a MISC cell that starts with `span_key`; empty if there is none.
+std::string_view find_span_item(std::string_view misc_cell);
+
+}  // namespace trellis::conllu

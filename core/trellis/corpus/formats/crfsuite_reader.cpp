@@ -1,0 +1,90 @@
+// CRFsuite's items: on each line a label and then attributes, as name or name:value, with tabs
+// between them; a blank line after each sequence. \: and \\ are the only escapes.
+#include <trellis/corpus/formats/format_reader.hpp>
+
+#include <cmath>
+#include <limits>
+
+namespace trellis {
+namespace {
+
+class CrfsuiteReader final : public FormatReader {
+ public:
+  CrfsuiteReader(Input input, const ReadOptions& options)
+      : FormatReader(std::move(input), options, Format::crfsuite) {
+    layout_.label_column = "0";
+  }
+
+ private:
+  void read_into(Sentence& sentence) override {
+    std::string_view line;
+    while (next_row(sentence, line)) {
+      split_cells(line, '\t', fields_);
+      if (fields_.size() > limits::line_cells) {
+        throw Error(here(), concat("this line has more than ", limits::line_cells,
+                                   " cells; give each item a line of its own"));
+      }
+      if (line.starts_with("@weight:")) {
+        sentence.weight = value_of(line, unescape(fields_[0]));
+        if (sentence.weight < 0) throw Error(here(), "a sequence's weight cannot be negative");
+        add_aside(sentence, Source::Kind::other, line);
+        continue;
+      }
+      // A label has no value, so a colon in one is taken as it stands.
+      const std::string_view rest = unescape(fields_[0]);
+      add_label(sentence, name_.append(rest), input_.line());
+      add_attributes(sentence);
+      if (options_.keeps_rows) sentence.rows.push_back(line);
+      end_token(sentence, input_.line());
+    }
+  }
+
+  /// The word is the attribute that CRFsuite's own examples give it, if there is one.
+  void add_attributes(Sentence& sentence) {
+    constexpr std::string_view word_key = "w[0]=";
+    bool has_word = false;
+    for (const std::string_view field : std::span(fields_).subspan(1)) {
+      if (field.empty()) continue;
+      const std::string_view rest = unescape(field);
+      sentence.attributes.add(name_, rest.empty() ? 1 : value_of(field, rest));
+      if (!has_word && name_.starts_with(word_key) && name_.find("|w[") == std::string::npos) {
+        sentence.words().push_back(std::string_view(name_).substr(word_key.size()));
+        has_word = true;
+      }
+    }
+    if (!has_word) sentence.words().push_back("");
+    sentence.attributes.end_token();
+  }
+
+  /// Puts the field's name in name_, and returns the rest, from the colon on.
+  std::string_view unescape(std::string_view field) {
+    name_.clear();
+    std::size_t offset = 0;
+    for (; offset < field.size() && field[offset] != ':'; ++offset) {
+      const std::string_view pair = field.substr(offset, 2);
+      if (pair == "\\:" || pair == "\\\\") ++offset;
+      name_ += field[offset];
+    }
+    return field.substr(offset);
+  }
+
+  float value_of(std::string_view field, std::string_view rest) const {
+    const std::optional<double> value = parse_number(rest.substr(rest.starts_with(":+") ? 2 : 1));
+    if (!value || std::abs(*value) > std::numeric_limits<float>::max()) {
+      throw Error(here(), concat("no number follows the colon in ", quote(field),
+                                 "; write a colon that is part of a name as \\:"));
+    }
+    return static_cast<float>(*value);
+  }
+
+  Cells fields_;
+  std::string name_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_crfsuite(Input input, const ReadOptions& options) {
+  return std::make_unique<CrfsuiteReader>(std::move(input), options);
+}
+
+}  // namespace trellis

@@ -1,0 +1,80 @@
+#include <trellis/corpus/formats/format_reader.hpp>
+
+#include <algorithm>
+
+namespace trellis {
+
+FormatReader::FormatReader(Input input, const ReadOptions& options, Format format)
+    : input_(std::move(input)), options_(options), layout_{format} {}
+
+bool FormatReader::read(Sentence& sentence) {
+  sentence.clear();
+  sentence.columns.resize(layout_.input_columns);
+  sentence.source.format = layout_.format;
+  sentence.source.separator = '\t';
+  read_into(sentence);
+  if (sentence.size() > 0) return true;
+  if (std::ranges::count(sentence.source.asides, Source::Kind::comment, &Source::Aside::kind) > 0) {
+    notify(here(), "comments after the last sentence belong to none, and are left out");
+  }
+  return false;
+}
+
+void FormatReader::add_label(Sentence& sentence, std::string_view label, std::size_t line) const {
+  if (label.empty() && options_.needs_labels) {
+    throw Error(at(line), "a word has no label; give it one, such as O");
+  }
+  if (const auto& names = options_.label_names; !names.empty() && parse_number(label)) {
+    const std::optional<std::size_t> index = parse_index(label);
+    if (!index || *index >= names.size()) {
+      throw Error(at(line), concat("label ", quote(label),
+                                   " has no name; --label-names covers 0 to ", names.size() - 1));
+    }
+    label = names[*index];
+  }
+  sentence.labels.push_back(label);
+}
+
+void FormatReader::add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells,
+                           std::string_view row) const {
+  for (std::size_t column = 0; column < plan.inputs.size(); ++column) {
+    sentence.columns[column].push_back(cells[plan.inputs[column]]);
+  }
+  if (plan.label) add_label(sentence, cells[*plan.label], input_.line());
+  if (options_.keeps_rows) sentence.rows.push_back(row);
+  end_token(sentence, input_.line());
+}
+
+void FormatReader::add_aside(Sentence& sentence, Source::Kind kind, std::string_view line) const {
+  if (kind == Source::Kind::document_start || line.starts_with("# newdoc")) {
+    sentence.starts_document = true;
+  }
+  if (!options_.keeps_rows) return;
+  if (sentence.source.asides.size() == limits::sentence_tokens) {
+    throw Error(here(), concat("more than ", limits::sentence_tokens,
+                               " blank lines and comments go with one sentence; remove some"));
+  }
+  sentence.source.asides.push_back({kind, sentence.size()});
+  sentence.source.aside_lines.push_back(line);
+}
+
+bool FormatReader::next_row(Sentence& sentence, std::string_view& line) {
+  while (input_.next_line(line)) {
+    if (!is_blank(line)) return true;
+    if (sentence.size() > 0) break;
+    add_aside(sentence, Source::Kind::other, "");
+  }
+  return false;
+}
+
+void FormatReader::notify(Location where, std::string_view message) const {
+  if (options_.notice) options_.notice(located(where, message));
+}
+
+void FormatReader::refuse_length(const Sentence& sentence) const {
+  throw Error(at(sentence.line_of(0)),
+              concat("the sentence that starts here has more than ", limits::sentence_tokens,
+                     " tokens; mark where sentences end, with blank lines or a column of ids"));
+}
+
+}  // namespace trellis

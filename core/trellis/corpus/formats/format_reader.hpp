@@ -1,0 +1,64 @@
+#pragma once
+
+#include <trellis/base/limits.hpp>
+#include <trellis/corpus/formats/column_plan.hpp>
+#include <trellis/corpus/formats/input.hpp>
+#include <trellis/corpus/reader.hpp>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace trellis {
+
+/// What the readers of all formats share.
+class FormatReader : public Reader {
+ public:
+  bool read(Sentence& sentence) final;
+  Layout layout() const final { return layout_; }
+
+ protected:
+  FormatReader(Input input, const ReadOptions& options, Format format);
+
+  /// Adds the next sentence to an empty `sentence`, which stays empty at the end of the file.
+  virtual void read_into(Sentence& sentence) = 0;
+
+  /// Adds a label, by its name if it is a number that the user has named.
+  void add_label(Sentence& sentence, std::string_view label, std::size_t line) const;
+  /// Adds the token that the current line holds.
+  void add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells,
+               std::string_view row) const;
+  /// Records where the newest token came from, and holds the sentence to its limit.
+  void end_token(Sentence& sentence, std::size_t line) const {
+    if (sentence.lines.size() == limits::sentence_tokens) refuse_length(sentence);
+    sentence.lines.push_back(line);
+  }
+  /// Keeps a line that is no token, if rows are kept, and notes whether it starts a document.
+  void add_aside(Sentence& sentence, Source::Kind kind, std::string_view line) const;
+  /// Gives the next line that is not blank; false once a blank one has ended the sentence.
+  bool next_row(Sentence& sentence, std::string_view& line);
+
+  Location at(std::size_t line) const { return {input_.name(), line}; }
+  Location here() const { return at(input_.line()); }
+  void notify(Location where, std::string_view message) const;
+
+  Input input_;
+  ReadOptions options_;
+  Layout layout_;
+
+ private:
+  [[noreturn]] void refuse_length(const Sentence& sentence) const;
+};
+
+// The readers of each format; `sample` is the input's. open_reader() chooses among them.
+using Sample = std::span<const std::string>;
+std::unique_ptr<Reader> open_text(Input input, const ReadOptions& options);
+std::unique_ptr<Reader> open_columns(Input input, Sample sample, const ReadOptions& options);
+std::unique_ptr<Reader> open_conllu(Input input, Sample sample, const ReadOptions& options);
+std::unique_ptr<Reader> open_table(Input input, Sample sample, const ReadOptions& options);
+std::unique_ptr<Reader> open_json(Input input, const ReadOptions& options);
+std::unique_ptr<Reader> open_slash(Input input, const ReadOptions& options);
+std::unique_ptr<Reader> open_crfsuite(Input input, const ReadOptions& options);
+
+}  // namespace trellis

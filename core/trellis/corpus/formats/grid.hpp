@@ -1,0 +1,60 @@
+#pragma once
+
+#include <trellis/corpus/formats/cells.hpp>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trellis {
+
+/// The first rows of a file, cut into cells, from which readers learn what its columns hold.
+class Grid {
+ public:
+  /// Leaves out blank lines, document marks and, unless `quoted`, what may be comments.
+  Grid(std::span<const std::string> lines, char separator, bool quoted = false);
+
+  /// For a file of CoNLL columns: cut at tabs if most rows have one, and else at spaces.
+  static Grid of_columns(std::span<const std::string> lines);
+
+  const std::vector<std::vector<std::string>>& rows() const { return rows_; }
+  char separator() const { return separator_; }
+  /// The commonest number of cells, and the share of rows that have it.
+  std::size_t width() const { return width_; }
+  double regularity() const { return regularity_; }
+
+  /// Empty past the end of a row.
+  std::string_view cell(std::size_t row, std::size_t column) const {
+    return column < rows_[row].size() ? std::string_view(rows_[row][column]) : std::string_view();
+  }
+
+  /// The share of the column's cells that pass the test; 0 if there are no rows.
+  template <typename Test>
+  double share(std::size_t column, Test test) const {
+    double passed = 0;
+    for (std::size_t row = 0; row < rows_.size(); ++row) passed += test(cell(row, column)) ? 1 : 0;
+    return rows_.empty() ? 0 : passed / static_cast<double>(rows_.size());
+  }
+
+  bool holds_span_labels(std::size_t column) const { return share(column, is_span_label) > 0.5; }
+  /// Mostly nothing, or a dash or underscore that stands for nothing.
+  bool holds_filler(std::size_t column) const;
+  /// Numbers that count the rows, from the start of the file or of each sentence.
+  bool counts_rows(std::size_t column) const;
+  /// Ids, each shared by a run of rows or given on the first row of the run.
+  bool groups_rows(std::size_t column) const;
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+  std::vector<bool> follows_blank_;  ///< For each row; true of the first.
+  char separator_;
+  std::size_t width_ = 0;
+  double regularity_ = 0;
+};
+
+/// A comment such as "# text = ...", which no format takes for a token.
+bool is_metadata(std::string_view line);
+
+}  // namespace trellis

@@ -1,0 +1,190 @@
+// Tables, as spreadsheets and data frames save them: a row for each token, quoted as in RFC 4180.
+// A sentence ends where its id changes; without ids, at an empty row or where the count restarts.
+#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/table_shape.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+class TableReader final : public FormatReader {
+ public:
+  TableReader(Input input, Sample sample, TableShape shape, const ReadOptions& options)
+      : FormatReader(std::move(input), options, Format::table), shape_(std::move(shape)) {
+    const Grid rows(sample.subspan(shape_.first_row), shape_.separator, true);
+    width_ = shape_.header.empty() ? rows.width() : shape_.header.size();
+    ids_ = find_ids(shape_, rows, options);
+    plan_ =
+        plan_columns({Format::table, rows, shape_.header, ids_.all, at(shape_.first_row)}, options);
+    layout_ = plan_.layout;
+  }
+
+  std::vector<std::string> column_names() const override {
+    if (shape_.header.empty()) return {};
+    std::vector<std::string> names{own_name(ids_.sentence)};
+    for (const std::size_t column : plan_.inputs) names.push_back(own_name(column));
+    names.push_back(own_name(plan_.label));
+    return names;
+  }
+
+ private:
+  /// The column's name, if the column can be chosen by it.
+  std::string own_name(std::optional<std::size_t> column) const {
+    const std::string key = column ? name_key(shape_.header[*column]) : "";
+    const bool is_own =
+        !key.empty() && !parse_index(key) && std::ranges::count(shape_.header, key, name_key) == 1;
+    return is_own ? shape_.header[*column] : "";
+  }
+
+  /// Keeps the title and the header with the first sentence.
+  void read_heading(Sentence& sentence) {
+    while (input_.line() < shape_.first_row && input_.next_line(row_)) {
+      const bool is_header = input_.line() == shape_.first_row;
+      if (is_header) {
+        split_quoted(row_, shape_.separator, cells_, scratch_);
+        drop_surplus();
+        header_row_ = row_;
+      }
+      add_aside(sentence, is_header ? Source::Kind::header : Source::Kind::other, row_);
+    }
+  }
+
+  void read_into(Sentence& sentence) override {
+    sentence.source.separator = shape_.separator;
+    read_heading(sentence);
+    while (holds_row_ || next_cells()) {
+      holds_row_ = false;
+      if (std::ranges::all_of(cells_, is_blank)) {
+        if (!ids_.sentence && sentence.size() > 0) return;
+        continue;
+      }
+      if (row_ == header_row_) continue;  // Where files were joined.
+      if (is_docstart(cells_[plan_.inputs[0]])) {
+        starts_document_ = true;
+        continue;
+      }
+      if (changes(ids_.document, document_id_)) starts_document_ = true;
+      const bool is_new = ids_.sentence ? changes(ids_.sentence, sentence_id_) : restarts();
+      holds_row_ = (is_new || starts_document_) && sentence.size() > 0;
+      if (holds_row_) return;
+      if (lacks_word()) {
+        if (!std::exchange(has_left_out_, true)) {
+          notify(here(), "this row has no word, so it is left out, as is any other such row");
+        }
+        continue;
+      }
+      sentence.starts_document |= std::exchange(starts_document_, false);
+      add_row(sentence, plan_, cells_, row_);
+    }
+  }
+
+  /// Whether the row has another id than `current`, which becomes that id.
+  bool changes(std::optional<std::size_t> column, std::string& current) const {
+    if (!column || is_blank(cells_[*column]) || cells_[*column] == current) return false;
+    current = cells_[*column];
+    return true;
+  }
+
+  /// An empty cell is a missing word, but "" is an empty one.
+  bool lacks_word() const {
+    const std::string_view word = cells_[plan_.inputs[0]];
+    return word.empty() && row_.find("\"\"") == std::string_view::npos;
+  }
+
+  bool restarts() {
+    const auto position = ids_.position ? parse_index(cells_[*ids_.position]) : std::nullopt;
+    const auto previous = std::exchange(position_, position);
+    return position && previous && *position <= *previous;
+  }
+
+  /// Reads a row into cells_, which then has the table's width; false at the end of the file.
+  bool next_cells() {
+    if (!input_.next_line(row_)) return false;
+    const std::size_t line = input_.line();
+    const bool is_closed = split_quoted(row_, shape_.separator, cells_, scratch_);
+    if (is_closed && !fits()) split_cells(row_, shape_.separator, cells_);
+    if (!is_closed && !fits_unquoted()) join_lines(line);
+    if (!fits()) refuse_row(line);
+    drop_surplus();
+    cells_.resize(width_);
+    for (std::string_view& cell : cells_) {
+      if (cell.starts_with('\'') && is_formula(cell)) cell.remove_prefix(1);
+    }
+    return true;
+  }
+
+  bool fits() const {
+    const auto surplus = std::span(cells_).subspan(std::min(cells_.size(), width_));
+    const std::size_t needed = std::max(plan_.inputs[0], plan_.label.value_or(0)) + 1;
+    return std::ranges::all_of(cells_.size() < needed ? std::span(cells_) : surplus, is_blank);
+  }
+
+  /// Tables that a script wrote often have a quotation mark as a word, with no quoting around it.
+  bool fits_unquoted() {
+    split_cells(row_, shape_.separator, cells_);
+    return fits() && (shape_.separator == '\t' || std::ranges::count(cells_, "\"") > 0);
+  }
+
+  /// Completes a row that has a line end inside quotes.
+  void join_lines(std::size_t first_line) {
+    constexpr int most_lines = 100;
+    joined_ = row_;
+    for (int count = 0; count < most_lines && joined_.size() < limits::line_bytes; ++count) {
+      if (!input_.next_line(row_)) break;
+      row_ = (joined_ += '\n').append(row_);
+      if (split_quoted(row_, shape_.separator, cells_, scratch_)) return;
+    }
+    throw Error(at(first_line),
+                "a quotation mark opens a cell that never closes; write the word \" as \"\"\"\"");
+  }
+
+  [[noreturn]] void refuse_row(std::size_t line) const {
+    const std::size_t count = std::min(cells_.size(), limits::line_cells);
+    throw Error(at(line),
+                concat(quote(row_), count < cells_.size() ? " has over " : " has ", count,
+                       count == 1 ? " cell" : " cells", " where the table has ", width_, "; ",
+                       count < width_ ? "complete the row, or remove it"
+                                      : "put quotes around a cell that holds the separator"));
+  }
+
+  /// Takes from the row the empty cells that lie past the table's last column.
+  void drop_surplus() {
+    for (; cells_.size() > width_ && row_.ends_with(shape_.separator); cells_.pop_back()) {
+      row_.remove_suffix(1);
+    }
+  }
+
+  TableShape shape_;
+  TableIds ids_;
+  ColumnPlan plan_;
+  std::size_t width_ = 0;
+  std::string header_row_;
+
+  std::string_view row_;
+  Cells cells_;
+  bool holds_row_ = false;  ///< Whether the row ended the last sentence, and starts the next.
+  std::string scratch_;
+  std::string joined_;
+
+  std::string sentence_id_;
+  std::string document_id_;
+  std::optional<std::size_t> position_;
+  bool starts_document_ = false;
+  bool has_left_out_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_table(Input input, Sample sample, const ReadOptions& options) {
+  std::optional<TableShape> shape = find_table(sample, options);
+  if (!shape) {
+    throw Error({input.name()},
+                "no table starts here; give it a header such as sentence,word,label, with commas, "
+                "semicolons or tabs between the cells");
+  }
+  return std::make_unique<TableReader>(std::move(input), sample, std::move(*shape), options);
+}
+
+}  // namespace trellis

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <trellis/corpus/formats/grid.hpp>
+#include <trellis/corpus/reader.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace trellis {
+
+/// How a table is laid out on its lines: perhaps a title, perhaps a header, then the rows.
+struct TableShape {
+  char separator = ',';
+  std::size_t first_row = 0;        ///< The index of the line after the header.
+  std::vector<std::string> header;  ///< Empty if there is none.
+};
+
+/// The shape of the table that the lines begin, if they look like one.
+std::optional<TableShape> find_table(std::span<const std::string> lines,
+                                     const ReadOptions& options);
+
+/// The columns of a table that hold no data about the words.
+struct TableIds {
+  std::optional<std::size_t> sentence;
+  std::optional<std::size_t> document;
+  std::optional<std::size_t> position;  ///< Counts the rows.
+  std::vector<std::size_t> all;         ///< Those, and columns that are empty.
+};
+
+TableIds find_ids(const TableShape& shape, const Grid& rows, const ReadOptions& options);
+
+}  // namespace trellis

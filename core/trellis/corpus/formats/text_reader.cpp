@@ -1,0 +1,95 @@
+// Raw text. It is cut into sentences a buffer at a time, and the unfinished sentence at the end of
+// a buffer waits for the next, so the result does not depend on how the bytes arrive. Only a
+// sender who stops at a line end, to wait for an answer, ends a sentence early.
+#include <trellis/corpus/formats/format_reader.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+class TextReader final : public FormatReader {
+ public:
+  TextReader(Input input, const ReadOptions& options)
+      : FormatReader(std::move(input), options, Format::text),
+        text_options_{options.tokenizer.value_or(Tokenizer::ud), options.sentences} {}
+
+  std::optional<Tokenizer> tokenizer() const override { return text_options_.tokenizer; }
+
+ private:
+  void read_into(Sentence& sentence) override {
+    while (next_sentence_ == segmentation_.sentence_ends.size()) {
+      if (ended_) return;
+      segment_more();
+    }
+    const std::size_t end = segmentation_.sentence_ends[next_sentence_++];
+    for (; next_token_ < end; ++next_token_) {
+      const Range& token = segmentation_.tokens[next_token_];
+      const std::string_view gap = pass_gap(token.begin);
+      sentence.gaps.push_back(sentence.size() == 0 ? "" : gap);
+      const std::size_t begin = position_;
+      sentence.words().push_back(pass(token.end));
+      sentence.offsets.push_back({begin, position_});
+      end_token(sentence, line_);
+    }
+  }
+
+  void segment_more() {
+    pass_gap(settled_);
+    input_.consume(settled_);
+    passed_ = next_sentence_ = next_token_ = 0;
+    // Recognising the format may have left text to answer before waiting for more.
+    const bool has_unseen_text = !std::exchange(has_begun_, true) && !input_.bytes().empty();
+    const bool is_paused = !has_unseen_text && input_.bytes().ends_with('\n') &&
+                           options_.has_paused && options_.has_paused();
+    ended_ = !has_unseen_text && !is_paused && !input_.fill();
+    const std::string_view text = input_.bytes();
+    is_plain_ = length_in(options_.offset_unit, text) == text.size();
+    if (ended_ || is_paused) {
+      segment(text, text_options_, segmentation_);
+      settled_ = text.size();
+    } else {
+      settled_ = segment_settled(text, text_options_, segmentation_);
+    }
+  }
+
+  /// Moves on to byte `end` of the buffer, and returns the text that it passed.
+  std::string_view pass(std::size_t end) {
+    const std::string_view text(input_.bytes().data() + passed_, end - passed_);
+    position_ += is_plain_ ? text.size() : length_in(options_.offset_unit, text);
+    passed_ = end;
+    return text;
+  }
+
+  std::string_view pass_gap(std::size_t end) {
+    const std::string_view gap = pass(end);
+    if (gap != " ") line_ += std::ranges::count(gap, '\n');
+    return gap;
+  }
+
+  TextOptions text_options_;
+  Segmentation segmentation_;
+  std::size_t next_sentence_ = 0;
+  std::size_t next_token_ = 0;
+  std::size_t settled_ = 0;   ///< The bytes of the buffer that the segmentation covers.
+  std::size_t passed_ = 0;    ///< The bytes of the buffer that position_ and line_ have counted.
+  std::size_t position_ = 0;  ///< From the start of the file, in the offset unit.
+  std::size_t line_ = 1;
+  bool is_plain_ = true;  ///< Whether each byte of the buffer is one unit.
+  bool has_begun_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_text(Input input, const ReadOptions& options) {
+  if (options.needs_labels) {
+    throw Error({input.name()},
+                "this is raw text, with no labels; give each word a line, with its label after a "
+                "tab, or name the format with --input");
+  }
+  return std::make_unique<TextReader>(std::move(input), options);
+}
+
+}  // namespace trellis

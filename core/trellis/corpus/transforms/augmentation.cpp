@@ -1,0 +1,162 @@
+// A tagger leans on whatever is easiest in its corpus: the names that recur, and capital letters.
+// Swapping names (Dai and Adel 2020) makes it read the context, and varying case (Bodapati, Yun and
+// Al-Onaizan 2019) prepares it for chat and headlines. Names are drawn from the distinct ones, so a
+// rare name is as likely as a frequent one. Raw text also brings sentences run together, where
+// nothing marks the end of a greeting or a signature.
+#include <trellis/corpus/transforms/augmentation.hpp>
+
+#include <trellis/base/hash.hpp>
+#include <trellis/base/key_index.hpp>
+#include <trellis/base/limits.hpp>
+#include <trellis/base/random.hpp>
+#include <trellis/text/fold.hpp>
+#include <trellis/text/unicode.hpp>
+
+#include <utility>
+
+namespace trellis {
+namespace {
+
+// Only a to z have capitals here, since the Unicode table maps one way.
+void append_with_capitals(std::string_view word, std::size_t count, std::string& out) {
+  for (std::size_t index = 0; index < word.size(); ++index) {
+    const bool changes = index < count && unicode::is_ascii_letter(word[index]);
+    out += changes ? static_cast<char>(word[index] & ~0x20) : word[index];
+  }
+}
+
+bool is_left_open(const StringList& words) {
+  return !words.empty() &&
+         unicode::category(unicode::first(words[words.size() - 1])) != unicode::Category::terminal;
+}
+
+class Augmenter {
+ public:
+  Augmenter(const Corpus& corpus, const Augmentation& changes)
+      : corpus_(&corpus), changes_(changes), labels_(scheme_of(corpus)), random_(changes.seed) {
+    for (const Sentence& sentence : corpus.sentences) collect_names(sentence);
+    types_ = labels_.type_names();
+    if (changes.swap_names > 0 && types_.empty()) {
+      throw Error(
+          "these labels mark no spans, so there are no names to swap; if they are bare "
+          "types, add --scheme io");
+    }
+  }
+
+  // Moves `index` past the sentences that it takes.
+  Sentence vary_next(std::size_t& index) {
+    constexpr std::size_t longest_to_join = 100;
+    Sentence varied{.weight = corpus_->sentences[index].weight};
+    std::vector<Span> spans;
+    do {
+      append_sentence(index, varied, spans);
+      ++index;
+    } while (index < corpus_->sentences.size() && varied.size() < longest_to_join &&
+             is_left_open(varied.words()) && random_.uniform() < changes_.join);
+    if (labels_.scheme() != Scheme::none) spell(spans, varied);
+    vary_case(varied.words());
+    return varied;
+  }
+
+ private:
+  struct Name {
+    const StringList* words;
+    int begin;
+    int end;
+  };
+
+  void collect_names(const Sentence& sentence) {
+    std::vector<int> path(sentence.labels.size());
+    for (std::size_t token = 0; token < path.size(); ++token) {
+      path[token] = labels_.add(sentence.labels[token]);
+    }
+    labels_.find_spans(path, SpanMode::lenient, spans_.emplace_back());
+    names_.resize(labels_.type_count());
+    for (const Span& span : spans_.back()) {
+      std::uint64_t key = span.type;
+      for (int token = span.begin; token < span.end; ++token) {
+        key = hash_combine(key, hash_bytes(sentence.words()[token]));
+      }
+      if (const std::uint32_t next = distinct_.size(); distinct_.add(key) == next) {
+        names_[span.type].push_back({&sentence.words(), span.begin, span.end});
+      }
+    }
+  }
+
+  // Appends its words and its spans or, if the scheme has no spans, its labels.
+  void append_sentence(std::size_t index, Sentence& varied, std::vector<Span>& spans) {
+    const Sentence& sentence = corpus_->sentences[index];
+    StringList& words = varied.words();
+    const auto append = [&words](const Name& name) {
+      for (int token = name.begin; token < name.end; ++token) words.push_back((*name.words)[token]);
+      return static_cast<int>(words.size());
+    };
+    int copied = 0;
+    for (const Span& span : spans_[index]) {
+      const std::vector<Name>& others = names_[span.type];
+      const Name name = random_.uniform() < changes_.swap_names
+                            ? others[random_.below(others.size())]
+                            : Name{&sentence.words(), span.begin, span.end};
+      const int begin = append({&sentence.words(), std::exchange(copied, span.end), span.begin});
+      spans.push_back({begin, append(name), span.type});
+    }
+    append({&sentence.words(), copied, static_cast<int>(sentence.size())});
+    for (std::size_t token = 0; labels_.scheme() == Scheme::none && token < sentence.size();
+         ++token) {
+      varied.labels.push_back(sentence.labels[token]);
+    }
+  }
+
+  void spell(std::span<const Span> spans, Sentence& varied) {
+    std::vector<int> path;
+    labels_.spell_spans(spans, types_, varied.size(), path);
+    for (const int label : path) varied.labels.push_back(labels_.name(label));
+  }
+
+  void vary_case(StringList& words) {
+    const double draw = random_.uniform() - changes_.lower_case;
+    if (draw >= changes_.upper_case + changes_.title_case) return;
+    const StringList before = std::exchange(words, {});
+    std::string word;
+    for (std::size_t token = 0; token < before.size(); ++token) {
+      word.clear();
+      if (draw < 0) {
+        append_lower(before[token], word);
+      } else {
+        append_with_capitals(before[token], draw < changes_.upper_case ? SIZE_MAX : 1, word);
+      }
+      words.push_back(word);
+    }
+  }
+
+  const Corpus* corpus_;
+  Augmentation changes_;
+  LabelSet labels_;
+  Random random_;
+  std::vector<std::string> types_;
+  std::vector<std::vector<Span>> spans_;  // For each sentence.
+  KeyIndex distinct_;
+  std::vector<std::vector<Name>> names_;  // For each type.
+};
+
+}  // namespace
+
+Corpus augment(const Corpus& corpus, const Augmentation& changes) {
+  if (changes.lower_case + changes.upper_case + changes.title_case > 1 + 1e-9) {
+    throw Error("a sentence has one case, so the chances of the three cannot sum to more than 1");
+  }
+  if (static_cast<double>(corpus.token_count()) * changes.copies > limits::augmented_tokens) {
+    throw Error(concat("that many copies are past the limit of ", limits::augmented_tokens,
+                       " tokens; make fewer, or split the corpus"));
+  }
+  Augmenter augmenter(corpus, changes);
+  Corpus result{.layout = {.format = Format::columns, .input_columns = 1}, .scheme = corpus.scheme};
+  for (int copy = 0; copy < changes.copies; ++copy) {
+    for (std::size_t index = 0; index < corpus.sentences.size();) {
+      result.sentences.push_back(augmenter.vary_next(index));
+    }
+  }
+  return result;
+}
+
+}  // namespace trellis

@@ -1,0 +1,226 @@
+#include <trellis/corpus/transforms/conversion.hpp>
+
+#include <trellis/base/random.hpp>
+#include <trellis/corpus/formats/cells.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace trellis {
+namespace {
+
+/// The format in which an output is read back. Nothing reads `pretty`, and doccano's has no tokens.
+std::optional<Format> format_of(Output output) {
+  constexpr auto formats = std::to_array<std::optional<Format>>(
+      {std::nullopt, Format::json, Format::columns, Format::conllu, Format::table, Format::slash,
+       Format::crfsuite, Format::json, std::nullopt});
+  static_assert(formats.size() == output_names.names.size());
+  return formats[static_cast<std::size_t>(output)];
+}
+
+bool keeps_source(const Sentence& sentence, Output output) {
+  return output == Output::conllu && sentence.source.format == Format::conllu &&
+         !sentence.rows.empty();
+}
+
+/// Whether the sentence's rows have cells that are neither input nor label.
+bool has_unused_cells(const Sentence& sentence) {
+  const Source& source = sentence.source;
+  if (sentence.rows.empty() || source.format == Format::crfsuite) return false;
+  Cells cells;
+  std::string scratch;
+  if (source.format != Format::table ||
+      !split_quoted(sentence.rows[0], source.separator, cells, scratch)) {
+    split_cells(sentence.rows[0], source.separator, cells);
+  }
+  return cells.size() > sentence.columns.size() + (sentence.labels.empty() ? 0 : 1);
+}
+
+/// Reports what the sentences have, beside words and labels, that the output has no place for.
+void report_unwritten(const Corpus& corpus, const Selection& selection, Output output,
+                      const Notice& notice) {
+  const bool takes_comments = output == Output::columns || output == Output::conllu;
+  const bool takes_columns =
+      output == Output::columns || output == Output::table || output == Output::crfsuite;
+  const std::size_t columns = takes_columns ? corpus.layout.input_columns : 1;
+  std::string losses;
+  const auto check = [&](std::string_view what, auto is_lost) {
+    const bool found = std::ranges::any_of(selection, [&](std::size_t index) {
+      return !keeps_source(corpus.sentences[index], output) && is_lost(corpus.sentences[index]);
+    });
+    if (found) losses += concat(losses.empty() ? "" : ", ", what);
+  };
+  check("input columns",
+        [&](const Sentence& sentence) { return sentence.columns.size() > columns; });
+  check("ids and other unused cells", has_unused_cells);
+  check("token boundaries", [&](const Sentence& sentence) {
+    return output == Output::doccano && sentence.gaps.empty();
+  });
+  check("attributes", [&](const Sentence& sentence) {
+    return output != Output::crfsuite && !sentence.attributes.empty();
+  });
+  check("comments", [&](const Sentence& sentence) {
+    return !takes_comments && std::ranges::count(sentence.source.asides, Source::Kind::comment,
+                                                 &Source::Aside::kind) > 0;
+  });
+  check("document marks",
+        [&](const Sentence& sentence) { return !takes_comments && sentence.starts_document; });
+  if (!losses.empty()) notice(concat("not carried over to ", output_names[output], ": ", losses));
+}
+
+/// Reads the file back and reports words and labels that differ, which finds every loss without a
+/// list of what each format cannot spell.
+void report_changed(const Corpus& corpus, const Selection& selection, std::string_view file,
+                    const ReadOptions& options, const Notice& notice) {
+  const std::unique_ptr<Reader> reader = open_reader(bytes_of(file), "the output", options);
+  std::size_t count = 0;
+  std::string first;
+  Sentence written;
+  for (const std::size_t index : selection) {
+    const Sentence& sentence = corpus.sentences[index];
+    if (!reader->read(written) || written.size() != sentence.size()) {
+      throw Error(corpus.locate(index, 0),
+                  "this sentence would not be read back whole from that format; choose json");
+    }
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      const auto compare = [&](const StringList& before, const StringList& after) {
+        if (after.empty() || before[token] == after[token] || count++ > 0) return;
+        first = located(corpus.locate(index, token),
+                        concat("that format cannot spell ", quote(before[token]),
+                               ", which becomes ", quote(after[token])));
+      };
+      compare(sentence.words(), written.words());
+      compare(sentence.labels, written.labels);
+    }
+  }
+  if (count > 0) notice(concat(first, "; words and labels changed: ", count));
+}
+
+/// Throws unless every sentence has labels, or none has.
+LabelSet gold_labels_of(const Corpus& corpus) {
+  LabelSet labels(scheme_of(corpus));
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    const StringList& names = corpus.sentences[index].labels;
+    if (names.empty() != corpus.sentences.front().labels.empty()) {
+      throw Error(corpus.locate(index, 0),
+                  "some sentences have labels and some have none; convert them separately");
+    }
+    for (std::size_t token = 0; token < names.size(); ++token) labels.add(names[token]);
+  }
+  return labels;
+}
+
+/// The gold labels are written in the place of a prediction, and not beside one.
+std::string write_gold(const Corpus& corpus, const Selection& selection, const LabelSet& labels,
+                       const Writer& writer, Output output) {
+  std::string file;
+  Sentence sentence;
+  std::vector<int> path;
+  std::vector<Span> spans;
+  for (std::size_t position = 0; position < selection.size(); ++position) {
+    sentence = corpus.sentences[selection[position]];
+    path.clear();
+    for (std::size_t token = 0; token < sentence.labels.size(); ++token) {
+      path.push_back(labels.find(sentence.labels[token]));
+    }
+    labels.find_spans(path, SpanMode::lenient, spans);
+    sentence.labels.clear();
+    if (!keeps_source(sentence, output)) sentence.rows.clear();
+    sentence.columns.resize(corpus.layout.input_columns);
+    writer.write(sentence, {.labels = path, .spans = spans, .index = position}, file);
+  }
+  return file;
+}
+
+/// One row of a table, quoted as a writer quotes a token's columns.
+std::string table_row(std::span<const std::string> cells, const WriteOptions& options) {
+  Sentence token{.columns = {}};
+  for (const std::string& cell : cells) token.columns.push_back({cell});
+  std::string row;
+  Writer(LabelSet(), options).write(token, {.index = 1}, row);
+  return row.substr(row.find(options.separator) + 1);  // Less the sentence's number.
+}
+
+/// Gives a written table the corpus's own column names, and returns its new header.
+std::vector<std::string> restore_header(const Corpus& corpus, const WriteOptions& options,
+                                        std::string& table) {
+  const std::size_t end = table.find('\n');
+  Cells usual;
+  split_cells(std::string_view(table).substr(0, end), options.separator, usual);
+  std::vector<std::string> header;
+  for (int column = 0; column < std::ssize(usual); ++column) {
+    const bool is_label = column > corpus.layout.input_columns;
+    const std::string& own = is_label ? corpus.column_names.back() : corpus.column_names[column];
+    header.emplace_back(own.empty() ? usual[column] : own);
+  }
+  table.replace(0, end + 1, table_row(header, options));
+  return header;
+}
+
+}  // namespace
+
+std::vector<Selection> split_corpus(const Corpus& corpus, std::span<const double> shares,
+                                    std::optional<std::uint64_t> seed) {
+  constexpr std::size_t documents_for_a_part = 10;
+  const std::vector<Sentence>& sentences = corpus.sentences;
+  const std::size_t documents = std::ranges::count_if(sentences, &Sentence::starts_document);
+  const bool by_document = documents >= shares.size() * documents_for_a_part;
+  std::vector<Range> units;
+  for (std::size_t index = 0; index < sentences.size(); ++index) {
+    if (index == 0 || !by_document || sentences[index].starts_document) units.push_back({index});
+    units.back().end = index + 1;
+  }
+  if (seed) Random(*seed).shuffle(std::span(units));
+
+  const double scale = sentences.size() / std::accumulate(shares.begin(), shares.end(), 0.0);
+  std::vector<Selection> parts(shares.size());
+  std::size_t part = 0;
+  std::size_t dealt = 0;
+  double quota = shares[0] * scale;
+  for (const Range& unit : units) {
+    // A unit goes to the part in which its middle falls.
+    while (dealt + (unit.end - unit.begin) / 2.0 > quota && part + 1 < parts.size()) {
+      quota += shares[++part] * scale;
+    }
+    for (std::size_t index = unit.begin; index < unit.end; ++index) parts[part].push_back(index);
+    dealt += unit.end - unit.begin;
+  }
+  if (std::ranges::any_of(parts, &Selection::empty)) {
+    throw Error(concat("with ", sentences.size(),
+                       " sentences to split, one part would be empty; give it a larger share"));
+  }
+  return parts;
+}
+
+Output output_like(const Corpus& corpus) {
+  const Format format = corpus.layout.format;
+  if (format == Format::json) return corpus.tokenizer ? Output::doccano : Output::huggingface;
+  return format == Format::text ? Output::columns : output_names.parse(format_names[format]);
+}
+
+std::string write_corpus(const Corpus& corpus, const Selection& selection, WriteOptions options,
+                         const Notice& notice) {
+  const LabelSet labels = gold_labels_of(corpus);
+  if (corpus.layout.format == Format::conllu) options.conllu_column = corpus.layout.label_column;
+  const Writer writer(labels, options);
+  std::string file = write_gold(corpus, selection, labels, writer, options.format);
+
+  ReadOptions reading{.format = format_of(options.format), .needs_labels = false};
+  if (options.format == Output::conllu) reading.label_column = writer.conllu_column();
+  if (options.format == Output::columns) {
+    reading.word_column = "0";
+    reading.label_column = std::to_string(corpus.layout.input_columns);
+  }
+  if (options.format == Output::table && !corpus.column_names.empty() && !file.empty()) {
+    const std::vector<std::string> header = restore_header(corpus, options, file);
+    reading.word_column = header[1];
+    reading.label_column = header.back();
+  }
+
+  if (!notice) return file;
+  report_unwritten(corpus, selection, options.format, notice);
+  if (reading.format && labels.size() > 0) report_changed(corpus, selection, file, reading, notice);
+  return file;
+}
+
+}  // namespace trellis

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <trellis/encoders/encoder.hpp>
+#include <trellis/encoders/recurrent/recurrent_network.hpp>
+
+#include <vector>
+
+namespace trellis {
+
+/// An RNN, GRU or LSTM over embeddings, which gives each token a score for each label.
+class RecurrentEncoder final : public Encoder {
+ public:
+  static constexpr std::string_view name = "recurrent";
+
+  RecurrentEncoder(std::vector<Embedding> embeddings, RecurrentNetwork network);
+  static std::shared_ptr<const Encoder> load(ArchiveReader& archive, const Settings& settings,
+                                             int labels);
+  /// What the table of embedding number `index` must be called.
+  static std::string table_name(std::size_t index) { return concat("recurrent.embedding", index); }
+
+  std::span<const Embedding> embeddings() const { return embeddings_; }
+  const RecurrentNetwork& network() const { return network_; }
+
+  std::string_view kind() const override { return name; }
+  std::unique_ptr<Workspace> make_workspace() const override;
+  Settings save(ArchiveWriter& archive) const override;
+  /// A network has no weights that it can do without, so `threshold` is not used.
+  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+
+ private:
+  std::vector<Embedding> embeddings_;
+  RecurrentNetwork network_;
+};
+
+}  // namespace trellis

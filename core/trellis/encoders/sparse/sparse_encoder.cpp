@@ -1,0 +1,95 @@
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
+
+#include <trellis/encoders/sparse/pruning.hpp>
+#include <trellis/features/feature_storage.hpp>
+#include <trellis/features/node_scorer.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+template <typename Sum>
+class SparseWorkspace final : public Encoder::Workspace {
+ public:
+  explicit SparseWorkspace(const SparseEncoder& encoder)
+      : encoder_(&encoder), scorer_(encoder.features(), encoder.nodes()) {}
+
+  void encode(const Sentence& sentence, Lattice& lattice) override {
+    scorer_.score(sentence, lattice);
+    if (encoder_->features().edges.empty()) return;
+    scorer_.extractor().extract(encoder_->features().edges, keys_);
+    encoder_->edges().look_up(keys_, rows_);
+    encoder_->edges().add_to_edges(rows_, lattice);
+  }
+
+ private:
+  const SparseEncoder* encoder_;
+  NodeScorer<Sum> scorer_;
+  FeatureKeys keys_;
+  FeatureRows rows_;
+};
+
+}  // namespace
+
+SparseEncoder::SparseEncoder(std::shared_ptr<const FeatureSet> features, FeatureTable nodes,
+                             FeatureTable edges)
+    : features_(std::move(features)), nodes_(std::move(nodes)), edges_(std::move(edges)) {}
+
+std::shared_ptr<const Encoder> SparseEncoder::load(ArchiveReader& archive, const Settings& settings,
+                                                   int labels) {
+  auto features = load_feature_set(archive, settings);
+  FeatureTable nodes = load_feature_table(archive, node_block, labels, 1);
+  FeatureTable edges;
+  if (!features->edges.empty()) edges = load_feature_table(archive, edge_block, labels, labels);
+  return std::make_shared<SparseEncoder>(std::move(features), std::move(nodes), std::move(edges));
+}
+
+std::unique_ptr<Encoder::Workspace> SparseEncoder::make_workspace() const {
+  if (sums_in_steps(*features_, nodes_))
+    return std::make_unique<SparseWorkspace<std::int16_t>>(*this);
+  return std::make_unique<SparseWorkspace<float>>(*this);
+}
+
+void SparseEncoder::explain(const Sentence& sentence, int /*labels*/, const Path& path,
+                            std::vector<ScorePart>& parts) const {
+  Extractor extractor(*features_, {.names_features = true});
+  extractor.load(sentence);
+  FeatureKeys keys;
+  for (const bool is_edge : {false, true}) {
+    const FeatureSet::Lines& lines = is_edge ? features_->edges : features_->nodes;
+    const FeatureTable& table = is_edge ? edges_ : nodes_;
+    extractor.extract(lines, keys);
+    for (int token = is_edge ? 1 : 0; token < std::ssize(path); ++token) {
+      const std::size_t position =
+          (is_edge ? path[token - 1] * table.weights.stride() : 0) + path[token];
+      for (std::uint32_t index = keys.begin(token); index < keys.ends[token]; ++index) {
+        const std::uint32_t row = table.index.find(keys.ids[index]);
+        if (row == KeyIndex::missing) continue;
+        ScorePart part{
+            .kind = ScorePart::Kind::feature, .token = token, .value = keys.value(index)};
+        part.score = part.value * table.weights.at(row, position);
+        extractor.append_name(lines, token, index - keys.begin(token), part.name);
+        parts.push_back(std::move(part));
+      }
+    }
+  }
+}
+
+Settings SparseEncoder::save(ArchiveWriter& archive) const {
+  save_feature_table(nodes_, archive);
+  if (!features_->edges.empty()) save_feature_table(edges_, archive);
+  return save_feature_set(*features_, archive);
+}
+
+std::shared_ptr<const Encoder> SparseEncoder::compressed(float threshold) const {
+  const auto prune = [threshold](const FeatureTable& table, const FeatureSet::Lines& lines) {
+    return prune_table(table, threshold,
+                       std::ranges::any_of(lines, &FeatureSet::Line::is_real_valued));
+  };
+  return std::make_shared<SparseEncoder>(features_, prune(nodes_, features_->nodes),
+                                         prune(edges_, features_->edges));
+}
+
+}  // namespace trellis

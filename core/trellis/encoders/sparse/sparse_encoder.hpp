@@ -1,0 +1,39 @@
+#pragma once
+
+#include <trellis/encoders/encoder.hpp>
+#include <trellis/features/feature_set.hpp>
+#include <trellis/features/feature_table.hpp>
+
+namespace trellis {
+
+/// A linear model over a template's features.
+class SparseEncoder final : public Encoder {
+ public:
+  static constexpr std::string_view name = "features";
+  static constexpr const char* node_block = "features.nodes";
+  static constexpr const char* edge_block = "features.edges";
+
+  /// `edges` has no rows unless the template has B lines with cells.
+  SparseEncoder(std::shared_ptr<const FeatureSet> features, FeatureTable nodes, FeatureTable edges);
+  static std::shared_ptr<const Encoder> load(ArchiveReader& archive, const Settings& settings,
+                                             int labels);
+
+  const FeatureSet& features() const { return *features_; }
+  const std::shared_ptr<const FeatureSet>& shared_features() const { return features_; }
+  const FeatureTable& nodes() const { return nodes_; }
+  const FeatureTable& edges() const { return edges_; }
+
+  std::string_view kind() const override { return name; }
+  std::unique_ptr<Workspace> make_workspace() const override;
+  void explain(const Sentence& sentence, int labels, const Path& path,
+               std::vector<ScorePart>& parts) const override;
+  Settings save(ArchiveWriter& archive) const override;
+  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+
+ private:
+  std::shared_ptr<const FeatureSet> features_;
+  FeatureTable nodes_;
+  FeatureTable edges_;
+};
+
+}  // namespace trellis

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <trellis/base/thread_pool.hpp>
+#include <trellis/encoders/encoder.hpp>
+#include <trellis/encoders/gradient_sink.hpp>
+#include <trellis/train/objectives/objective.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace trellis {
+
+/// A sentence in the batch that is being worked on.
+struct BatchItem {
+  std::size_t sentence = 0;  ///< Its index in the corpus.
+  Occasion occasion;
+  Lattice gradient;  ///< Of the loss, with respect to its scores.
+  double loss = 0;
+};
+using Batch = std::span<const BatchItem>;
+
+/// An encoder in training, bound to its corpus. For each batch it gets begin(), add_scores() for
+/// each item from any thread, and backward(). Its results must not depend on the number of threads.
+class Trainable {
+ public:
+  virtual ~Trainable() = default;
+
+  virtual std::vector<Parameter> parameters() = 0;
+
+  /// For an encoder that works best on a whole batch at once.
+  virtual void begin(Batch /*batch*/, ThreadPool& /*pool*/) {}
+  virtual void add_scores(Batch batch, std::size_t item, Lattice& lattice) = 0;
+  /// Passes the items' gradients back to its parameters, which `sink` numbers from `first`.
+  virtual void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) = 0;
+
+  /// A copy for tagging, whose scores are `scale` times its own.
+  virtual std::shared_ptr<const Encoder> freeze(float scale) const = 0;
+};
+
+}  // namespace trellis

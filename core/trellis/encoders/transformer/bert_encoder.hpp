@@ -1,0 +1,36 @@
+#pragma once
+
+#include <trellis/encoders/encoder.hpp>
+#include <trellis/encoders/transformer/transformer.hpp>
+
+#include <memory>
+#include <string_view>
+
+namespace trellis {
+
+/// Scores each word by what BERT makes of its first piece.
+class BertEncoder final : public Encoder {
+ public:
+  static constexpr std::string_view name = "bert";
+
+  /// Packs `network`. Throws if the vocabulary does not fit it.
+  BertEncoder(WordPiece vocabulary, Transformer network);
+  static std::shared_ptr<const Encoder> load(ArchiveReader& archive, const Settings& settings,
+                                             int labels);
+
+  const WordPiece& word_piece() const { return vocabulary_; }
+  const Transformer& network() const { return network_; }
+
+  std::string_view kind() const override { return name; }
+  /// Throws if the network has no classifier.
+  std::unique_ptr<Workspace> make_workspace() const override;
+  Settings save(ArchiveWriter& archive) const override;
+  /// Quantises the embeddings and the layers' matrices. It prunes nothing.
+  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+
+ private:
+  WordPiece vocabulary_;
+  Transformer network_;
+};
+
+}  // namespace trellis

@@ -1,0 +1,117 @@
+#include <trellis/encoders/transformer/checkpoint_tensors.hpp>
+
+#include <trellis/base/eigen.hpp>
+#include <trellis/base/error.hpp>
+
+#include <cmath>
+#include <cstring>
+
+namespace trellis {
+namespace {
+
+std::string present_day_name(std::string_view name) {
+  if (name.starts_with("bert.")) name.remove_prefix(std::string_view("bert.").size());
+  const std::string_view part = name.substr(0, name.rfind('.'));
+  if (name.ends_with(".gamma")) return concat(part, ".weight");
+  if (name.ends_with(".beta")) return concat(part, ".bias");
+  return std::string(name);
+}
+
+template <typename Stored>
+float widened(const Tensor& tensor, std::size_t index) {
+  Stored value;
+  std::memcpy(static_cast<void*>(&value), &tensor.bytes[index * sizeof value], sizeof value);
+  return static_cast<float>(value);
+}
+
+float checkpoint_value(const Tensor& tensor, std::size_t index) {
+  if (tensor.type == DataType::f16) return widened<Eigen::half>(tensor, index);
+  if (tensor.type == DataType::bf16) return widened<Eigen::bfloat16>(tensor, index);
+  return widened<float>(tensor, index);
+}
+
+void expect_checkpoint_shape(bool fits, const std::string& tensor) {
+  if (!fits) {
+    throw Error(concat("the tensor ", tensor, " is not of the size that config.json gives"));
+  }
+}
+
+}  // namespace
+
+CheckpointTensors::CheckpointTensors(std::string_view bytes) {
+  try {
+    for (const auto& [name, tensor] : Safetensors::parse(bytes).tensors) {
+      tensors_.emplace(present_day_name(name), tensor);
+    }
+  } catch (const Error& error) {
+    throw Error(concat("model.safetensors is damaged: ", error.what(),
+                       ". Download it again, with Git LFS if you use Git"));
+  }
+}
+
+const Tensor& CheckpointTensors::find(const std::string& tensor) const {
+  const auto found = tensors_.find(tensor);
+  if (found == tensors_.end()) throw Error(concat("model.safetensors lacks the tensor ", tensor));
+  const DataType type = found->second.type;
+  if (type != DataType::f32 && type != DataType::f16 && type != DataType::bf16) {
+    throw Error(concat("the tensor ", tensor, " is of type ", data_type_names[type],
+                       ", and Trellis reads F32, F16 and BF16"));
+  }
+  return found->second;
+}
+
+std::size_t CheckpointTensors::rows_of(const std::string& tensor) const {
+  const std::vector<std::size_t>& shape = find(tensor).shape;
+  expect_checkpoint_shape(shape.size() == 2, tensor);
+  return shape[0];
+}
+
+// `first` counts the block's weights row by row, without padding.
+void CheckpointTensors::copy_values(const std::string& tensor, std::size_t count, Block& block,
+                                    std::size_t first) const {
+  constexpr float greatest_value = 1e9F;
+  const Tensor& source = find(tensor);
+  std::size_t row = first / block.shape.columns;
+  std::size_t column = first % block.shape.columns;
+  for (std::size_t index = 0; index < count; ++index) {
+    const float value = checkpoint_value(source, index);
+    if (!(std::abs(value) < greatest_value)) {
+      throw Error(concat("the tensor ", tensor, " has a value that is huge, or not a number"));
+    }
+    block.row(row)[column] = value;
+    if (++column == block.shape.columns) {
+      column = 0;
+      ++row;
+    }
+  }
+}
+
+Block CheckpointTensors::joined(const std::string& name, Block::Shape shape,
+                                const std::vector<std::string>& tensors) const {
+  const std::size_t parts = tensors.size();
+  for (const std::string& tensor : tensors) {
+    const std::vector<std::size_t>& found = find(tensor).shape;
+    expect_checkpoint_shape(shape.rows == 1 && found.size() == 1
+                                ? found[0] == shape.columns / parts
+                                : found == std::vector{shape.rows / parts, shape.columns},
+                            tensor);
+  }
+  Block block(name, shape);
+  const std::size_t count = shape.rows * shape.columns / parts;
+  for (std::size_t part = 0; part < parts; ++part) {
+    expect_checkpoint_shape(find(tensors[part]).count() == count, tensors[part]);
+    copy_values(tensors[part], count, block, part * count);
+  }
+  return block;
+}
+
+Block CheckpointTensors::first_rows(const std::string& name, Block::Shape shape,
+                                    const std::string& tensor) const {
+  expect_checkpoint_shape(rows_of(tensor) >= shape.rows && find(tensor).shape[1] == shape.columns,
+                          tensor);
+  Block block(name, shape);
+  copy_values(tensor, shape.rows * shape.columns, block, 0);
+  return block;
+}
+
+}  // namespace trellis

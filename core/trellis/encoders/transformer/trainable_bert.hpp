@@ -1,0 +1,39 @@
+#pragma once
+
+#include <trellis/corpus/corpus.hpp>
+#include <trellis/encoders/trainable.hpp>
+#include <trellis/encoders/transformer/bert_encoder.hpp>
+#include <trellis/encoders/transformer/transformer_gradient.hpp>
+#include <trellis/model/model.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace trellis {
+
+class TrainableBert final : public Trainable {
+ public:
+  /// Starts from the weights of `start`, which has a BertEncoder, and keeps its classifier for the
+  /// labels that it knows by the same names. `corpus` must outlive this.
+  TrainableBert(const Corpus& corpus, const LabelSet& labels, const Model& start, float dropout);
+
+  std::vector<Parameter> parameters() override;
+  void begin(Batch batch, ThreadPool& pool) override;
+  void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
+  void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
+  std::shared_ptr<const Encoder> freeze(float scale) const override;
+
+ private:
+  const Corpus* corpus_;
+  WordPiece vocabulary_;
+  Transformer network_;
+  Dropout dropout_;
+  PieceWindows windows_;
+  TransformerTrace trace_;
+  TransformerGradient gradient_;
+  std::vector<std::size_t> first_words_;  // For each item of the batch: its first row of scores_.
+  Buffer scores_;                         // A row for each word of the batch.
+  Buffer score_gradient_;
+};
+
+}  // namespace trellis

@@ -1,0 +1,189 @@
+// A piece starts as the sum of two embeddings, its own and its position's. Each layer then does
+//
+//     middle = norm(input + attention(input))
+//     output = norm(middle + contraction(gelu(expansion(middle))))
+//
+// and the classifier turns the last output into a score for each label. This one forward pass
+// serves tagging and training; encoders/transformer/transformer_gradient.cpp walks it backwards.
+#include <trellis/encoders/transformer/transformer.hpp>
+
+#include <trellis/base/error.hpp>
+#include <trellis/base/limits.hpp>
+
+#include <algorithm>
+
+namespace trellis {
+namespace {
+
+// Visits each block with the linear layer that it is the weights of, or with null.
+template <typename Network, typename Visit>
+void for_each_transformer_block(Network& network, const Visit& visit) {
+  constexpr decltype(&network.classifier) no_linear = nullptr;
+  const auto linear = [&](auto& part) {
+    visit(part.weights, &part);
+    visit(part.bias, no_linear);
+  };
+  const auto norm = [&](auto& part) {
+    visit(part.gain, no_linear);
+    visit(part.bias, no_linear);
+  };
+  visit(network.piece_embeddings, no_linear);
+  visit(network.position_embeddings, no_linear);
+  norm(network.embedding_norm);
+  for (auto& layer : network.layers) {
+    linear(layer.attention_in);
+    linear(layer.attention_out);
+    norm(layer.attention_norm);
+    linear(layer.expansion);
+    linear(layer.contraction);
+    norm(layer.output_norm);
+  }
+  if (network.shape.labels > 0) linear(network.classifier);
+}
+
+void embed_pieces(const Transformer& network, const PieceWindows::Group& input, Matrix sums) {
+  for (const RowRange window : input.windows) {
+    for (std::uint32_t position = 0; position < window.count; ++position) {
+      const std::size_t row = window.first + position;
+      std::fill_n(sums.row(row), sums.stride, 0.0F);
+      network.piece_embeddings.add_rows(sums.row(row), input.pieces.subspan(row, 1), nullptr);
+      network.position_embeddings.add_rows(sums.row(row), {&position, 1}, nullptr);
+    }
+  }
+}
+
+// `input` may be the trace's own output, which is written last.
+void run_transformer_layer(const TransformerLayer& layer, const TransformerShape& shape,
+                           const Attention& attention, ConstMatrix input,
+                           TransformerTrace::Layer& trace, Dropout dropout, ThreadPool* pool) {
+  trace.projected.resize(input.rows, 3 * shape.width);
+  for (auto* wide : {&trace.expanded, &trace.activated}) {
+    wide->resize(input.rows, shape.inner_width);
+  }
+  for (auto* narrow :
+       {&trace.attended, &trace.attention_sum, &trace.middle, &trace.output_sum, &trace.output}) {
+    narrow->resize(input.rows, shape.width);
+  }
+
+  layer.attention_in.forward(trace.projected, input, pool);
+  attention.forward(trace.attended, trace.projected, pool);
+  layer.attention_out.forward(trace.attention_sum, trace.attended, pool);
+  dropout_at(dropout, DropoutPlace::attention).apply(trace.attention_sum);
+  add_matrix(trace.attention_sum, input);
+  layer.attention_norm.forward(trace.middle, trace.attention_sum, shape.epsilon);
+
+  layer.expansion.forward(trace.expanded, trace.middle, pool);
+  gelu(trace.activated, trace.expanded);
+  layer.contraction.forward(trace.output_sum, trace.activated, pool);
+  dropout_at(dropout, DropoutPlace::feed_forward).apply(trace.output_sum);
+  add_matrix(trace.output_sum, trace.middle);
+  layer.output_norm.forward(trace.output, trace.output_sum, shape.epsilon);
+}
+
+}  // namespace
+
+void TransformerShape::check() const {
+  const auto check_size = [](std::string_view what, std::size_t size, std::size_t least,
+                             std::size_t most) {
+    if (size < least || size > most) {
+      throw Error(concat("its ", what, " is ", size, ", and must be from ", least, " to ", most));
+    }
+  };
+  check_size("number of pieces", pieces, 1, limits::word_pieces);
+  check_size("number of positions", positions, PieceWindows::least_positions,
+             limits::transformer_positions);
+  check_size("width", width, 1, limits::transformer_width);
+  check_size("inner width", inner_width, 1, 4 * limits::transformer_width);
+  check_size("number of heads", heads, 1, limits::transformer_heads);
+  check_size("number of layers", layers, 1, limits::transformer_layers);
+  if (width % heads != 0) {
+    throw Error(concat("its ", heads, " heads cannot share a width of ", width, " equally"));
+  }
+  if (!(epsilon > 0 && epsilon < 1)) throw Error("its layer norms' epsilon is not between 0 and 1");
+}
+
+Transformer::Transformer(const TransformerShape& transformer_shape, const MakeBlock& make)
+    : shape(transformer_shape) {
+  shape.check();
+  const std::size_t width = shape.width;
+  const auto table = [&](const std::string& name, std::size_t rows, std::size_t columns) {
+    return make(concat("bert.", name, ".weight"), {rows, columns});
+  };
+  const auto row = [&](const std::string& name, std::size_t columns) {
+    Block block = make("bert." + name, {1, columns});
+    if (block.is_quantized()) {
+      throw Error(concat("the tensor ", quote(block.name), " is not of floats"));
+    }
+    return block;
+  };
+  const auto norm = [&](const std::string& name) {
+    return LayerNorm{row(name + ".LayerNorm.weight", width), row(name + ".LayerNorm.bias", width)};
+  };
+  const auto linear = [&](const std::string& name, std::size_t outputs, std::size_t inputs) {
+    return Linear{table(name, outputs, inputs), row(name + ".bias", outputs)};
+  };
+
+  piece_embeddings = table("embeddings.word_embeddings", shape.pieces, width);
+  position_embeddings = table("embeddings.position_embeddings", shape.positions, width);
+  embedding_norm = norm("embeddings");
+  for (std::size_t index = 0; index < shape.layers; ++index) {
+    const std::string layer = concat("encoder.layer.", index);
+    layers.push_back({.attention_in = linear(layer + ".attention.self", 3 * width, width),
+                      .attention_out = linear(layer + ".attention.output.dense", width, width),
+                      .attention_norm = norm(layer + ".attention.output"),
+                      .expansion = linear(layer + ".intermediate.dense", shape.inner_width, width),
+                      .contraction = linear(layer + ".output.dense", width, shape.inner_width),
+                      .output_norm = norm(layer + ".output")});
+  }
+  if (shape.labels > 0) classifier = linear("classifier", shape.labels, width);
+}
+
+void Transformer::pack() {
+  for_each_transformer_block(*this, [](Block& /*block*/, Linear* linear) {
+    if (linear != nullptr) linear->pack_and_release();
+  });
+}
+
+Block Transformer::block(const std::string& name) const {
+  Block found;
+  for_each_transformer_block(*this, [&](const Block& block, const Linear* linear) {
+    if (block.name == name) found = linear != nullptr ? linear->whole_weights() : block;
+  });
+  return found;
+}
+
+std::vector<Block*> Transformer::blocks() {
+  std::vector<Block*> all;
+  for_each_transformer_block(*this,
+                             [&](Block& block, Linear* /*linear*/) { all.push_back(&block); });
+  return all;
+}
+
+std::vector<std::string> Transformer::block_names() const {
+  std::vector<std::string> names;
+  for_each_transformer_block(
+      *this, [&](const Block& block, const Linear* /*linear*/) { names.push_back(block.name); });
+  return names;
+}
+
+void Transformer::forward(const PieceWindows::Group& input, TransformerTrace& trace,
+                          Dropout dropout, ThreadPool* pool) const {
+  const std::size_t rows = input.pieces.size();
+  trace.embedding_sum.resize(rows, shape.width);
+  trace.embedded.resize(rows, shape.width);
+  embed_pieces(*this, input, trace.embedding_sum);
+  embedding_norm.forward(trace.embedded, trace.embedding_sum, shape.epsilon);
+  dropout.at(layers.size()).apply(trace.embedded);
+
+  ConstMatrix state = trace.embedded;
+  for (std::size_t index = 0; index < layers.size(); ++index) {
+    TransformerTrace::Layer& step = trace.layers[index % trace.layers.size()];
+    run_transformer_layer(layers[index], shape, {input.windows, shape.heads}, state, step,
+                          dropout.at(index), pool);
+    state = step.output;
+  }
+  trace.scores.resize(rows, shape.labels);
+  classifier.forward(trace.scores, state, pool);
+}
+
+}  // namespace trellis

@@ -1,0 +1,76 @@
+#include <trellis/encoders/transitions/transition_encoder.hpp>
+
+namespace trellis {
+namespace {
+
+Block::Shape transition_shape(std::size_t labels) { return {labels + 2, labels}; }
+
+class TransitionWorkspace final : public Encoder::Workspace {
+ public:
+  explicit TransitionWorkspace(const TransitionTable& table) : table_(&table) {}
+  void encode(const Sentence& /*sentence*/, Lattice& lattice) override { table_->add_to(lattice); }
+
+ private:
+  const TransitionTable* table_;
+};
+
+}  // namespace
+
+TransitionTable::TransitionTable(int labels)
+    : weights(std::string(TransitionEncoder::name), transition_shape(labels)) {}
+
+TransitionTable TransitionTable::mask_of(const LabelSet& labels) {
+  TransitionTable mask(labels.size());
+  const auto set = [&](int row, int label, bool allowed) {
+    mask.weights.row(row)[label] = allowed ? 0 : minus_infinity;
+  };
+  for (int label = 0; label < labels.size(); ++label) {
+    set(mask.start_row(), label, labels.can_start(label));
+    set(mask.stop_row(), label, labels.can_end(label));
+    for (int previous = 0; previous < labels.size(); ++previous) {
+      set(previous, label, labels.can_follow(previous, label));
+    }
+  }
+  return mask;
+}
+
+void TransitionTable::add_to(Lattice& lattice) const {
+  lattice.add_to_pairs(weights.row(0));
+  simd::add_scaled(lattice.start(), weights.row(start_row()), 1, lattice.stride());
+  simd::add_scaled(lattice.stop(), weights.row(stop_row()), 1, lattice.stride());
+}
+
+std::shared_ptr<const Encoder> TransitionEncoder::load(ArchiveReader& archive,
+                                                       const Settings& /*settings*/, int labels) {
+  Block block = archive.get_block(std::string(name), transition_shape(labels), true);
+  if (block.is_quantized()) throw Error("its transitions are not floats");
+  return std::make_shared<TransitionEncoder>(TransitionTable(std::move(block)));
+}
+
+std::unique_ptr<Encoder::Workspace> TransitionEncoder::make_workspace() const {
+  return std::make_unique<TransitionWorkspace>(table_);
+}
+
+bool TransitionEncoder::may_forbid() const { return table_.weights.has_minus_infinity(); }
+
+void TransitionEncoder::explain(const Sentence& /*sentence*/, int /*labels*/, const Path& path,
+                                std::vector<ScorePart>& parts) const {
+  using Kind = ScorePart::Kind;
+  const int tokens = static_cast<int>(path.size());
+  for (int token = 0; token < tokens; ++token) {
+    const auto add = [&](Kind kind, int row) {
+      parts.push_back(
+          {.kind = kind, .token = token, .score = table_.weights.row(row)[path[token]]});
+    };
+    if (token == 0) add(Kind::start, table_.start_row());
+    if (token > 0) add(Kind::transition, path[token - 1]);
+    if (token == tokens - 1) add(Kind::stop, table_.stop_row());
+  }
+}
+
+Settings TransitionEncoder::save(ArchiveWriter& archive) const {
+  archive.put_block(table_.weights);
+  return {};
+}
+
+}  // namespace trellis

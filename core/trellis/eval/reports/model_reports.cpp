@@ -1,0 +1,208 @@
+#include <trellis/eval/reports/model_reports.hpp>
+
+#include <trellis/text/text_table.hpp>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+using OrderedJson = nlohmann::ordered_json;
+
+std::vector<std::string> all_label_names(const Model& model) {
+  Path all(model.labels.size());
+  std::iota(all.begin(), all.end(), 0);
+  return model.labels.names_of(all);
+}
+
+std::string joined(const std::vector<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names) text += concat(text.empty() ? "" : " ", name);
+  return text;
+}
+
+std::string card_text(const Model& model, const Inspection& inspection) {
+  TextTable table("l");
+  table.add_row({"model", model.kind});
+  table.add_row({"labels", joined(all_label_names(model))});
+  if (model.has_spans()) {
+    table.add_row({"scheme", std::string(scheme_names[model.labels.scheme()])});
+  }
+  table.add_row({"tokenizer", std::string(tokenizer_names[model.text.tokenizer])});
+  std::vector<std::string> encoders;
+  encoders.reserve(model.encoders.size());
+  for (const auto& encoder : model.encoders) encoders.emplace_back(encoder->kind());
+  table.add_row({"encoders", joined(encoders)});
+  if (inspection.feature_count > 0) {
+    table.add_row({"weights", concat(counted(inspection.feature_count, "feature"),
+                                     inspection.is_quantized ? ", in int8" : "")});
+  }
+  for (const auto& [key, value] : model.card.entries) table.add_row({key, value});
+  return table.text();
+}
+
+// A full matrix of many labels is wider than any terminal, so then each label lists its best.
+std::string transitions_text(const Model& model, const Inspection& inspection) {
+  constexpr int widest_matrix = 12;
+  constexpr std::size_t listed = 5;
+  const int labels = model.labels.size();
+  const std::vector<double>& stops = inspection.transitions.back();
+  const bool has_ends = std::ranges::any_of(stops, [](double score) { return score != 0; });
+  std::vector<std::string> targets = all_label_names(model);
+  if (has_ends) targets.emplace_back("(stop)");
+
+  TextTable table(labels <= widest_matrix ? "lr" : "l");
+  std::vector<std::string> header = targets;
+  header.insert(header.begin(), "");
+  if (labels <= widest_matrix) table.add_row(header);
+  for (int from = 0; from < (has_ends ? labels + 1 : labels); ++from) {
+    std::vector<std::pair<double, std::size_t>> scores;
+    for (int to = 0; to < labels; ++to) {
+      const bool is_legal =
+          from == labels ? model.labels.can_start(to) : model.labels.can_follow(from, to);
+      scores.emplace_back(is_legal ? inspection.transitions[from][to] : minus_infinity, to);
+    }
+    if (has_ends && from < labels) scores.emplace_back(stops[from], labels);
+    if (labels > widest_matrix) {
+      std::ranges::sort(scores, std::greater{});
+      scores.resize(listed);
+    }
+    std::vector<std::string> row{from < labels ? model.labels.name(from) : "(start)"};
+    for (const auto& [score, to] : scores) {
+      row.push_back(concat(labels > widest_matrix ? targets[to] + ' ' : "",
+                           score > minus_infinity ? fixed_point(score, 2) : "-"));
+    }
+    table.add_row(row);
+  }
+  return concat(
+      "\nTransitions, from each row's label",
+      labels > widest_matrix ? " to its best successors" : " to each column's (- is forbidden)",
+      ":\n", table.text());
+}
+
+std::string top_features_text(const Model& model, const Inspection& inspection) {
+  if (inspection.feature_count == 0) return "";
+  if (inspection.top_features.empty()) {
+    return "\nA compressed model has no feature names. `trellis explain` shows those of any "
+           "sentence.\n";
+  }
+  TextTable table("lrl");
+  for (int label = 0; label < model.labels.size(); ++label) {
+    std::string name = model.labels.name(label);
+    for (const Inspection::Feature& feature : inspection.top_features[label]) {
+      table.add_row({std::exchange(name, ""), fixed_point(feature.weight, 3), feature.name});
+    }
+  }
+  return concat(model.normalization == Normalization::joint
+                    ? "\nLikeliest emissions, as log probabilities:\n"
+                    : "\nTop features:\n",
+                table.text());
+}
+
+std::string describe_reason(const Model& model, const Explanation& explanation,
+                            const ScorePart& part) {
+  if (!part.name.empty()) {
+    return part.value == 1 ? part.name : concat(part.name, " x ", short_number(part.value));
+  }
+  if (part.kind != ScorePart::Kind::transition) return std::string(score_part_names[part.kind]);
+  const auto step = [&](const Path& path) {
+    return concat(model.labels.name(path[part.token - 1]), " > ",
+                  model.labels.name(path[part.token]));
+  };
+  return concat("transition ", step(explanation.path),
+                explanation.rival.empty() ? "" : ", not " + step(explanation.rival));
+}
+
+}  // namespace
+
+std::string inspection_text(const Model& model, const Inspection& inspection) {
+  return concat(card_text(model, inspection),
+                inspection.transitions.empty() ? "" : transitions_text(model, inspection),
+                top_features_text(model, inspection));
+}
+
+std::string inspection_json(const Model& model, const Inspection& inspection) {
+  OrderedJson json{{"kind", model.kind},
+                   {"labels", all_label_names(model)},
+                   {"scheme", scheme_names[model.labels.scheme()]},
+                   {"tokenizer", tokenizer_names[model.text.tokenizer]},
+                   {"card", OrderedJson::object()},
+                   {"template", inspection.template_text},
+                   {"features", inspection.feature_count},
+                   {"quantized", inspection.is_quantized}};
+  for (const auto& [key, value] : model.card.entries) json["card"][key] = value;
+  if (!inspection.transitions.empty()) {
+    const auto ends = inspection.transitions.end() - 2;
+    json["transitions"] = std::vector(inspection.transitions.begin(), ends);
+    json["start"] = ends[0];
+    json["stop"] = ends[1];
+  }
+  for (std::size_t label = 0; label < inspection.top_features.size(); ++label) {
+    OrderedJson& listed = json["top_features"][model.labels.name(static_cast<int>(label))] =
+        OrderedJson::array();
+    for (const auto& [name, weight] : inspection.top_features[label]) {
+      listed.push_back({{"name", name}, {"weight", weight}});
+    }
+  }
+  return json.dump(2) + '\n';
+}
+
+std::string explanation_text(const Model& model, const Sentence& sentence,
+                             const Explanation& explanation, std::size_t top_count) {
+  const int token = explanation.token;
+  const std::string& label = model.labels.name(explanation.path[token]);
+  const std::string head =
+      concat("Token ", token, ' ', quote(sentence.words()[token]), " is ", printable(label));
+  if (explanation.rival.empty()) return head + ", and no other label is possible there.\n";
+  const std::string& rival = model.labels.name(explanation.rival[token]);
+
+  TextTable table("llr");
+  table.add_row({"word", "term", label, rival, "gap"});
+  Explanation::Reason rest;
+  const auto add = [&](std::string word, std::string term, const Explanation::Reason& reason) {
+    table.add_row({std::move(word), std::move(term), fixed_point(reason.part.score, 3),
+                   fixed_point(reason.rival_score, 3), fixed_point(reason.gap(), 3)});
+  };
+  for (std::size_t index = 0; index < explanation.reasons.size(); ++index) {
+    const Explanation::Reason& reason = explanation.reasons[index];
+    if (index < top_count) {
+      add(std::string(sentence.words()[reason.part.token]),
+          describe_reason(model, explanation, reason.part), reason);
+    } else {
+      rest.part.score += reason.part.score;
+      rest.rival_score += reason.rival_score;
+    }
+  }
+  if (explanation.reasons.size() > top_count) {
+    add("", concat(explanation.reasons.size() - top_count, " more"), rest);
+  }
+  return concat(head, ". The best path that makes it ", printable(rival), " scores ",
+                fixed_point(explanation.score - explanation.rival_score, 3), " less:\n",
+                table.text());
+}
+
+std::string explanation_json(const Model& model, const Sentence& sentence,
+                             const Explanation& explanation) {
+  OrderedJson reasons = OrderedJson::array();
+  for (const Explanation::Reason& reason : explanation.reasons) {
+    reasons.push_back({{"kind", score_part_names[reason.part.kind]},
+                       {"token", reason.part.token},
+                       {"name", reason.part.name},
+                       {"value", reason.part.value},
+                       {"score", reason.part.score},
+                       {"rival_score", reason.rival_score}});
+  }
+  const OrderedJson json{{"token", explanation.token},
+                         {"text", sentence.words()[explanation.token]},
+                         {"labels", model.labels.names_of(explanation.path)},
+                         {"score", explanation.score},
+                         {"rival_labels", model.labels.names_of(explanation.rival)},
+                         {"rival_score", explanation.rival_score},
+                         {"reasons", reasons}};
+  return json.dump() + '\n';
+}
+
+}  // namespace trellis

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <trellis/features/feature_set.hpp>
+#include <trellis/features/feature_table.hpp>
+#include <trellis/storage/archive.hpp>
+
+#include <memory>
+#include <string>
+
+// Templates, their lexicons and their tables, in a model file.
+namespace trellis {
+
+Settings save_feature_set(const FeatureSet& features, ArchiveWriter& archive);
+std::shared_ptr<const FeatureSet> load_feature_set(const ArchiveReader& archive,
+                                                   const Settings& settings);
+
+/// Under the name of its weights.
+void save_feature_table(const FeatureTable& table, ArchiveWriter& archive);
+/// `depth` is 1, or the label count for rows of label pairs.
+FeatureTable load_feature_table(ArchiveReader& archive, const std::string& name, int labels,
+                                int depth, bool may_forbid = false);
+
+}  // namespace trellis

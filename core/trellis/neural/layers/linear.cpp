@@ -1,0 +1,56 @@
+#include <trellis/neural/layers/linear.hpp>
+
+#include <trellis/base/error.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+
+void PackedWeights::pack(const Block& weights) {
+  steps_ = weights.is_quantized() ? QuantizedMatrix(weights) : QuantizedMatrix();
+  if (!weights.is_quantized()) floats_.pack_transpose(matrix_of(weights));
+}
+
+void PackedWeights::unpack(Block& weights) const {
+  if (!steps_.empty()) return steps_.unpack(weights);
+  weights = Block(weights.name, weights.shape);
+  for (std::size_t output = 0; output < weights.shape.rows; ++output) {
+    for (std::size_t input = 0; input < weights.shape.columns; ++input) {
+      weights.row(output)[input] = floats_.at(input, output);
+    }
+  }
+}
+
+void PackedWeights::add_product(Matrix out, ConstMatrix in, ThreadPool* pool) const {
+  if (!steps_.empty()) return steps_.add_product(out, in);
+  multiply(out, in, floats_, Into::add, pool);
+}
+
+Linear::Linear(Block layer_weights, Block layer_bias)
+    : weights(std::move(layer_weights)), bias(std::move(layer_bias)) {
+  if (bias.is_quantized())
+    throw Error(concat("the tensor ", quote(bias.name), " is not of floats"));
+}
+
+void Linear::pack_and_release() {
+  pack();
+  weights.values = Floats();
+  weights.steps = AlignedVector<std::int8_t>();
+}
+
+Block Linear::whole_weights() const {
+  Block block = weights;
+  if (block.values.empty() && block.steps.empty()) packed_.unpack(block);
+  return block;
+}
+
+void Linear::forward(Matrix out, ConstMatrix in, ThreadPool* pool) const {
+  for (std::size_t row = 0; row < out.rows; ++row) {
+    std::copy_n(bias.row(0), out.columns, out.row(row));
+  }
+  if (packed_.empty()) return multiply_by_transpose(out, in, matrix_of(weights), Into::add, pool);
+  packed_.add_product(out, in, pool);
+}
+
+}  // namespace trellis
