@@ -1,5 +1,6 @@
-// Holds the architecture's order: a folder of the C++ includes only those on rows before its own.
+// Holds the architecture's order: a folder, of the C++ or of the web, uses only those on rows before its own.
 import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
 import { projectPath } from "./support/paths.ts";
@@ -57,4 +58,66 @@ test("a folder includes only itself and earlier rows", () => {
 test("the library has no way to print, to touch a file or to know its host", () => {
   const forbidden = /^(iostream|fstream|filesystem|unistd\.h|CLI\/.*|emscripten.*)$/;
   expect(inclusions((header) => forbidden.test(header))).toEqual([]);
+});
+
+/** "widget" is the element itself, whose files lie beside the folders that it is made of. */
+const webRows = [
+  ["api"],
+  ["widget/base"],
+  ["widget/parts"],
+  ["widget/models"],
+  ["widget/figures"],
+  ["widget/tag"],
+  ["widget/compare", "widget/hand", "widget/train", "widget/embed"],
+  ["widget"],
+  ["site"],
+];
+
+function webLayerOf(name: string): string {
+  return /^widget\/[^/]+(?=\/)|^[^/]+/.exec(name)![0];
+}
+
+function webRowOf(name: string): number {
+  return webRows.findIndex((row) => row.includes(webLayerOf(name)));
+}
+
+/** Each file of web/, with those that it imports: for their code or types, at once or on demand. */
+const webImports = new Map(
+  readdirSync(projectPath("web"), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => {
+      const text = readFileSync(projectPath("web", name), "utf8");
+      const imported = [...text.matchAll(/(?:from |import[ (])"(\.[^"]+)"/g)]
+        .map((match) => join(dirname(name), match[1]!))
+        .filter((path) => !path.startsWith(".."))
+        .map((path) => path.replace(/\.js$/, path.includes("wasm/") ? ".d.ts" : ".ts"));
+      return [name, imported];
+    }),
+);
+
+test("every folder of the web has its row", () => {
+  expect(webImports.get("site/page.ts")).toContain("widget/element.ts");
+  expect([...webImports.keys()].filter((name) => webRowOf(name) < 0)).toEqual([]);
+});
+
+test("a folder of the web imports only itself and earlier rows", () => {
+  const wrong = [...webImports].flatMap(([name, imported]) =>
+    imported
+      .filter((path) => webLayerOf(path) !== webLayerOf(name) && webRowOf(path) >= webRowOf(name))
+      .map((path) => `${name} imports ${path}`),
+  );
+  expect(wrong).toEqual([]);
+});
+
+test("no file of the web imports itself by way of others", () => {
+  const circles: string[] = [];
+  const visited = new Set<string>();
+  const visit = (name: string, trail: string[]) => {
+    if (trail.includes(name)) circles.push([...trail.slice(trail.indexOf(name)), name].join(" > "));
+    if (visited.has(name)) return;
+    visited.add(name);
+    for (const path of webImports.get(name) ?? []) visit(path, [...trail, name]);
+  };
+  for (const name of webImports.keys()) visit(name, []);
+  expect(circles).toEqual([]);
 });

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 import { loadTagger } from "../../web/api/engine.ts";
-import { align } from "../../web/site/compare/alignment.ts";
-import { type LaneResult, runLane } from "../../web/site/compare/comparison.ts";
-import { examples } from "../../web/site/compare/examples.ts";
-import { decodeLanes, encodeLanes } from "../../web/site/compare/lanes.ts";
-import { toys } from "../../web/site/compare/toys.ts";
-import { wordsOf } from "../../web/site/parts/format.ts";
+import { wordsOf } from "../../web/widget/base/format.ts";
+import { align } from "../../web/widget/compare/alignment.ts";
+import { type LaneResult, runLane } from "../../web/widget/compare/comparison.ts";
+import { examples } from "../../web/widget/compare/examples.ts";
+import { decodeLanes, encodeLanes } from "../../web/widget/compare/lanes.ts";
+import { toys } from "../../web/widget/compare/toys.ts";
 import { corpus } from "../support/corpora.ts";
 import { shippedModel } from "../support/paths.ts";
 

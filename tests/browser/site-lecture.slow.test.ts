@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 import { loadTagger, train } from "../../web/api/engine.ts";
-import { lecture, optionsOf } from "../../web/site/train/recipe.ts";
+import { lecture, optionsOf } from "../../web/widget/train/recipe.ts";
 import { corpus } from "../support/corpora.ts";
 
 /** What scikit-learn's logistic regression gives on the same features, once it has converged. */

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 
 import { analyseTables } from "../../web/api/engine.ts";
-import { presets } from "../../web/site/hand/presets.ts";
+import { presets } from "../../web/widget/hand/presets.ts";
 import {
   inUnit,
   parseCell,
@@ -13,7 +13,7 @@ import {
   withNames,
   withStop,
   writeSheet,
-} from "../../web/site/hand/sheet.ts";
+} from "../../web/widget/hand/sheet.ts";
 
 const preset = (id: string) => readSheet(presets.find((one) => one.id === id)!.state);
 const analyse = (sheet: Sheet) => analyseTables(toTables(sheet), sheet.sentence);

@@ -3,7 +3,7 @@ import type { Locator, Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 
 import { loadTagger } from "../../web/api/index.ts";
-import { opening } from "../../web/widget/opening.ts";
+import { opening } from "../../web/widget/models/opening.ts";
 import { accessibilityViolations } from "../support/axe.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { shippedModel } from "../support/paths.ts";

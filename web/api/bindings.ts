@@ -82,3 +82,16 @@ export interface LabModule extends TagModule {
   finishTraining(trainer: Handle, card: Api.TrainOptions["card"]): Api.TrainResult;
   compressModel(model: Uint8Array, options: Maybe<Api.CompressOptions>): Uint8Array;
 }
+
+export interface Stack {
+  stackSave(): number;
+  stackRestore(top: number): void;
+}
+
+/** What the generated loader of a module exports. */
+export type ModuleFactory<Module> = (settings: {
+  instantiateWasm: (
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance) => void,
+  ) => void;
+}) => Promise<Module & Stack>;

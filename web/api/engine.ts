@@ -3,8 +3,15 @@
 import { Connection } from "./connection.ts";
 import { shared, wasmSources } from "./modules.ts";
 import type { LabFunctions, Task } from "./service.ts";
-import { blaming, type DownloadListener, isAddress, readSource, type Source } from "./source.ts";
-import type { LoadOptions, Tagger } from "./tagger.ts";
+import {
+  blaming,
+  type DownloadListener,
+  isAddress,
+  type LoadOptions,
+  readSource,
+  type Source,
+} from "./source.ts";
+import type { Tagger } from "./tagger.ts";
 import type { CorpusSource } from "./types/corpus.ts";
 import type { ModelInfo } from "./types/model.ts";
 import type { TrainControls, TrainOptions, TrainResult } from "./types/training.ts";

@@ -1,31 +1,14 @@
 // Loads the two WebAssembly modules, each once and only when it is first needed: `tag` is small,
 // and runs the shipped models; `lab` has everything.
-import type { LabModule, TagModule } from "./bindings.ts";
+import type { LabModule, ModuleFactory, Stack, TagModule } from "./bindings.ts";
 import {
   blaming,
   type DownloadListener,
   type DownloadProgress,
   readSource,
   type Source,
+  type WasmSources,
 } from "./source.ts";
-
-export interface WasmSources {
-  tag?: Source;
-  lab?: Source;
-}
-
-interface Stack {
-  stackSave(): number;
-  stackRestore(top: number): void;
-}
-
-/** What the generated loader of a module exports. */
-export type ModuleFactory<Module> = (settings: {
-  instantiateWasm: (
-    imports: WebAssembly.Imports,
-    receive: (instance: WebAssembly.Instance) => void,
-  ) => void;
-}) => Promise<Module & Stack>;
 
 export const wasmSources: WasmSources = {};
 

@@ -1,7 +1,7 @@
 // The far end of an engine: does what its messages ask, in a worker or on the page's own thread.
 import * as lab from "./lab.ts";
-import { setWasmSources, tagModule, type WasmSources } from "./modules.ts";
-import { type DownloadProgress, messageOf } from "./source.ts";
+import { setWasmSources, tagModule } from "./modules.ts";
+import { type DownloadProgress, messageOf, type WasmSources } from "./source.ts";
 import { openModel, type Tagger } from "./tagger.ts";
 import { train } from "./training.ts";
 import type { CorpusSource } from "./types/corpus.ts";

@@ -10,6 +10,16 @@ export interface DownloadProgress {
 
 export type DownloadListener = (progress: DownloadProgress) => void;
 
+export interface LoadOptions {
+  /** Hears how a download is going. */
+  onProgress?: DownloadListener;
+}
+
+export interface WasmSources {
+  tag?: Source;
+  lab?: Source;
+}
+
 export function isAddress(source: Source): source is string | URL {
   return typeof source === "string" || source instanceof URL;
 }

@@ -1,14 +1,9 @@
 import type { Arrays, Handle, LabModule, TagModule } from "./bindings.ts";
 import { forBindings } from "./corpus.ts";
 import { labModule, shared, tagModule } from "./modules.ts";
-import { blaming, type DownloadListener, readSource, type Source } from "./source.ts";
+import { blaming, type LoadOptions, readSource, type Source } from "./source.ts";
 import type * as Api from "./types/index.ts";
 import { unpack } from "./unpack.ts";
-
-export interface LoadOptions {
-  /** Hears how a download is going. */
-  onProgress?: DownloadListener;
-}
 
 /** Frees the models of a tagger that was dropped without dispose(). */
 const abandoned = new FinalizationRegistry<Handle[]>(release);

@@ -3,13 +3,13 @@
 import { html, nothing, render } from "lit";
 
 import { setWasmSources } from "../api/engine.ts";
+import { changed, decodeState, encodeState, type State } from "../widget/base/state.ts";
+import { tokens } from "../widget/base/theme.ts";
 import { TrellisTagger } from "../widget/element.ts";
-import { provideModel } from "../widget/models.ts";
-import { changed, decodeState, encodeState, type State } from "../widget/state.ts";
-import { tokens } from "../widget/theme.ts";
-import { includedModels, modelChoices, withExportDefaults } from "./catalogue.ts";
-import { manifest } from "./manifest.ts";
-import { menu } from "./parts/controls.ts";
+import { includedModels, modelChoices, withExportDefaults } from "../widget/models/catalogue.ts";
+import { manifest } from "../widget/models/manifest.ts";
+import { provideModel } from "../widget/models/models.ts";
+import { menu } from "../widget/parts/controls.ts";
 
 const tabs = [
   { id: "tag", name: "Tag", lead: "Type a sentence, and see how three decoders label it." },

@@ -2,8 +2,8 @@
 import { defineConfig, type InlineConfig } from "vite";
 
 import { projectPath } from "../../scripts/lib/paths.js";
-import { openingExample } from "../widget/opening-plugin.ts";
 import { oneFilePage } from "./build/one-file.ts";
+import { openingExample } from "./build/opening.ts";
 import { hasCourseCorpus, shippedFiles } from "./build/shipped.ts";
 
 const common = {

@@ -3,11 +3,18 @@ import "./tag/view.ts";
 import { css, html, LitElement, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 
-import { define } from "./define.ts";
-import { announceFailure, announceState } from "./events.ts";
-import { changed, decodeState, encodeState, readList, shorthands, type State } from "./state.ts";
-import { Task } from "./task.ts";
-import { base, tokens } from "./theme.ts";
+import { define } from "./base/define.ts";
+import { announceFailure, announceState } from "./base/events.ts";
+import {
+  changed,
+  decodeState,
+  encodeState,
+  readList,
+  shorthands,
+  type State,
+} from "./base/state.ts";
+import { Task } from "./base/task.ts";
+import { base, tokens } from "./base/theme.ts";
 import { type View, views } from "./views.ts";
 
 /** Browsers and the sites that carry links refuse addresses not much longer than this. */

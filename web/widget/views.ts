@@ -1,13 +1,13 @@
 // The views other than tagging, by the name that a state's `view` gives them. Each is loaded when
 // it is first shown.
-import type { State } from "./state.ts";
+import type { State } from "./base/state.ts";
 
 /** Shows its `state`, and calls announceState() when the user changes it. */
 export type View = HTMLElement & { state: State };
 
 export const views: Record<string, () => Promise<View>> = {
-  compare: async () => new (await import("../site/compare/view.ts")).default(),
-  hand: async () => new (await import("../site/hand/view.ts")).default(),
-  train: async () => new (await import("../site/train/view.ts")).default(),
-  embed: async () => new (await import("../site/embed/view.ts")).default(),
+  compare: async () => new (await import("./compare/view.ts")).default(),
+  hand: async () => new (await import("./hand/view.ts")).default(),
+  train: async () => new (await import("./train/view.ts")).default(),
+  embed: async () => new (await import("./embed/view.ts")).default(),
 };

@@ -1,6 +1,4 @@
-export type { WasmSources } from "../modules.ts";
-export type { DownloadProgress, Source } from "../source.ts";
-export type { LoadOptions } from "../tagger.ts";
+export type { DownloadProgress, LoadOptions, Source, WasmSources } from "../source.ts";
 export type * from "./analysis.ts";
 export type * from "./corpus.ts";
 export type * from "./model.ts";

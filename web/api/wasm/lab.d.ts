@@ -1,5 +1,4 @@
-import type { LabModule } from "../bindings.ts";
-import type { ModuleFactory } from "../modules.ts";
+import type { LabModule, ModuleFactory } from "../bindings.ts";
 
 declare const create: ModuleFactory<LabModule>;
 export default create;

@@ -1,5 +1,4 @@
-import type { TagModule } from "../bindings.ts";
-import type { ModuleFactory } from "../modules.ts";
+import type { TagModule, ModuleFactory } from "../bindings.ts";
 
 declare const create: ModuleFactory<TagModule>;
 export default create;

@@ -1,9 +1,9 @@
 import { css, html, LitElement, type TemplateResult } from "lit";
 import { property, query } from "lit/decorators.js";
 
-import { define } from "../define.ts";
-import { download } from "../files.ts";
-import { base } from "../theme.ts";
+import { define } from "../base/define.ts";
+import { download } from "../base/files.ts";
+import { base } from "../base/theme.ts";
 
 /** Wraps any HTML or SVG, and offers it as an SVG file. The slot "controls" stands beside that. */
 @define("trellis-figure")
@@ -46,7 +46,7 @@ export class Figure extends LitElement {
   @query("button") private button!: HTMLButtonElement;
 
   async #save(): Promise<void> {
-    const { toSvg } = await import("../save-svg.ts");
+    const { toSvg } = await import("./save-svg.ts");
     // The button has the page's colour, and a style gives that only where it is in use.
     const paper = getComputedStyle(this.button).backgroundColor;
     download(`${this.name}.svg`, toSvg(this.content, paper), "image/svg+xml");

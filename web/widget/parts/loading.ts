@@ -3,9 +3,9 @@ import { property, state } from "lit/decorators.js";
 
 import type { DownloadProgress } from "../../api/engine.ts";
 import { labListeners } from "../../api/modules.ts";
-import { define } from "../define.ts";
-import { fileSize } from "../numbers.ts";
-import { base } from "../theme.ts";
+import { define } from "../base/define.ts";
+import { fileSize } from "../base/numbers.ts";
+import { base } from "../base/theme.ts";
 
 /** A progress bar. While the lab module is on its way, that is what it shows. */
 @define("trellis-loading")

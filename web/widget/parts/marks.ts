@@ -1,8 +1,8 @@
 // The small marks that mean the same in every figure.
 import { html, type TemplateResult } from "lit";
 
-import { describeLabel } from "../glossary.ts";
-import { hueOf } from "../hues.ts";
+import { describeLabel } from "../base/glossary.ts";
+import { hueOf } from "../base/hues.ts";
 
 export type Tone = "greedy" | "beam" | "viterbi";
 

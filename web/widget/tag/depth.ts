@@ -1,20 +1,20 @@
 // The panels that start folded. The first screen does without them, so they are loaded on demand.
+import "../figures/lattice.ts";
+import "../figures/nbest.ts";
+import "../figures/reasons.ts";
 import "../parts/figure.ts";
-import "../parts/lattice.ts";
-import "../parts/nbest.ts";
-import "../parts/reasons.ts";
 import "./files.ts";
 
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 
 import type { Analysis } from "../../api/engine.ts";
-import { valueOf } from "../events.ts";
-import { describeLabel } from "../glossary.ts";
-import { percent } from "../numbers.ts";
-import { tones } from "../parts/decoder-rows.ts";
-import type { Place } from "../parts/lattice-drawing.ts";
-import type { Stepped } from "../parts/lattice.ts";
+import { valueOf } from "../base/events.ts";
+import { describeLabel } from "../base/glossary.ts";
+import { percent } from "../base/numbers.ts";
+import { tones } from "../figures/decoder-rows.ts";
+import type { Stepped } from "../figures/lattice.ts";
+import type { Place } from "../figures/traces.ts";
 import { decoderName, quote } from "../parts/marks.ts";
 import { type Context, waiting, withPin } from "./context.ts";
 import { goldOf } from "./gold.ts";

@@ -1,10 +1,10 @@
 import { css, html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property, query } from "lit/decorators.js";
 
-import { define } from "../define.ts";
-import { tell } from "../events.ts";
-import { count } from "../numbers.ts";
-import { base } from "../theme.ts";
+import { define } from "../base/define.ts";
+import { tell } from "../base/events.ts";
+import { count } from "../base/numbers.ts";
+import { base } from "../base/theme.ts";
 
 /** The detail of `trellis-edit`. */
 export interface Edit {

@@ -3,12 +3,12 @@ import { property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 
 import { messageOf } from "../../api/source.ts";
-import { modelChoices } from "../../site/catalogue.ts";
-import { define } from "../define.ts";
-import { valueOf } from "../events.ts";
-import { chooseFile, download } from "../files.ts";
-import { provideModel } from "../models.ts";
-import { base } from "../theme.ts";
+import { define } from "../base/define.ts";
+import { valueOf } from "../base/events.ts";
+import { chooseFile, download } from "../base/files.ts";
+import { base } from "../base/theme.ts";
+import { modelChoices } from "../models/catalogue.ts";
+import { provideModel } from "../models/models.ts";
 import type { Context } from "./context.ts";
 
 const formats = {

@@ -1,5 +1,5 @@
-import { count } from "../numbers.ts";
-import { readList } from "../state.ts";
+import { count } from "../base/numbers.ts";
+import { readList } from "../base/state.ts";
 import type { Focus } from "./result.ts";
 
 export interface Gold {

@@ -1,20 +1,20 @@
 // The first screen: the highlighted text, and one sentence under the three decoders.
+import "../figures/highlights.ts";
+import "../figures/rows.ts";
 import "../parts/figure.ts";
-import "../parts/highlights.ts";
-import "../parts/rows.ts";
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 
 import type { Sentence } from "../../api/engine.ts";
-import { valueOf } from "../events.ts";
-import { describeLabel } from "../glossary.ts";
-import { count } from "../numbers.ts";
-import { sentenceRows, withGold } from "../parts/decoder-rows.ts";
-import type { Pick } from "../parts/highlights.ts";
+import { valueOf } from "../base/events.ts";
+import { describeLabel } from "../base/glossary.ts";
+import { count } from "../base/numbers.ts";
+import { sentenceRows, withGold } from "../figures/decoder-rows.ts";
+import type { Pick } from "../figures/highlights.ts";
+import type { Row } from "../figures/rows.ts";
+import { verdict } from "../figures/verdict.ts";
 import { chip, quote } from "../parts/marks.ts";
-import type { Row } from "../parts/rows.ts";
-import { verdict } from "../parts/verdict.ts";
 import { type Context, withPanel, withPin } from "./context.ts";
 import { goldOf } from "./gold.ts";
 import { explainedToken, type Focus, sentenceCount } from "./result.ts";

@@ -1,5 +1,6 @@
 // A tagged text, and the ways into it. It may be long, so only what is shown is ever unpacked.
 import { type Comparison, type ModelInfo, type Sentence, unpack } from "../../api/engine.ts";
+import type { Decoded } from "../base/events.ts";
 import type { Tone } from "../parts/marks.ts";
 import type { Pins, Settings } from "./settings.ts";
 
@@ -7,9 +8,6 @@ export interface Result extends Pick<Settings, "text" | "beam" | "constraints" |
   info: ModelInfo;
   comparison: Comparison;
 }
-
-/** Each decoder's sentences. */
-export type Decoded = Readonly<Record<Tone, Sentence[]>>;
 
 /** One sentence of a result. */
 export interface Focus extends Record<Tone, Sentence> {

@@ -3,9 +3,9 @@
 import { taggedOpening } from "virtual:trellis-shipped";
 
 import type { Analysis, DownloadProgress, Explanation, RemoteTagger } from "../../api/engine.ts";
-import { loadModel } from "../models.ts";
-import { opening } from "../opening.ts";
-import { Task } from "../task.ts";
+import { Task } from "../base/task.ts";
+import { loadModel } from "../models/models.ts";
+import { opening } from "../models/opening.ts";
 import { goldOf } from "./gold.ts";
 import { explainedToken, type Focus, focusOn, type Result, sentenceCount } from "./result.ts";
 import { type Settings, writePins } from "./settings.ts";
@@ -15,8 +15,6 @@ export interface Listener {
   onResult(result: Result): void;
   onError(message: string): void;
 }
-
-export type Depth = typeof import("./depth.ts");
 
 function openingResult({ model, text, beam, constraints, pins }: Settings): Result | undefined {
   const isOpening = model === opening.model && text === opening.text && beam === opening.beam;
@@ -29,8 +27,6 @@ export class Session {
   readonly tagging = this.#task<Result>((result) => this.#listener.onResult(result));
   readonly analysis = this.#task<{ focus: Focus; gold?: string[]; analysis: Analysis }>();
   readonly explanation = this.#task<{ focus: Focus; explanation: Explanation }>();
-  /** The code that draws what is open. */
-  readonly depth = this.#task<Depth>();
   progress?: DownloadProgress;
   focus?: Focus;
   readonly #listener: Listener;
@@ -40,16 +36,12 @@ export class Session {
   }
 
   get error(): string | undefined {
-    const tasks = [this.model, this.tagging, this.depth, this.analysis, this.explanation];
+    const tasks = [this.model, this.tagging, this.analysis, this.explanation];
     return tasks.find(({ error }) => error !== undefined)?.error;
   }
 
   /** Starts whatever work these settings call for. */
   follow(settings: Settings): void {
-    if (settings.open.length > 0 || settings.gold)
-      this.depth.run([true], () => import("./depth.ts"));
-    else if (!this.depth.value) this.depth.reset();
-
     if (!this.model.isFor([settings.model])) this.#load(settings);
     const tagger = this.model.value;
     if (tagger) this.#tag(tagger, settings);

@@ -1,8 +1,8 @@
 // The tagging view's state, read. An address may hold anything, so each value has a fallback.
-import { clamp } from "../numbers.ts";
-import { opening } from "../opening.ts";
-import type { Show } from "../parts/lattice-drawing.ts";
-import { readList, type State } from "../state.ts";
+import { clamp } from "../base/numbers.ts";
+import { readList, type State } from "../base/state.ts";
+import type { Show } from "../figures/lattice-drawing.ts";
+import { opening } from "../models/opening.ts";
 
 /** The label that a token must have, by the token's index in the whole text. */
 export type Pins = Record<number, string>;

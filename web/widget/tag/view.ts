@@ -4,16 +4,19 @@ import "./editor.ts";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 
-import { define } from "../define.ts";
-import { announceFailure, announceResult, announceState } from "../events.ts";
-import { changed, type State } from "../state.ts";
-import { base } from "../theme.ts";
+import { define } from "../base/define.ts";
+import { announceFailure, announceResult, announceState } from "../base/events.ts";
+import { changed, type State } from "../base/state.ts";
+import { Task } from "../base/task.ts";
+import { base } from "../base/theme.ts";
 import { type Context, waiting, withPanel } from "./context.ts";
 import type { Edit } from "./editor.ts";
 import { decoders, highlights, navigation, overrides } from "./overview.ts";
 import { decodedOf, type Result, sentenceAt } from "./result.ts";
-import { type Depth, Session } from "./session.ts";
+import { Session } from "./session.ts";
 import { type Change, readSettings, type Settings } from "./settings.ts";
+
+type Depth = typeof import("./depth.ts");
 
 interface Fold {
   name: string;
@@ -125,6 +128,8 @@ export class TagView extends LitElement {
     onResult: (result) => this.#onResult(result),
     onError: (message) => announceFailure(this, message),
   });
+  /** The code that draws what is open. */
+  readonly #depth = new Task<Depth>(() => this.requestUpdate());
   #settings!: Settings;
   /** The last edit, until its sentence is known. */
   #edit?: Edit;
@@ -133,6 +138,9 @@ export class TagView extends LitElement {
     const settings = readSettings(this.state);
     this.#settings = { ...settings, open: settings.open.filter((name) => this.#shows(name)) };
     this.#session.follow(this.#settings);
+    if (this.#settings.open.length > 0 || settings.gold) {
+      this.#depth.run([true], () => import("./depth.ts"));
+    } else if (!this.#depth.value) this.#depth.reset();
   }
 
   #shows(panel: string): boolean {
@@ -159,7 +167,7 @@ export class TagView extends LitElement {
   }
 
   #status(): unknown {
-    const { model, tagging, progress, error } = this.#session;
+    const { model, tagging, progress, error = this.#depth.error } = this.#session;
     if (error !== undefined) {
       const retry = () => {
         model.reset();
@@ -190,12 +198,12 @@ export class TagView extends LitElement {
     };
     return html`<details .open=${isOpen} @toggle=${onToggle}>
       <summary>${title} <span class="hint">${hint}</span></summary>
-      ${isOpen ? (context.session.depth.value?.[draw](context) ?? waiting(context)) : nothing}
+      ${isOpen ? (this.#depth.value?.[draw](context) ?? waiting(context)) : nothing}
     </details>`;
   }
 
   override render(): TemplateResult {
-    const { focus, depth } = this.#session;
+    const { focus } = this.#session;
     const context: Context = {
       settings: this.#settings,
       session: this.#session,
@@ -215,8 +223,8 @@ export class TagView extends LitElement {
       ${focus && this.#shows("highlights") ? highlights(context, focus) : nothing}
       ${focus ? navigation(context, focus) : nothing}
       ${showsDecoders ? decoders(context, focus, this.#shows("why")) : nothing}
-      ${showsDecoders ? depth.value?.goldReport(context, focus) : nothing} ${overrides(context)}
-      ${isEarly ? this.#status() : nothing}
+      ${showsDecoders ? this.#depth.value?.goldReport(context, focus) : nothing}
+      ${overrides(context)} ${isEarly ? this.#status() : nothing}
       <div>${folds.map((fold) => this.#fold(fold, context))}</div>`;
   }
 }

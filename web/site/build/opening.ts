@@ -1,0 +1,42 @@
+// Tags the opening sentence while the site is built, so that it is on screen before any model is.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Plugin } from "vite";
+
+import { projectPath } from "../../../scripts/lib/paths.js";
+import { loadTagger } from "../../api/index.ts";
+import { opening } from "../../widget/models/opening.ts";
+
+const moduleName = "virtual:trellis-shipped";
+
+/** Source code for plain data, which may hold typed arrays. */
+function sourceOf(value: unknown): string {
+  if (ArrayBuffer.isView(value)) {
+    return `new ${value.constructor.name}([${(value as Uint8Array).join()}])`;
+  }
+  if (value?.constructor !== Object) return JSON.stringify(value);
+  const fields = Object.entries(value).map(([name, field]) => `${name}: ${sourceOf(field)}`);
+  return `{${fields.join()}}`;
+}
+
+async function tagOpening(model: string) {
+  const tagger = await loadTagger(model);
+  const { text, beam } = opening;
+  const comparison = tagger.compareDecoders(text, { beam, confidence: tagger.info.probabilistic });
+  return { info: { ...tagger.info, card: {} }, comparison };
+}
+
+export function openingExample(): Plugin {
+  return {
+    name: "trellis-opening-example",
+    resolveId: (id) => (id === moduleName ? `\0${id}` : null),
+    async load(id) {
+      if (id !== `\0${moduleName}`) return null;
+      const folder = projectPath("models");
+      const names = readdirSync(folder).flatMap((file) => /.*(?=\.trellis$)/.exec(file) ?? []);
+      const model = join(folder, `${opening.model}.trellis`);
+      return `export const shippedModels = ${sourceOf(names)};
+        export const taggedOpening = ${sourceOf(existsSync(model) ? await tagOpening(model) : null)};`;
+    },
+  };
+}

@@ -1,0 +1,44 @@
+// Says in plain words how the decoders came to differ.
+import type { Analysis, Disagreement } from "../../api/engine.ts";
+import { quote } from "../parts/marks.ts";
+import { keptWidth } from "./decoder-rows.ts";
+
+export interface Outcome {
+  words: readonly string[];
+  greedy: readonly string[];
+  viterbi: readonly string[];
+  width: number;
+  /** Absent if all agree. */
+  disagreement?: Disagreement;
+}
+
+export function verdict({ words, greedy, viterbi, width, disagreement }: Outcome): string {
+  const { greedyLeftAt: left = null, beamLostAt: lost = null, leastWidth } = disagreement ?? {};
+  if (left === null && lost === null) return "All three decoders agree on the best path.";
+  const ofGreedy =
+    left === null
+      ? "Greedy found the best path."
+      : `Greedy committed to ${greedy[left]!} at ${quote(words[left]!)}, ` +
+        `where the best path has ${viterbi[left]!}.`;
+  if (lost === null) return `${ofGreedy} Beam ${width} kept that path to the end.`;
+  const remedy = leastWidth
+    ? `the narrowest beam that finds it has width ${leastWidth}`
+    : "even a far wider beam loses it";
+  return `${ofGreedy} That path fell off beam ${width} at ${quote(words[lost]!)}; ${remedy}.`;
+}
+
+export function analysisVerdict(
+  analysis: Analysis,
+  words: readonly string[],
+  width = keptWidth(analysis),
+): string {
+  const named = (labels: number[]) => labels.map((label) => analysis.labels[label]!);
+  const { greedy, viterbi, disagreement } = analysis;
+  return verdict({
+    words,
+    width,
+    disagreement,
+    greedy: named(greedy.labels),
+    viterbi: named(viterbi.labels),
+  });
+}

@@ -1,8 +1,0 @@
-// Written by opening-plugin.ts when the site is built.
-declare module "virtual:trellis-shipped" {
-  export const shippedModels: readonly string[];
-  export const taggedOpening: {
-    info: import("../api/engine.ts").ModelInfo;
-    comparison: import("../api/engine.ts").Comparison;
-  } | null;
-}

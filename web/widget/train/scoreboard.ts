@@ -1,0 +1,113 @@
+// Every run's scores, beside the baseline of the sentences that it was tested on.
+import "../parts/figure.ts";
+
+import { css, html, nothing, type TemplateResult } from "lit";
+
+import type { Figures } from "../../api/engine.ts";
+import { points } from "../base/format.ts";
+import { count } from "../base/numbers.ts";
+import { type Run, workshop } from "./workshop.ts";
+
+export const scoreboardStyles = css`
+  .runs {
+    width: 100%;
+  }
+  .runs + .runs {
+    margin-top: 1em;
+  }
+  .runs .words {
+    width: 100%;
+    min-width: 9em;
+    white-space: normal;
+  }
+  .runs button {
+    min-height: 1.5em;
+    padding: 0;
+    border: 0;
+    text-align: start;
+  }
+  .runs small {
+    display: block;
+    color: var(--faint);
+  }
+  .runs .selected {
+    background: color-mix(in srgb, var(--accent) 9%, var(--paper));
+  }
+  .runs .selected button {
+    font-weight: 600;
+  }
+  @container (max-width: 30em) {
+    .runs .wide {
+      display: none;
+    }
+  }
+`;
+
+function headline({ f1, accuracy }: Figures): number {
+  return f1 ?? accuracy;
+}
+
+function table(runs: readonly Run[]): TemplateResult {
+  const { dataset, evaluation } = runs[0]!;
+  const hasSpans = evaluation.f1 !== undefined;
+  const best = Math.max(...runs.map((run) => headline(run.evaluation)));
+  const figures = (found: Figures) => {
+    const main = hasSpans ? points(found.f1) : `${points(found.accuracy, 2)}%`;
+    const others = html`<td>${points(found.accuracy, 2)}%</td>
+      <td class="wide">${points(found.precision)}</td>
+      <td class="wide">${points(found.recall)}</td>`;
+    return html`${hasSpans ? others : nothing}
+      <td>${headline(found) === best ? html`<b>${main}</b>` : main}</td>`;
+  };
+  const row = (run: Run) =>
+    html`<tr class=${run === workshop.selected ? "selected" : ""}>
+      <th scope="row" class="words">
+        <button
+          class="quiet"
+          aria-pressed=${run === workshop.selected}
+          @click=${() => workshop.update({ selected: run })}
+        >
+          ${run.number}. ${run.name}
+        </button>
+        <small>${run.details}</small>
+        ${run.reported && html`<small>The lecture has ${run.reported}</small>`}
+      </th>
+      ${figures(run.evaluation)}
+      <td class="wide">${run.seconds.toFixed(run.seconds < 1 ? 2 : 1)} s</td>
+    </tr>`;
+  const spanHeadings = html`<th class="wide">precision</th>
+    <th class="wide">recall</th>
+    <th>F1</th>`;
+  return html`<table class="sums runs">
+    <thead>
+      <tr>
+        <th class="words">${dataset.name}, last ${count(dataset.heldOut, "sentence")}</th>
+        <th>accuracy</th>
+        ${hasSpans ? spanHeadings : nothing}
+        <th class="wide">training</th>
+      </tr>
+    </thead>
+    <tbody>
+      <tr>
+        <th scope="row" class="words">Baseline: always ${evaluation.baseline.label}</th>
+        ${figures(evaluation.baseline)}
+        <td class="wide"></td>
+      </tr>
+      ${runs.map(row)}
+    </tbody>
+  </table>`;
+}
+
+export function scoreboard(runs: readonly Run[]): TemplateResult {
+  const keys = [...new Set(runs.map(({ dataset }) => dataset.key))];
+  const notes = [
+    runs.some(({ evaluation }) => evaluation.f1 !== undefined) &&
+      "A span counts only if it is well formed, and its type and both ends are right.",
+    runs.some(({ reported }) => reported) &&
+      "The lecture’s optimiser stopped after 100 steps; these runs go on to the minimum.",
+  ];
+  return html`<trellis-figure name="scores">
+    ${keys.map((key) => table(runs.filter(({ dataset }) => dataset.key === key)))}
+    <span slot="controls" class="hint">${notes.filter(Boolean).join(" ")}</span>
+  </trellis-figure>`;
+}
