@@ -35,6 +35,8 @@ trellis_library(xxhash xxhash.h .
   https://github.com/Cyan4973/xxHash/archive/refs/tags/v0.8.3.tar.gz)
 trellis_library(fast_float fast_float/fast_float.h include
   https://github.com/fastfloat/fast_float/archive/refs/tags/v8.1.0.tar.gz)
+trellis_library(fmt fmt/format-inl.h include
+  https://github.com/fmtlib/fmt/archive/refs/tags/12.2.0.tar.gz)
 trellis_library(cli11 CLI/impl/App_inl.hpp include
   https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.7.2.tar.gz)
 if(TRELLIS_TESTS AND NOT EMSCRIPTEN)

@@ -17,7 +17,7 @@ target_compile_definitions(trellis_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSER
 # Under Clang 22 doctest names tests by their lines, which clash when files are joined into one unit.
 target_compile_definitions(trellis_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
 target_compile_options(trellis_tests PRIVATE -O0)
-target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest headers::json)
+target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest headers::json headers::fmt)
 
 add_executable(bert_probe peers/bert_probe.cpp)
 target_compile_options(bert_probe PRIVATE -O0)

@@ -2,7 +2,7 @@
 # whatever of the library a module's bindings do not reach.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(shared_bindings OBJECT ${sources})
-target_link_libraries(shared_bindings PUBLIC trellis_core)
+target_link_libraries(shared_bindings PUBLIC trellis_core headers::fmt)
 trellis_join_by_folder(shared_bindings)
 
 foreach(module tag lab)

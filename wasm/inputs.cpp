@@ -1,5 +1,7 @@
 #include "inputs.hpp"
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 #include <charconv>
 
@@ -8,7 +10,7 @@ namespace {
 
 void require_one_each(std::size_t count, std::size_t tokens, std::string_view what) {
   if (count == tokens) return;
-  throw Error(concat(what, " has ", count, " entries for ", tokens, " words"));
+  throw Error(fmt::format("{} has {} entries for {} words", what, count, tokens));
 }
 
 void read_attributes(const val& features, Attributes& attributes) {
@@ -28,7 +30,7 @@ int pinned_token(const std::string& key) {
   int token = 0;
   const auto [end, fault] = std::from_chars(key.data(), key.data() + key.size(), token);
   if (fault == std::errc() && end == key.data() + key.size() && token >= 0) return token;
-  throw Error(concat("a pin's key must be the index of a token, not ", quote(key)));
+  throw Error(fmt::format("a pin's key must be the index of a token, not {}", quote(key)));
 }
 
 }  // namespace
@@ -64,7 +66,7 @@ Sentence sentence_of(const val& tokens) {
 int label_of(const LabelSet& labels, const std::string& name, std::string_view role) {
   const int label = labels.find(name);
   if (label != LabelSet::missing) return label;
-  throw Error(concat(role, ' ', quote(name), " is not one of the model's labels"));
+  throw Error(fmt::format("{} {} is not one of the model's labels", role, quote(name)));
 }
 
 ScoreOptions score_options_of(const Fields& options, const LabelSet& labels) {
@@ -109,7 +111,7 @@ void TextPins::take(std::size_t tokens, std::vector<Pin>& pins) {
 
 void TextPins::finish() const {
   if (next_ == pins_.size()) return;
-  throw Error(concat("cannot pin token ", pins_[next_].token, ": there are ", first_token_));
+  throw Error(fmt::format("cannot pin token {}: there are {}", pins_[next_].token, first_token_));
 }
 
 TextSentences::TextSentences(const val& text, TextOptions options) : text_(read_text(text)) {

@@ -1,5 +1,7 @@
 #include "values.hpp"
 
+#include <trellis/base/format.hpp>
+
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -9,7 +11,7 @@ namespace trellis::wasm {
 namespace {
 
 void require_type(bool holds, std::string_view what, std::string_view type) {
-  if (!holds) throw Error(concat(what, " must be ", type));
+  if (!holds) throw Error(fmt::format("{} must be {}", what, type));
 }
 
 /// A Uint8Array over `bytes`, good until memory is next allocated.

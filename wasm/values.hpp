@@ -4,6 +4,7 @@
 #include <emscripten/val.h>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/names.hpp>
 #include <trellis/base/string_list.hpp>
 
@@ -39,7 +40,7 @@ std::size_t length_of(const val& array, std::string_view what);
 template <typename Item>
 void read(const val& value, std::string_view what, std::vector<Item>& out) {
   out.resize(length_of(value, what));
-  const std::string each = concat("each of ", what);
+  const std::string each = fmt::format("each of {}", what);
   for (std::size_t index = 0; index < out.size(); ++index) read(value[index], each, out[index]);
 }
 

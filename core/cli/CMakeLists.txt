@@ -6,7 +6,7 @@ set_target_properties(trellis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 # CLI11_COMPILE builds CLI11 once, in cli11.cpp, and not in every command. Nothing here is hot.
 target_compile_definitions(trellis PRIVATE CLI11_COMPILE TRELLIS_VERSION="${PROJECT_VERSION}")
 target_compile_options(trellis PRIVATE -O1)
-target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json)
+target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json headers::fmt)
 set_source_files_properties(home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "TRELLIS_SOURCE=\"${PROJECT_SOURCE_DIR}\";TRELLIS_PREFIX=\"${CMAKE_INSTALL_PREFIX}\"")
 

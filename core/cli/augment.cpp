@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/transforms/augmentation.hpp>
 #include <trellis/corpus/transforms/conversion.hpp>
 
@@ -43,7 +44,8 @@ void add_augment(CLI::App& app) {
       "Copy a corpus with names swapped and case varied, as columns of words and labels");
   const auto add_chance = [&command](const char* name, double& chance, const char* help) {
     const auto check = [&chance, name](const double& value) {
-      if (!(value >= 0 && value <= 1)) throw Error(concat(name, " takes a chance from 0 to 1"));
+      if (!(value >= 0 && value <= 1))
+        throw Error(fmt::format("{} takes a chance from 0 to 1", name));
       chance = value;
     };
     command.add_option_function<double>(name, check, help)->type_name("X");

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/compression.hpp>
 #include <trellis/model/model_file.hpp>
@@ -51,7 +52,7 @@ void run_compress(const CompressFlags& flags, const CLI::App& command) {
           : compress(carded, flags.prune));
 
   std::vector<std::string> header{"", "bytes"};
-  std::vector<std::string> row_before{"before", concat(size_before)};
+  std::vector<std::string> row_before{"before", fmt::to_string(size_before)};
   std::vector<std::string> row_after{"after", ""};
   if (!dev.sentences.empty()) {
     const double score = headline_score(after, dev);
@@ -62,7 +63,7 @@ void run_compress(const CompressFlags& flags, const CLI::App& command) {
   }
   const std::string bytes = save_model(*after);
   write_file(flags.destination, bytes);
-  row_after[1] = concat(bytes.size());
+  row_after[1] = fmt::to_string(bytes.size());
 
   TextTable table("lr");
   for (const auto& row : {header, row_before, row_after}) table.add_row(row);

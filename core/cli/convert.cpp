@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/transforms/conversion.hpp>
 #include <trellis/corpus/transforms/relabel.hpp>
 
@@ -46,7 +47,8 @@ std::map<std::string, std::string> parse_renamings(const std::vector<std::string
     const std::size_t equals = pair.rfind('=');
     if (equals == std::string::npos || equals + 1 == pair.size() ||
         !renamed.emplace(pair.substr(0, equals), pair.substr(equals + 1)).second) {
-      throw Error(concat("--map cannot use ", quote(pair), "; give each type once, as in gpe=LOC"));
+      throw Error(
+          fmt::format("--map cannot use {}; give each type once, as in gpe=LOC", quote(pair)));
     }
   }
   return renamed;

@@ -1,5 +1,6 @@
 // Exports the page with the user's models. The page is built beforehand, by Vite; it has an empty
 // JSON element, which this command fills with what the page should offer.
+#include <trellis/base/format.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include <nlohmann/json.hpp>
@@ -73,7 +74,7 @@ std::string page_with_manifest(const path& page, const nlohmann::json& manifest)
 
 bool is_export(const path& page) {
   return is_regular_file(page) &&
-         read_file(page.string()).find(concat(manifest_tag, '{')) != std::string::npos;
+         read_file(page.string()).find(fmt::format("{}{{", manifest_tag)) != std::string::npos;
 }
 
 /// Writes nothing if it would lose a file that no export wrote. `page` is what marks an export.
@@ -89,7 +90,7 @@ void write_export(const path& folder, const std::string& page, const FileContent
     write_file((folder / name).string(), bytes);
   }
   std::cout << "Wrote " << (folder / page).string()
-            << (files.size() > 1 ? concat(" and ", files.size() - 1, " files beside it") : "")
+            << (files.size() > 1 ? fmt::format(" and {} files beside it", files.size() - 1) : "")
             << '\n';
 }
 
@@ -108,8 +109,8 @@ std::string add_model_file(const std::string& model, FileContents& files) {
   std::string bytes = read_model_file(file);
   load_model(bytes, file);  // A damaged model fails here, and not in a reader's browser.
   std::string name = path(model).stem().string();
-  if (!files.emplace(concat("models/", name, ".trellis"), std::move(bytes)).second) {
-    throw Error({model}, concat("two models are named ", quote(name), "; rename one"));
+  if (!files.emplace(fmt::format("models/{}.trellis", name), std::move(bytes)).second) {
+    throw Error({model}, fmt::format("two models are named {}; rename one", quote(name)));
   }
   return name;
 }

@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -20,8 +21,9 @@ class Transcoder {
         encoding_(encoding),
         converter_(iconv_open("UTF-8", encoding.c_str())) {
     if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw Error(concat("unknown encoding ", quote(encoding),
-                         "; try latin1, windows-1252 or utf-16, or see iconv --list"));
+      throw Error(fmt::format(
+          "unknown encoding {}; try latin1, windows-1252 or utf-16, or see iconv --list",
+          quote(encoding)));
     }
   }
   ~Transcoder() { iconv_close(converter_); }
@@ -52,7 +54,7 @@ class Transcoder {
 
   [[noreturn]] void fail() const {
     throw Error({name_, line_},
-                concat("this is not ", encoding_, " text; name the right one with --encoding"));
+                fmt::format("this is not {} text; name the right one with --encoding", encoding_));
   }
 
   ByteSource source_;

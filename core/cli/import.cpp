@@ -1,4 +1,5 @@
 #include <trellis/api/bert_import.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/text/text_table.hpp>
@@ -32,7 +33,7 @@ BertFiles read_bert_folder(const std::filesystem::path& folder, const std::strin
     check_not_input(destination, {path});
     if (std::filesystem::is_regular_file(path)) return read_file(path);
     if (remedy_if_needed.empty()) return std::string();
-    throw Error({folder.string()}, concat("there is no ", name, "; ", remedy_if_needed));
+    throw Error({folder.string()}, fmt::format("there is no {}; {}", name, remedy_if_needed));
   };
   return {.config = contents("config.json", "give the folder of a Hugging Face BERT model"),
           .weights = contents("model.safetensors",
@@ -48,7 +49,7 @@ Model import_folder(const ImportFlags& flags) {
   try {
     return import_bert(files, flags.scheme);
   } catch (const Error& error) {
-    throw Error({flags.folder}, concat("cannot import this model: ", error.what()));
+    throw Error({flags.folder}, fmt::format("cannot import this model: {}", error.what()));
   }
 }
 
@@ -62,13 +63,13 @@ void run_import(const ImportFlags& flags) {
   write_file(flags.destination, bytes);
 
   const TransformerShape& shape = model.find_encoder<BertEncoder>()->network().shape;
-  std::cerr << concat(
-      "Wrote ", flags.destination, ": ", counted(bytes.size(), "byte"), "; ",
-      counted(shape.layers, "layer"), ", ",
+  std::cerr << fmt::format(
+      "Wrote {}: {}; {}, {}{}\n", flags.destination, counted(bytes.size(), "byte"),
+      counted(shape.layers, "layer"),
       shape.labels > 0 ? counted(shape.labels, "label")
                        : "no labels yet: give it to `trellis train --encoder bert --init`",
-      model.has_spans() ? concat(" in the scheme ", scheme_names[model.labels.scheme()]) : "",
-      '\n');
+      model.has_spans() ? fmt::format(" in the scheme {}", scheme_names[model.labels.scheme()])
+                        : "");
 }
 
 }  // namespace

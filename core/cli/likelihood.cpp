@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <cmath>
@@ -27,15 +28,15 @@ void run_likelihood(const LikelihoodFlags& flags, const CLI::App& command) {
     tokens += sentence.size();
     std::string line = fixed_point(log_likelihood, 6);
     for (std::size_t token = 0; token < sentence.size(); ++token) {
-      line += concat(token == 0 ? '\t' : ' ', printable(sentence.words()[token]));
+      line += fmt::format("{}{}", token == 0 ? '\t' : ' ', printable(sentence.words()[token]));
     }
     return line + '\n';
   });
   if (tokens == 0) return;
   std::cout.flush();
-  std::cerr << concat("log likelihood ", fixed_point(total, 3), " for ", counted(tokens, "token"),
-                      "; perplexity ",
-                      fixed_point(std::exp(-total / static_cast<double>(tokens)), 2), '\n');
+  std::cerr << fmt::format("log likelihood {} for {}; perplexity {}\n", fixed_point(total, 3),
+                           counted(tokens, "token"),
+                           fixed_point(std::exp(-total / static_cast<double>(tokens)), 2));
 }
 
 }  // namespace

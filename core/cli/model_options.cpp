@@ -1,5 +1,6 @@
 #include "model_options.hpp"
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/model/model_file.hpp>
 
@@ -15,8 +16,8 @@ std::string read_model_file(const std::string& path) {
   std::error_code unknown;
   const auto size = std::filesystem::file_size(path, unknown);
   if (!unknown && size > limits::model_bytes) {
-    throw Error({path}, concat("a model may have at most ", limits::model_bytes / limits::mebibyte,
-                               " MiB"));
+    throw Error({path}, fmt::format("a model may have at most {} MiB",
+                                    limits::model_bytes / limits::mebibyte));
   }
   return read_file(path);
 }
@@ -53,7 +54,7 @@ void DecodeFlags::add_to(CLI::App& command) {
   for (const auto& entry : full_catalog().decoders) names.push_back(entry.name);
   command
       .add_option("--decoder", decoder,
-                  concat(list_names(names), " (default: viterbi; with a rule, dual)"))
+                  fmt::format("{} (default: viterbi; with a rule, dual)", list_names(names)))
       ->type_name("NAME");
   command.add_option("--beam", beam, "The beam's width (default: 4); implies --decoder beam")
       ->check(CLI::Range(1, limits::beam_width));
@@ -66,7 +67,7 @@ TagOptions DecodeFlags::options() const {
   if (!rules.empty()) options.decoder.name = "dual";
   if (beam > 0) options.decoder = {"beam", beam};
   if (beam > 0 && !decoder.empty() && decoder != "beam") {
-    throw Error(concat("--beam is for the beam decoder, not for ", quote(decoder)));
+    throw Error(fmt::format("--beam is for the beam decoder, not for {}", quote(decoder)));
   }
   if (!decoder.empty()) options.decoder.name = decoder;
   full_catalog().make_decoder(options.decoder);  // A wrong name fails before any work is done.
@@ -78,7 +79,7 @@ std::pair<std::string, std::string> split_assignment(const std::string& text,
                                                      std::string_view example) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string::npos) {
-    throw Error(concat(option, " takes a value such as ", example, ", not ", quote(text)));
+    throw Error(fmt::format("{} takes a value such as {}, not {}", option, example, quote(text)));
   }
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
@@ -93,7 +94,7 @@ int find_label(const Model& model, const std::string& name) {
   const int label = model.labels.find(name);
   if (label != LabelSet::missing) return label;
   throw Error(
-      concat("the model has no label ", quote(name), "; `trellis inspect` lists its labels"));
+      fmt::format("the model has no label {}; `trellis inspect` lists its labels", quote(name)));
 }
 
 std::vector<Pin> parse_pins(const std::vector<std::string>& pins, const Model& model) {
@@ -101,7 +102,7 @@ std::vector<Pin> parse_pins(const std::vector<std::string>& pins, const Model& m
   for (const std::string& text : pins) {
     const auto [token, label] = split_assignment(text, "--pin", "3=B-PER");
     if (token.size() > 6 || token.find_first_not_of("0123456789") != std::string::npos) {
-      throw Error(concat("--pin needs a token's number before the =, not ", quote(token)));
+      throw Error(fmt::format("--pin needs a token's number before the =, not {}", quote(token)));
     }
     parsed.push_back({std::stoi(token), find_label(model, label)});
   }

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/parser/attachment.hpp>
 #include <trellis/parser/parser_trainer.hpp>
@@ -38,13 +39,13 @@ struct ParserCommand {
     ParserTrainer trainer(corpus, training);
     while (!trainer.is_finished()) {
       const double loss = trainer.run_pass();
-      std::cerr << concat(
-          "pass ", trainer.passes(), ": loss ", fixed_point(loss, 1),
+      std::cerr << fmt::format(
+          "pass {}: loss {}{}", trainer.passes(), fixed_point(loss, 1),
           dev.empty() ? "\n" : "; " + attachment_text(evaluate_parser(trainer.model(), held_out)));
     }
     const std::string bytes = save_parser(trainer.model());
     write_file(destination, bytes);
-    std::cerr << concat("Wrote ", destination, ": ", counted(bytes.size(), "byte"), '\n');
+    std::cerr << fmt::format("Wrote {}: {}\n", destination, counted(bytes.size(), "byte"));
   }
 
   void parse() const {
@@ -91,7 +92,8 @@ void add_parser_training(CLI::App& command, ParserCommand& flags) {
     };
     const std::string_view help =
         option.name == "model" ? "perceptron or ssvm (default: ssvm)" : option.help;
-    command.add_option_function<std::string>(concat("--", option.name), set, std::string(help))
+    command
+        .add_option_function<std::string>(fmt::format("--{}", option.name), set, std::string(help))
         ->type_name(std::string(option.argument));
   }
 }

@@ -1,6 +1,7 @@
 #include "progress.hpp"
 
 #include <unistd.h>
+#include <trellis/base/format.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <iostream>
@@ -23,14 +24,16 @@ void Progress::update() {
   for (; !is_quiet_ && shown_passes_ < trainer_->passes().size(); ++shown_passes_) {
     const PassReport& report = trainer_->passes()[shown_passes_];
     const bool is_likelihood = trainer_->outline().normalization == Normalization::joint;
-    std::string line = concat("pass ", report.pass, is_likelihood ? "  log likelihood " : "  loss ",
-                              fixed_point(is_likelihood ? -report.loss : report.loss, 3));
+    std::string line =
+        fmt::format("pass {}{}{}", report.pass, is_likelihood ? "  log likelihood " : "  loss ",
+                    fixed_point(is_likelihood ? -report.loss : report.loss, 3));
     if (report.score) {
-      line += concat(trainer_->outline().has_spans() ? "  held-out F1 " : "  held-out accuracy ",
-                     percent(*report.score));
+      line += fmt::format(
+          "{}{}", trainer_->outline().has_spans() ? "  held-out F1 " : "  held-out accuracy ",
+          percent(*report.score));
     }
     erase_bar();
-    std::cerr << concat(line, "  ", fixed_point(seconds(), 2), " s\n");
+    std::cerr << fmt::format("{}  {} s\n", line, fixed_point(seconds(), 2));
     next_draw_ = 0;
   }
   if (has_bar_ && seconds() >= next_draw_) draw_bar();
@@ -46,8 +49,8 @@ void Progress::draw_bar() {
                                        : trainer_->pass_fraction();
   std::string bar;
   for (int cell = 0; cell < cells; ++cell) bar += cell < done * cells ? "█" : "░";
-  std::cerr << concat('\r', bar, " pass ", trainer_->passes().size() + 1,
-                      plan.is_online() ? concat(" of ", plan.epochs) : "", "\x1b[K");
+  std::cerr << fmt::format("\r{} pass {}{}\x1b[K", bar, trainer_->passes().size() + 1,
+                           plan.is_online() ? fmt::format(" of {}", plan.epochs) : "");
 }
 
 }  // namespace trellis::cli

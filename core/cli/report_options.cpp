@@ -1,5 +1,6 @@
 #include "report_options.hpp"
 
+#include <trellis/base/format.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <algorithm>
@@ -18,7 +19,7 @@ void note_unmatched(const Evaluation& evaluation, const std::string& pattern) {
   };
   if (pattern.empty() || std::ranges::any_of(evaluation.confusion.labels, matches)) return;
   print_notice(
-      concat("no label matches ", quote(pattern), "; * stands for any text, as in '*-PER'"));
+      fmt::format("no label matches {}; * stands for any text, as in '*-PER'", quote(pattern)));
 }
 
 /// Scores near zero are more often the wrong column than a bad model.

@@ -1,4 +1,5 @@
 #include <unistd.h>
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/eval/reports.hpp>
 
@@ -57,8 +58,8 @@ void run_tag(const TagFlags& flags, const CLI::App& command) {
   options.confidence = flags.confidence;
   options.scoring.pins = parse_pins(flags.pins, *model);
   if (flags.confidence && !model->has_probabilities()) {
-    print_notice(concat("a ", model->kind,
-                        " model's scores are not probabilities, so it gives no confidences"));
+    print_notice(fmt::format(
+        "a {} model's scores are not probabilities, so it gives no confidences", model->kind));
   }
 
   const bool is_terminal = flags.destination == "-" && isatty(STDOUT_FILENO) != 0;

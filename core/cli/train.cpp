@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/text/text_table.hpp>
@@ -97,7 +98,7 @@ Corpus read_held_out(const TrainCommand& command, Corpus& corpus) {
 
 void run_folds(const TrainCommand& command, const Corpus& corpus, const TrainOptions& options) {
   const auto report = [&](const FoldScore& fold) {
-    command.say(concat("fold ", fold.fold, " of ", command.folds, " is done"));
+    command.say(fmt::format("fold {} of {} is done", fold.fold, command.folds));
   };
   std::cout << cross_validation_text(
       cross_validate(corpus, options, command.folds, report, print_notice));
@@ -105,12 +106,13 @@ void run_folds(const TrainCommand& command, const Corpus& corpus, const TrainOpt
 
 std::string describe_task(const Trainer& trainer) {
   const Model& outline = trainer.outline();
-  return concat(
-      counted(trainer.corpus().sentences.size(), "sentence"), ", ",
-      counted(trainer.corpus().token_count(), "token"), ", ",
-      counted(outline.labels.size(), "label"),
-      outline.has_spans() ? concat(" in the scheme ", scheme_names[outline.labels.scheme()]) : "",
-      "; raw text will be cut by the tokenizer ", tokenizer_names[outline.text.tokenizer]);
+  return fmt::format(
+      "{}, {}, {}{}; raw text will be cut by the tokenizer {}",
+      counted(trainer.corpus().sentences.size(), "sentence"),
+      counted(trainer.corpus().token_count(), "token"), counted(outline.labels.size(), "label"),
+      outline.has_spans() ? fmt::format(" in the scheme {}", scheme_names[outline.labels.scheme()])
+                          : "",
+      tokenizer_names[outline.text.tokenizer]);
 }
 
 void run_to_end(const TrainCommand& command, Trainer& trainer) {
@@ -138,9 +140,9 @@ void write_model(const TrainCommand& command, Trainer& trainer) {
   const std::string bytes = save_model(model);
   write_file(command.destination, bytes);
   const std::string_view score = model.card.get(held_out_score_key);
-  command.say(concat(interrupted != 0 ? "Stopped. Wrote the best model so far to " : "Wrote ",
-                     command.destination, ": ", counted(bytes.size(), "byte"),
-                     score.empty() ? "" : "; ", score));
+  command.say(fmt::format(
+      "{}{}: {}{}{}", interrupted != 0 ? "Stopped. Wrote the best model so far to " : "Wrote ",
+      command.destination, counted(bytes.size(), "byte"), score.empty() ? "" : "; ", score));
 }
 
 void run_train(const TrainCommand& command) {

@@ -1,5 +1,7 @@
 #include "train_flags.hpp"
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -23,7 +25,7 @@ std::pair<std::string, std::string> split_word_list(const std::string& list) {
 void TrainFlags::add_to(CLI::App& command) {
   const std::size_t first = command.get_options().size();
   for (const TrainOption& option : train_options()) {
-    const std::string name = concat("--", option.name);
+    const std::string name = fmt::format("--{}", option.name);
     const std::string help(option.help);
     const auto set = [this, &option](const std::string& value) {
       options_.set(option.name, value);

@@ -52,6 +52,7 @@ const libraries = {
   doctest: "2.5.2",
   eigen: "5.0.1",
   fast_float: "8.1.0",
+  fmt: "12.2.0",
   nlohmann_json: "3.12.0",
   utfcpp: "4.09",
   xxhash: "0.8.3",

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 #include <support/labelled.hpp>
-#include <trellis/eval/reports.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
+#include <trellis/eval/reports.hpp>
 
 #include <cmath>
 

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 #include <support/labelled.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/eval/evaluation.hpp>
 
 #include <cmath>
@@ -11,7 +12,7 @@ using testing::predictions;
 namespace {
 
 std::string shown(const SpanCounts& counts) {
-  return concat(counts.gold, '/', counts.predicted, '/', counts.correct);
+  return fmt::format("{}/{}/{}", counts.gold, counts.predicted, counts.correct);
 }
 
 // Gold, predicted and correct spans: lenient, then strict.

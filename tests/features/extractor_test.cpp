@@ -1,8 +1,9 @@
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
+#include <trellis/encoders/sparse/feature_corpus.hpp>
 #include <trellis/features/node_scorer.hpp>
 #include <trellis/features/presets.hpp>
-#include <trellis/encoders/sparse/feature_corpus.hpp>
 
 #include <cstring>
 #include <support/training.hpp>
@@ -32,7 +33,7 @@ std::string feature_names(const FeatureSet& features, const Sentence& sentence) 
       if (!text.empty()) text += ' ';
       extractor.append_name(features.nodes, token, index - keys.begin(token), text);
       if (keys.value(index) != 1) {
-        text += concat('=', static_cast<int>(10 * keys.value(index)), "/10");
+        text += fmt::format("={}/10", static_cast<int>(10 * keys.value(index)));
       }
     }
   }
@@ -136,8 +137,8 @@ TEST_CASE("cached sums score as adding every feature does, also once the cache h
   for (int index = 0; index < 300; ++index) {
     Sentence& sentence = corpus.sentences.emplace_back(Sentence{.columns = {{}, {}}});
     for (std::size_t token = random.below(60); token > 0; --token) {
-      sentence.columns[0].push_back(concat("w", random.below(100'000)));
-      sentence.columns[1].push_back(concat("P", random.below(3)));
+      sentence.columns[0].push_back(fmt::format("w{}", random.below(100'000)));
+      sentence.columns[1].push_back(fmt::format("P{}", random.below(3)));
     }
   }
   const FeatureSet features(

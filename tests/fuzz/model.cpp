@@ -1,10 +1,10 @@
 // Loads any bytes as a tagger or a parser, with the checksum put right as a stranger could, and
 // then uses it.
-#include <trellis/storage/archive.hpp>
 #include <trellis/model/compression.hpp>
 #include <trellis/model/explanation.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
+#include <trellis/storage/archive.hpp>
 
 #include <algorithm>
 #include <cmath>

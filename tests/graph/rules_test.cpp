@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
 #include <trellis/graph/rule_graph.hpp>
 
 #include <support/labelled.hpp>
@@ -61,7 +62,7 @@ TEST_CASE("same-type links each word to where it next occurs") {
     std::string shown;
     const std::vector rules{Rule::parse(text, labels)};
     for (const auto& [rule, first, last] : rule_factors(rules, document.sentences)) {
-      shown += concat(first.sentence, '.', first.token, '-', last.sentence, '.', last.token, ' ');
+      shown += fmt::format("{}.{}-{}.{} ", first.sentence, first.token, last.sentence, last.token);
     }
     return shown;
   };
@@ -81,7 +82,7 @@ TEST_CASE("in every scheme, a count of spans agrees with the span extractor") {
     const bool is_most = random.below(2) == 0;
     const int bound = static_cast<int>(is_most ? random.below(2) : 1 + random.below(2));
     const std::vector rules{
-        Rule::parse(concat(is_most ? "at-most:" : "at-least:", bound, ":X"), labels)};
+        Rule::parse(fmt::format("{}{}:X", is_most ? "at-most:" : "at-least:", bound), labels)};
     const RuleFactor factor = rule_factors(rules, document.sentences).at(0);
     const Lattice lattice = random_lattice(
         random,

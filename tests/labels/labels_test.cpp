@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 
@@ -22,7 +23,7 @@ std::vector<int> path_from(LabelSet& labels, std::string_view names) {
 
 /// A sentence for each part of `labels` between bars.
 Corpus corpus_labelled(std::string_view labels) {
-  const std::string rows = replace_all(concat(' ', labels, '\n'), " ", "\nword\t");
+  const std::string rows = replace_all(fmt::format(" {}\n", labels), " ", "\nword\t");
   return corpus_from(replace_all(rows, "word\t|", ""), {.format = Format::columns});
 }
 
@@ -35,7 +36,7 @@ std::string count_spans(std::string_view gold, std::string_view predicted, SpanM
   labels.find_spans(path_from(labels, predicted), mode, found);
   const auto correct = std::ranges::count_if(
       found, [&](const Span& span) { return std::ranges::count(wanted, span) > 0; });
-  return concat(wanted.size(), '/', found.size(), '/', correct);
+  return fmt::format("{}/{}/{}", wanted.size(), found.size(), correct);
 }
 
 bool is_allowed(const LabelSet& labels, std::span<const int> path) {
@@ -164,7 +165,7 @@ TEST_CASE("bare labels are token labels, with a hint, and spans under IO") {
 
 TEST_CASE("too many labels are refused, with the line") {
   std::string text;
-  for (int label = 0; label <= limits::labels; ++label) text += concat("word\tL", label, '\n');
+  for (int label = 0; label <= limits::labels; ++label) text += fmt::format("word\tL{}\n", label);
   CHECK_THROWS_WITH(scheme_of(corpus_from(text)),
-                    doctest::Contains(concat("f:", limits::labels + 1, ": more than").c_str()));
+                    doctest::Contains(fmt::format("f:{}: more than", limits::labels + 1).c_str()));
 }

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
 #include <trellis/encoders/transformer/checkpoint_tensors.hpp>
 
 using namespace trellis;
@@ -7,8 +8,8 @@ namespace {
 
 /// A file with that header, which must be short, and `size` bytes of tensors.
 std::string safetensors_of(std::string_view header, std::size_t size) {
-  return concat(static_cast<char>(header.size()), std::string(7, '\0'), header,
-                std::string(size, '\0'));
+  return fmt::format("{}{}{}{}", static_cast<char>(header.size()), std::string(7, '\0'), header,
+                     std::string(size, '\0'));
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ TEST_CASE("safetensors may be scalar, empty, in any order, and after a padded he
 TEST_CASE("safetensors must fill their file, and have whole sizes") {
   const auto parse = [](std::string_view shape, std::string_view offsets, std::size_t size) {
     Safetensors::parse(safetensors_of(
-        concat(R"({"a":{"dtype":"U8","shape":[)", shape, R"(],"data_offsets":[)", offsets, "]}}"),
+        fmt::format(R"({{"a":{{"dtype":"U8","shape":[{}],"data_offsets":[{}]}}}})", shape, offsets),
         size));
   };
   CHECK_NOTHROW(parse("2", "0,2", 2));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/corpus.hpp>
 
 #include <algorithm>
@@ -28,11 +29,11 @@ inline std::string outline(const Corpus& corpus) {
   for (const Sentence& sentence : corpus.sentences) {
     if (!text.empty()) text += " | ";
     for (std::size_t token = 0; token < sentence.size(); ++token) {
-      text += concat(token == 0 ? "" : " ", sentence.words()[token]);
+      text += fmt::format("{}{}", token == 0 ? "" : " ", sentence.words()[token]);
       for (const StringList& column : std::span(sentence.columns).subspan(1)) {
-        text += concat('+', column[token]);
+        text += fmt::format("+{}", column[token]);
       }
-      if (!sentence.labels.empty()) text += concat('/', sentence.labels[token]);
+      if (!sentence.labels.empty()) text += fmt::format("/{}", sentence.labels[token]);
     }
   }
   return text;

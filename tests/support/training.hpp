@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/random.hpp>
 #include <trellis/model/tagger.hpp>
 #include <trellis/train/trainer.hpp>
@@ -43,7 +44,8 @@ inline std::shared_ptr<const Model> trained(Corpus corpus, const TrainOptions& o
 
 inline std::string spelled(const Model& model, const Path& path) {
   std::string text;
-  for (const int label : path) text += concat(text.empty() ? "" : " ", model.labels.name(label));
+  for (const int label : path)
+    text += fmt::format("{}{}", text.empty() ? "" : " ", model.labels.name(label));
   return text;
 }
 
@@ -59,15 +61,16 @@ inline Corpus travel_corpus(int sentences, std::uint64_t seed = 1) {
     return std::string(words.begin()[random.below(words.size())]);
   };
   const auto name = [&](const char* type) {
-    std::string text =
-        concat(pick({"Ba", "Ko", "Li", "Su"}), pick({"ra", "no", "mi", "te"}), "/B-", type, ' ');
-    return random.below(3) == 0 ? concat(text, pick({"Vel", "Dor"}), "/I-", type, ' ') : text;
+    std::string text = fmt::format("{}{}/B-{} ", pick({"Ba", "Ko", "Li", "Su"}),
+                                   pick({"ra", "no", "mi", "te"}), type);
+    return random.below(3) == 0 ? fmt::format("{}{}/I-{} ", text, pick({"Vel", "Dor"}), type)
+                                : text;
   };
   std::string text;
   for (int index = 0; index < sentences; ++index) {
-    text += concat(pick({"Dr/O ", "Ms/O "}), name("PER"));
+    text += fmt::format("{}{}", pick({"Dr/O ", "Ms/O "}), name("PER"));
     text += pick({"went/O ", "flew/O ", "rode/O "});
-    text += concat(pick({"to/O ", "from/O "}), name("LOC"), "./O\n");
+    text += fmt::format("{}{}./O\n", pick({"to/O ", "from/O "}), name("LOC"));
   }
   return slash_corpus(text);
 }

@@ -1,3 +1,5 @@
+#include <trellis/base/format.hpp>
+
 #include <doctest/doctest.h>
 #include <support/segments.hpp>
 
@@ -49,8 +51,9 @@ TEST_CASE("every tokenizer finds the same sentences") {
 
 TEST_CASE("a hard-wrapped sentence goes on, with any line end") {
   for (const std::string_view end : {"\n", "\r\n", "\r", " \n  "}) {
-    CHECK(segmented(concat("Ana moved from Lima to New", end, "York last year. She met Dr.", end,
-                           "Lee and the", end, "Queen there,", end, "twice.", end)) ==
+    CHECK(segmented(fmt::format("Ana moved from Lima to New{}York last year. She met Dr.{}Lee and "
+                                "the{}Queen there,{}twice.{}",
+                                end, end, end, end, end)) ==
           "Ana moved from Lima to New York last year . | She met Dr. Lee and the Queen there , "
           "twice .");
   }

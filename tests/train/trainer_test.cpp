@@ -1,7 +1,8 @@
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
-#include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/train/cross_validation.hpp>
 
 #include <support/public_corpora.hpp>
@@ -175,7 +176,7 @@ TEST_CASE("edge features learn what node features and transitions cannot, in eve
 TEST_CASE("edge features past the memory limit are refused with their line and their size") {
   std::string rows;
   for (int word = 0; word < 100'000; ++word) {
-    rows += concat('w', word, " L", word % 50, word % 20 == 19 ? "\n\n" : "\n");
+    rows += fmt::format("w{} L{}{}", word, word % 50, word % 20 == 19 ? "\n\n" : "\n");
   }
   check_says(training_error(rows, with_template("B02:%x[0,0|shape]\nB01:%x[0,0]")),
              {"t.txt:2:", "1068 MB", "--min-count"});

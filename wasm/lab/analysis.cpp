@@ -1,5 +1,6 @@
 #include "analysis.hpp"
 
+#include <trellis/base/format.hpp>
 #include <trellis/lattice/beam.hpp>
 #include <trellis/lattice/log_forward_backward.hpp>
 #include <trellis/lattice/nbest.hpp>
@@ -28,7 +29,7 @@ class Analysis {
 
   void set_gold(const std::vector<std::string>& names) {
     if (std::ssize(names) != lattice_.tokens()) {
-      throw Error(concat("gold has ", names.size(), " labels for ", lattice_.tokens(), " tokens"));
+      throw Error(fmt::format("gold has {} labels for {} tokens", names.size(), lattice_.tokens()));
     }
     gold_.emplace();
     for (const std::string& name : names) gold_->push_back(gold_labels_.add(name));

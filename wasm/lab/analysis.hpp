@@ -1,7 +1,7 @@
 #pragma once
 
-#include <trellis/labels/labels.hpp>
 #include <trellis/eval/scores.hpp>
+#include <trellis/labels/labels.hpp>
 #include <trellis/lattice/lattice.hpp>
 
 #include "../values.hpp"

@@ -1,4 +1,5 @@
 // Decodes, and learns from, numbers that the user typed.
+#include <trellis/base/format.hpp>
 #include <trellis/lattice/local_normalizer.hpp>
 #include <trellis/train/blackboard.hpp>
 
@@ -33,7 +34,7 @@ struct HandTables {
     const Fields fields(given, "the tables");
     for (const auto& name : fields.required<std::vector<std::string>>("labels")) {
       if (labels.find(name) != LabelSet::missing) {
-        throw Error(concat(quote(name), " is listed twice"));
+        throw Error(fmt::format("{} is listed twice", quote(name)));
       }
       labels.add(name);
     }
@@ -53,7 +54,7 @@ struct HandTables {
     std::vector<int> indices;
     for (const auto& word : read_as<std::vector<std::string>>(sentence, "the words")) {
       const auto found = std::ranges::find(words, word);
-      if (found == words.end()) throw Error(concat("the tables have no word ", quote(word)));
+      if (found == words.end()) throw Error(fmt::format("the tables have no word {}", quote(word)));
       indices.push_back(static_cast<int>(found - words.begin()));
     }
     return indices;

@@ -1,6 +1,7 @@
 // Reads, converts, counts and scores corpora. Each call reads its corpus anew, and keeps nothing.
 #include "corpora.hpp"
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/transforms/conversion.hpp>
 #include <trellis/corpus/transforms/relabel.hpp>
 #include <trellis/eval/model_evaluation.hpp>
@@ -35,7 +36,7 @@ void add_sentences(const val& sentences, const ReadOptions& options, Corpus& cor
     sentence.offsets.clear();
     if (sentence.size() == 0) continue;
     if (options.needs_labels && sentence.labels.empty()) {
-      throw Error(concat("sentence ", corpus.sentences.size() + 1, " has no labels"));
+      throw Error(fmt::format("sentence {} has no labels", corpus.sentences.size() + 1));
     }
     corpus.layout.input_columns = static_cast<int>(sentence.columns.size());
     corpus.sentences.push_back(std::move(sentence));

@@ -1,5 +1,6 @@
 #include <trellis/api/bert_import.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/encoders/transformer/checkpoint_tensors.hpp>
@@ -23,7 +24,7 @@ class FolderJson {
       if (text.size() > limits::tokenizer_bytes) throw Error("it is too large");
       json_ = parse_shallow_json(text.empty() ? "{}" : text);
     } catch (const std::exception&) {
-      throw Error(concat(file, " is not valid JSON of a moderate size; download it again"));
+      throw Error(fmt::format("{} is not valid JSON of a moderate size; download it again", file));
     }
   }
 
@@ -38,18 +39,18 @@ class FolderJson {
       }
     } catch (const nlohmann::json::exception&) {  // NOLINT(bugprone-empty-catch): reported below.
     }
-    throw Error(concat(file_, " has the wrong kind of value for ", path));
+    throw Error(fmt::format("{} has the wrong kind of value for {}", file_, path));
   }
 
   std::uint32_t size(const std::string& path) const {
     if (const auto value = find<std::uint32_t>(path)) return *value;
-    throw Error(concat(file_, " does not give ", path));
+    throw Error(fmt::format("{} does not give {}", file_, path));
   }
 
   void expect(const std::string& path, const std::string& only) const {
     if (const std::string value = find<std::string>(path).value_or(only); value != only) {
-      throw Error(concat(file_, " has the ", path, ' ', quote(value), ", and Trellis reads only ",
-                         quote(only)));
+      throw Error(fmt::format("{} has the {} {}, and Trellis reads only {}", file_, path,
+                              quote(value), quote(only)));
     }
   }
 
@@ -71,7 +72,7 @@ StringList pieces_of_lines(std::string_view text) {
   std::unordered_map<std::string_view, std::size_t> numbers;
   while (!text.empty()) {
     if (lines.size() == limits::word_pieces) {
-      throw Error(concat("vocab.txt is past the limit of ", limits::word_pieces, " pieces"));
+      throw Error(fmt::format("vocab.txt is past the limit of {} pieces", limits::word_pieces));
     }
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
@@ -91,7 +92,7 @@ StringList pieces_of_json(const FolderJson& tokenizer, std::size_t count) {
   std::vector<std::string_view> in_order(count);
   for (const auto& [piece, number] : *numbers) {
     if (number >= count) {
-      throw Error(concat("the piece ", quote(piece), " of tokenizer.json has no embedding"));
+      throw Error(fmt::format("the piece {} of tokenizer.json has no embedding", quote(piece)));
     }
     in_order[number] = piece;
   }
@@ -113,7 +114,7 @@ WordPiece read_word_piece(const BertFiles& files, std::size_t count) {
   const FolderJson tokenizer("tokenizer.json", files.tokenizer);
   const std::string kind = config.find<std::string>("tokenizer_class").value_or("");
   if (kind == "BertJapaneseTokenizer") {
-    throw Error(concat("its tokenizer is ", kind, ", and Trellis has only BERT's own"));
+    throw Error(fmt::format("its tokenizer is {}, and Trellis has only BERT's own", kind));
   }
   tokenizer.expect("model/type", "WordPiece");
   tokenizer.expect("model/continuing_subword_prefix", "##");
@@ -176,19 +177,19 @@ Scheme scheme_of_names(const std::vector<std::string>& names) {
 LabelSet read_classifier_labels(const FolderJson& config, std::size_t count,
                                 std::optional<Scheme> scheme) {
   if (count == 0 || count > limits::labels) {
-    throw Error(
-        concat("its classifier has ", count, " labels, and must have from 1 to ", limits::labels));
+    throw Error(fmt::format("its classifier has {} labels, and must have from 1 to {}", count,
+                            limits::labels));
   }
   std::vector<std::string> names;
   names.reserve(count);
   for (std::size_t label = 0; label < count; ++label) {
-    names.push_back(
-        config.find<std::string>(concat("id2label/", label)).value_or(concat("LABEL_", label)));
+    names.push_back(config.find<std::string>(fmt::format("id2label/{}", label))
+                        .value_or(fmt::format("LABEL_{}", label)));
   }
   LabelSet labels(scheme.value_or(scheme_of_names(names)));
   for (const std::string& name : names) {
     if (labels.find(name) != LabelSet::missing) {
-      throw Error(concat("config.json has the label ", quote(name), " twice"));
+      throw Error(fmt::format("config.json has the label {} twice", quote(name)));
     }
     labels.add(name);
   }
@@ -201,7 +202,7 @@ Block read_transformer_block(const CheckpointTensors& tensors, const std::string
   const std::string own = name.substr(std::string_view("bert.").size());
   if (const std::size_t end = own.find(".self."); end != std::string::npos) {
     const auto part = [&](std::string_view role) {
-      return concat(own.substr(0, end), ".self.", role, own.substr(own.rfind('.')));
+      return fmt::format("{}.self.{}{}", own.substr(0, end), role, own.substr(own.rfind('.')));
     };
     return tensors.joined(name, shape, {part("query"), part("key"), part("value")});
   }

@@ -1,6 +1,7 @@
 #include <trellis/base/block.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
 #include <algorithm>
@@ -12,10 +13,11 @@ namespace trellis {
 Block::Block(std::string block_name, Shape block_shape)
     : name(std::move(block_name)), shape(block_shape) {
   if (shape.bytes() > static_cast<double>(limits::model_bytes)) {
-    throw Error(concat("the weights ", quote(name), " (", shape.rows, " rows of ",
-                       shape.depth * shape.columns, ") are past the limit of ",
-                       limits::model_bytes / limits::mebibyte,
-                       " MB; use fewer features, or raise --min-count"));
+    throw Error(
+        fmt::format("the weights {} ({} rows of {}) are past the limit of {} MB; use fewer "
+                    "features, or raise --min-count",
+                    quote(name), shape.rows, shape.depth * shape.columns,
+                    limits::model_bytes / limits::mebibyte));
   }
   values.resize(shape.rows * width());
 }

@@ -1,5 +1,7 @@
 #include <trellis/base/error.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <utf8.h>
 
 #include <algorithm>
@@ -12,10 +14,10 @@ Error::Error(Location where, const std::string& message)
 
 std::string located(Location where, std::string_view message) {
   if (where.line == 0) {
-    return where.file.empty() ? std::string(message) : concat(where.file, ": ", message);
+    return where.file.empty() ? std::string(message) : fmt::format("{}: {}", where.file, message);
   }
-  return where.file.empty() ? concat("line ", where.line, ": ", message)
-                            : concat(where.file, ':', where.line, ": ", message);
+  return where.file.empty() ? fmt::format("line {}: {}", where.line, message)
+                            : fmt::format("{}:{}: {}", where.file, where.line, message);
 }
 
 std::string quote(std::string_view text) {
@@ -25,7 +27,7 @@ std::string quote(std::string_view text) {
   utf8::replace_invalid(head.begin(), head.end(), std::back_inserter(shown));
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
-  return concat('"', shown, text.size() > longest ? "…" : "", '"');
+  return fmt::format(R"("{}{}")", shown, text.size() > longest ? "…" : "");
 }
 
 }  // namespace trellis

@@ -1,27 +1,11 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace trellis {
-
-/// Joins text and integers, for messages.
-template <typename... Parts>
-std::string concat(const Parts&... parts) {
-  std::string text;
-  const auto append = [&text]<typename Part>(const Part& part) {
-    if constexpr (std::integral<Part> && !std::same_as<Part, char>) {
-      text += std::to_string(part);
-    } else {
-      text += part;
-    }
-  };
-  (append(parts), ...);
-  return text;
-}
 
 /// A place in the user's input. Lines count from 1; 0 stands for the file as a whole.
 struct Location {

@@ -1,5 +1,7 @@
 #include <trellis/base/names.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 
 namespace trellis {
@@ -10,7 +12,7 @@ std::size_t find_name(std::string_view what, std::span<const std::string_view> n
   for (std::size_t index = 0; index < names.size(); ++index) {
     if (std::ranges::equal(names[index], name, {}, lower, lower)) return index;
   }
-  throw Error(concat("unknown ", what, ' ', quote(name), "; choose ", list_names(names)));
+  throw Error(fmt::format("unknown {} {}; choose {}", what, quote(name), list_names(names)));
 }
 
 std::string list_names(std::span<const std::string_view> names) {

@@ -1,6 +1,7 @@
 #include <trellis/base/thread_pool.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
 #include <utility>
@@ -25,7 +26,7 @@ void wait_for(const Condition& holds, std::mutex& mutex, std::condition_variable
 
 ThreadPool::ThreadPool(int threads) {
   if (threads < 0 || threads > limits::threads) {
-    throw Error(concat("the number of threads must be from 1 to ", limits::threads));
+    throw Error(fmt::format("the number of threads must be from 1 to {}", limits::threads));
   }
 #ifndef __EMSCRIPTEN__
   const std::size_t count = threads > 0 ? threads : std::thread::hardware_concurrency();

@@ -1,4 +1,5 @@
 // Finding the scheme that a corpus's gold labels follow, and repairing those that break it.
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/corpus.hpp>
 
 #include <trellis/corpus/formats/cells.hpp>
@@ -96,7 +97,7 @@ struct Occurrences {
 
   /// `text` stands between the example and the count.
   void report(std::string_view text, const Notice& notice) const {
-    if (notice && count > 0) notice(located(first, concat(example, text, count)));
+    if (notice && count > 0) notice(located(first, fmt::format("{}{}{}", example, text, count)));
   }
 };
 
@@ -154,7 +155,7 @@ std::size_t repair_labels(Corpus& corpus, Scheme scheme, const Notice& notice, L
     names.clear();
     for (const int label : repaired) names.push_back(labels.name(label));
   }
-  repairs.report(concat(" breaks the ", scheme_names[scheme], " scheme here; labels repaired: "),
+  repairs.report(fmt::format(" breaks the {} scheme here; labels repaired: ", scheme_names[scheme]),
                  notice);
   strays.report(" is neither O nor part of a span, and counts as outside every span; such labels: ",
                 notice);

@@ -1,5 +1,6 @@
 #include <trellis/corpus/reader.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 #include <trellis/corpus/formats/recognition.hpp>
 
@@ -11,10 +12,10 @@ void doubt_text(Input& input, const ReadOptions& options) {
   if (!options.notice || !input.fill()) return;
   const Format format = resemblance(input.bytes(), options);
   if (format == Format::text) return;
-  options.notice(located(
-      {input.name()},
-      concat("reading this as raw text, though it looks like ", format_names[format],
-             "; if it is, add --input ", format_names[format], ", and if not, --input text")));
+  options.notice(
+      located({input.name()}, fmt::format("reading this as raw text, though it looks like {}; if "
+                                          "it is, add --input {}, and if not, --input text",
+                                          format_names[format], format_names[format])));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <trellis/eval/alignment.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/text/fold.hpp>
 
 #include <algorithm>
@@ -122,20 +123,20 @@ void require_same_words(const Corpus& gold, const Corpus& predicted) {
     for (std::size_t token = 0; token < std::min(wanted.size(), found.size()); ++token) {
       if (is_same_word(wanted[token], found[token])) continue;
       throw Error(predicted.locate(index, token),
-                  concat("the word is ", quote(found[token]), ", but ",
-                         located(gold.locate(index, token), "the gold word is "),
-                         quote(wanted[token]), remedy));
+                  fmt::format("the word is {}, but {}{}{}", quote(found[token]),
+                              located(gold.locate(index, token), "the gold word is "),
+                              quote(wanted[token]), remedy));
     }
     if (wanted.size() != found.size()) {
       throw Error(
           predicted.locate(index, 0),
-          concat("the sentence has ", found.size(), " tokens, but ",
-                 located(gold.locate(index, 0), "the gold one has "), wanted.size(), remedy));
+          fmt::format("the sentence has {} tokens, but {}{}{}", found.size(),
+                      located(gold.locate(index, 0), "the gold one has "), wanted.size(), remedy));
     }
   }
   if (gold.sentences.size() != predicted.sentences.size()) {
-    throw Error(concat("there are ", gold.sentences.size(), " gold sentences and ",
-                       predicted.sentences.size(), " predicted ones", remedy));
+    throw Error(fmt::format("there are {} gold sentences and {} predicted ones{}",
+                            gold.sentences.size(), predicted.sentences.size(), remedy));
   }
 }
 

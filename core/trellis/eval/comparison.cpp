@@ -1,5 +1,6 @@
 #include <trellis/eval/comparison.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/lattice/search_error.hpp>
 
 #include <algorithm>
@@ -101,7 +102,7 @@ class Contest {
 }  // namespace
 
 std::string decoder_title(const DecoderOptions& decoder) {
-  return decoder.name == "beam" ? concat("beam ", decoder.beam) : decoder.name;
+  return decoder.name == "beam" ? fmt::format("beam {}", decoder.beam) : decoder.name;
 }
 
 Comparison compare_models(std::span<const NamedModel> models, const Corpus& gold,

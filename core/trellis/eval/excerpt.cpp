@@ -1,16 +1,19 @@
 #include <trellis/eval/excerpt.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 
 namespace trellis {
 
 std::string Excerpt::bracketed() const {
-  return concat(before, before.empty() ? "[" : " [", text, after.empty() ? "]" : "] ", after);
+  return fmt::format("{}{}{}{}{}", before, before.empty() ? "[" : " [", text,
+                     after.empty() ? "]" : "] ", after);
 }
 
 std::string Excerpt::place() const {
-  if (line == 0) return concat("sentence ", sentence + 1);
-  return file.empty() ? concat("line ", line) : concat(file, ':', line);
+  if (line == 0) return fmt::format("sentence {}", sentence + 1);
+  return file.empty() ? fmt::format("line {}", line) : fmt::format("{}:{}", file, line);
 }
 
 Excerpt excerpt_of(const Corpus& corpus, std::size_t sentence, Range tokens) {

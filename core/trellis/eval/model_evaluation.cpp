@@ -1,5 +1,6 @@
 #include <trellis/eval/model_evaluation.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/model/rule_tagger.hpp>
 #include <trellis/text/text_table.hpp>
@@ -81,16 +82,17 @@ std::string describe_data(const Corpus& corpus) {
   std::string text;
   for (std::size_t index = 0; index < std::min(most_named, corpus.files.size()); ++index) {
     const std::string& path = corpus.files[index].name;
-    text += concat(index > 0 ? ", " : "", path.substr(path.find_last_of("/\\") + 1));
+    text += fmt::format("{}{}", index > 0 ? ", " : "", path.substr(path.find_last_of("/\\") + 1));
   }
   if (corpus.files.size() > most_named) text += " and more";
-  return concat(text, text.empty() ? "" : ": ", counted(corpus.sentences.size(), "sentence"), ", ",
-                counted(corpus.token_count(), "token"));
+  return fmt::format("{}{}{}, {}", text, text.empty() ? "" : ": ",
+                     counted(corpus.sentences.size(), "sentence"),
+                     counted(corpus.token_count(), "token"));
 }
 
 std::string describe_score(const Model& model, double score, const Corpus& gold) {
-  return concat(percent(score), model.has_spans() ? " F1 on " : "% accuracy on ",
-                describe_data(gold));
+  return fmt::format("{}{}{}", percent(score), model.has_spans() ? " F1 on " : "% accuracy on ",
+                     describe_data(gold));
 }
 
 }  // namespace trellis

@@ -1,5 +1,6 @@
 #include <trellis/eval/prediction_file.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 
 #include <algorithm>
@@ -64,7 +65,7 @@ struct ScoredFile {
         std::max<std::size_t>(parse_index(predicted.layout.label_column).value_or(0), 1);
     Corpus gold;
     do {
-      gold = read(concat(--column));
+      gold = read(fmt::to_string(--column));
     } while (column > 0 && has_filler_labels(gold));
     if (column == 0 && scheme_of(gold) == Scheme::none && scheme_of(predicted) != Scheme::none) {
       throw Error({name},
@@ -92,9 +93,9 @@ ScoredCorpora read_prediction_file(const ByteSource& source, const std::string& 
                   : file.read(options.label_column);
   if (const std::string& column = both.gold.layout.label_column;
       column == both.predicted.layout.label_column) {
-    throw Error({name}, concat("column ", column,
-                               " would be scored against itself; choose with "
-                               "--label-column and --predicted-column"));
+    throw Error({name}, fmt::format("column {} would be scored against itself; choose with "
+                                    "--label-column and --predicted-column",
+                                    column));
   }
   return both;
 }

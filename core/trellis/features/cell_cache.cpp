@@ -1,6 +1,7 @@
 #include <trellis/features/cell_cache.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/text/fold.hpp>
@@ -30,7 +31,7 @@ void CellCache::start_afresh() {
   texts_.clear();
   for (int offset = -features_->reach; offset <= features_->reach; ++offset) {
     if (offset == 0) continue;
-    const std::string name = concat(offset < 0 ? "_B" : "_B+", offset);
+    const std::string name = fmt::format("{}{}", offset < 0 ? "_B" : "_B+", offset);
     index_.add(~hash_bytes(name));
     for (std::size_t view = 0; view < view_count_; ++view) add_view(name);
   }

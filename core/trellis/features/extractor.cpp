@@ -1,6 +1,7 @@
 #include <trellis/features/extractor.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/sentence_error.hpp>
@@ -19,8 +20,9 @@ constexpr std::array<std::string_view, 3> place_names{"O", "B", "I"};
 
 void check_feature_value(float value, std::string_view shown, std::size_t token) {
   if (!(std::abs(value) <= limits::feature_value)) {
-    throw TokenError(token, concat("a feature's value must be a number within 1e9 of zero, which ",
-                                   quote(shown), " is not"));
+    throw TokenError(
+        token, fmt::format("a feature's value must be a number within 1e9 of zero, which {} is not",
+                           quote(shown)));
   }
 }
 
@@ -39,9 +41,10 @@ void Extractor::load(const Sentence& sentence) {
   const std::size_t needed = features_->input_columns;
   for (std::size_t column = 1; tokens_ > 0 && column < needed; ++column) {
     if (column >= sentence.columns.size() || sentence.columns[column].size() != sentence.size()) {
-      throw Error(concat("this model reads ", needed, " columns for each token (the word and ",
-                         needed - 1, " more), but the input has ", column,
-                         "; give it the columns that it was trained on"));
+      throw Error(
+          fmt::format("this model reads {} columns for each token (the word and {} more), but the "
+                      "input has {}; give it the columns that it was trained on",
+                      needed, needed - 1, column));
     }
   }
   if (features_->reads_attributes && sentence.attributes.ends.size() != sentence.size()) {
@@ -163,7 +166,7 @@ void Extractor::extract(const FeatureSet::Lines& lines, FeatureKeys& keys) {
       });
     }
     if (keys.ids.size() > limits::lattice_cells) {
-      throw Error(concat("a sentence may have at most ", limits::lattice_cells, " features"));
+      throw Error(fmt::format("a sentence may have at most {} features", limits::lattice_cells));
     }
     keys.ends.push_back(static_cast<std::uint32_t>(keys.ids.size()));
   }

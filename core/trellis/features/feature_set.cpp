@@ -1,6 +1,7 @@
 #include <trellis/features/feature_set.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -34,8 +35,8 @@ FeatureSet::Read FeatureSet::resolve(const Cell& cell, const TemplateLine& line)
   if (cell.kind == Cell::Kind::list) {
     read.source = std::ranges::find(lists, cell.list, &WordList::name) - lists.begin();
     if (read.source == lists.size()) {
-      throw Error(where, concat("there is no word list ", quote(cell.list),
-                                "; give it with --word-list ", "NAME=FILE"));
+      throw Error(where, fmt::format("there is no word list {}; give it with --word-list NAME=FILE",
+                                     quote(cell.list)));
     }
   } else if (cell.kind == Cell::Kind::text) {
     if (clusters.empty() && cell.reads_clusters()) {

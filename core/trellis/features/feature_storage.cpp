@@ -1,5 +1,6 @@
 #include <trellis/features/feature_storage.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
 #include <utility>
@@ -9,7 +10,7 @@ namespace trellis {
 Settings save_feature_set(const FeatureSet& features, ArchiveWriter& archive) {
   StringList names;
   for (const WordList& list : features.lists) {
-    const std::string prefix = concat("lists.", names.size());
+    const std::string prefix = fmt::format("lists.{}", names.size());
     archive.put_keys(prefix + ".keys", list.prefixes);
     archive.put_integers(prefix + ".is_entry", list.is_entry);
     names.push_back(list.name);
@@ -30,7 +31,7 @@ std::shared_ptr<const FeatureSet> load_feature_set(const ArchiveReader& archive,
       archive.has("lists.names") ? archive.get_strings("lists.names") : StringList();
   if (names.size() > limits::template_lines) throw Error("it has too many word lists");
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const std::string prefix = concat("lists.", index);
+    const std::string prefix = fmt::format("lists.{}", index);
     WordList list{.name = std::string(names[index]),
                   .prefixes = archive.get_keys(prefix + ".keys")};
     list.is_entry = archive.get_integers(prefix + ".is_entry", list.prefixes.size(), 2);

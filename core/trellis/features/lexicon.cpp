@@ -1,6 +1,7 @@
 #include <trellis/features/lexicon.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/lines.hpp>
 #include <trellis/text/fold.hpp>
@@ -18,7 +19,7 @@ constexpr std::size_t longest_entry = 32;  // Words. It keeps matching linear.
 WordList WordList::parse(std::string name, std::string_view text, std::string_view file,
                          Tokenizer tokenizer) {
   if (name.empty() || name.find_first_of("%[],| \t\r\n") != std::string::npos) {
-    throw Error(concat("a word list's name must be one plain word, not ", quote(name)));
+    throw Error(fmt::format("a word list's name must be one plain word, not {}", quote(name)));
   }
   WordList list{.name = std::move(name)};
   Segmentation words;
@@ -27,8 +28,10 @@ WordList WordList::parse(std::string name, std::string_view text, std::string_vi
   for_each_text_line(text, file, [&](std::string_view line, Location where) {
     segment(line, {tokenizer, SentenceRule::lines}, words);
     if (words.tokens.size() > longest_entry) {
-      throw Error(where, concat("an entry may have at most ", longest_entry,
-                                " words; put each entry on a line of its own"));
+      throw Error(
+          where,
+          fmt::format("an entry may have at most {} words; put each entry on a line of its own",
+                      longest_entry));
     }
     std::uint64_t key = 0;
     for (const Range& word : words.tokens) {

@@ -1,5 +1,7 @@
 #include <trellis/features/presets.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <string_view>
 
 namespace trellis {
@@ -61,11 +63,11 @@ std::string_view word_lines(Preset preset) {
 
 std::string preset_text(Preset preset, const PresetInputs& inputs) {
   std::string text;
-  if (preset != Preset::none && inputs.words) text += concat("Ubias\n", word_lines(preset));
+  if (preset != Preset::none && inputs.words) text += fmt::format("Ubias\n{}", word_lines(preset));
   if (inputs.clusters) text += cluster_lines;
   for (const std::string& list : inputs.word_lists) {
-    text += concat("U", list, ":%list[0,", list, "]\n");
-    text += concat("U", list, "-shape:%list[0,", list, "]/%x[0,0|shape]\n");
+    text += fmt::format("U{}:%list[0,{}]\n", list, list);
+    text += fmt::format("U{}-shape:%list[0,{}]/%x[0,0|shape]\n", list, list);
   }
   if (inputs.attributes && preset != Preset::none) {
     text += "# The features that come with each token.\nU:%attributes[0]\n";

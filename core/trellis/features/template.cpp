@@ -1,6 +1,7 @@
 #include <trellis/features/template.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/lines.hpp>
@@ -30,8 +31,8 @@ int parse_integer(std::string_view text, std::string_view what, int least, int g
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || value < least ||
       value > greatest) {
-    throw Error(
-        concat(what, " must be a number from ", least, " to ", greatest, ", not ", quote(text)));
+    throw Error(fmt::format("{} must be a number from {} to {}, not {}", what, least, greatest,
+                            quote(text)));
   }
   return value;
 }
@@ -43,7 +44,7 @@ Transform parse_transform(std::string_view text) {
     transform.length =
         parse_integer(text.substr(digits), "the length in prefix3 or suffix3", 1, 100);
   } else if (digits < text.size()) {
-    throw Error(concat("the transform ", quote(text), " takes no length"));
+    throw Error(fmt::format("the transform {} takes no length", quote(text)));
   }
   return transform;
 }
@@ -52,8 +53,9 @@ Transform parse_transform(std::string_view text) {
 Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_column) {
   const auto found = std::ranges::find(macro_names, macro);
   if (found == macro_names.end()) {
-    throw Error(concat("unknown macro ", quote(concat('%', macro)),
-                       "; there are %x, %list, %value and %attributes, in lower case"));
+    throw Error(
+        fmt::format("unknown macro {}; there are %x, %list, %value and %attributes, in lower case",
+                    quote(fmt::format("%{}", macro))));
   }
   Cell cell{static_cast<Cell::Kind>(found - macro_names.begin())};
   cell.row = parse_integer(take_until(arguments, ','), "the row", -limits::template_reach,
@@ -75,7 +77,8 @@ Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_co
       cell.transforms.push_back(parse_transform(take_until(arguments, '|')));
     }
   }
-  if (!arguments.empty()) throw Error(concat('%', macro, " has no use for ", quote(arguments)));
+  if (!arguments.empty())
+    throw Error(fmt::format("%{} has no use for {}", macro, quote(arguments)));
   return cell;
 }
 
@@ -92,7 +95,7 @@ TemplateLine parse_cells(std::string_view text, int& last_column) {
     const std::size_t close = text.find(']', open);
     if (close == std::string_view::npos) throw Error("a [ is never closed");
     if (line.cells.size() == limits::template_cells) {
-      throw Error(concat("a line may read at most ", limits::template_cells, " cells"));
+      throw Error(fmt::format("a line may read at most {} cells", limits::template_cells));
     }
     line.cells.push_back(parse_cell(trim_blanks(text.substr(1, open - 1)),
                                     text.substr(open + 1, close - open - 1), last_column));
@@ -115,11 +118,11 @@ void add_expanded(const TemplateLine& line, int last_column, std::vector<Templat
   const bool has_number = at < line.cells.size();
   const int count = has_number ? std::max(1, last_column + 1 - line.cells[at].column) : 1;
   if (lines.size() + count > limits::template_lines) {
-    throw Error(concat("a template may have at most ", limits::template_lines, " lines"));
+    throw Error(fmt::format("a template may have at most {} lines", limits::template_lines));
   }
   for (int step = 0; step < count; ++step) {
     TemplateLine& added = lines.emplace_back(line);
-    if (has_number) added.literals[at] += concat("column", added.cells[at].column += step);
+    if (has_number) added.literals[at] += fmt::format("column{}", added.cells[at].column += step);
     for (const std::string& literal : added.literals) {
       added.seed = hash_combine(added.seed, hash_bytes(literal));
     }
@@ -129,11 +132,12 @@ void add_expanded(const TemplateLine& line, int last_column, std::vector<Templat
 void add_template_line(std::string_view text, std::size_t number, Template& result) {
   constexpr std::size_t longest = 1000;
   if (text[0] == '#') return;
-  if (text.size() > longest) throw Error(concat("a line may have at most ", longest, " bytes"));
+  if (text.size() > longest) throw Error(fmt::format("a line may have at most {} bytes", longest));
   if (text[0] != 'U' && text[0] != 'B') {
-    throw Error(concat(quote(text),
-                       " is of no known kind: a line begins with a capital U (a "
-                       "feature of one label), a capital B (of two) or # (a comment)"));
+    throw Error(
+        fmt::format("{} is of no known kind: a line begins with a capital U (a feature of one "
+                    "label), a capital B (of two) or # (a comment)",
+                    quote(text)));
   }
   int last_column = 0;
   TemplateLine line = parse_cells(text, last_column);

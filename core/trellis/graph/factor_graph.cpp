@@ -1,5 +1,7 @@
 #include <trellis/graph/factor_graph.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -31,7 +33,7 @@ int FactorGraph::add_grouping(std::vector<int> class_of) {
 int FactorGraph::add_table(int rows, int columns, std::vector<float> scores) {
   check_graph_scores(scores);
   if (rows < 1 || std::ssize(scores) != std::ptrdiff_t{rows} * columns) {
-    throw Error(concat("a table of ", rows, " by ", columns, " has ", scores.size(), " scores"));
+    throw Error(fmt::format("a table of {} by {} has {} scores", rows, columns, scores.size()));
   }
   const bool forbids = std::ranges::count(scores, minus_infinity) > 0;
   tables_.push_back({rows, columns, std::move(scores), forbids});
@@ -50,8 +52,9 @@ void FactorGraph::check_view(View view, int classes) const {
                         : std::ssize(groupings_[view.grouping]) == size &&
                               std::ranges::all_of(groupings_[view.grouping], is_class);
   if (fits) return;
-  throw Error(concat("the ", size, " values of variable ", view.variable, " do not fall into the ",
-                     classes, " classes of its factor"));
+  throw Error(
+      fmt::format("the {} values of variable {} do not fall into the {} classes of its factor",
+                  size, view.variable, classes));
 }
 
 void FactorGraph::add_port(View view, int classes) {

@@ -3,6 +3,7 @@
 #include <trellis/graph/highs.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 
 #ifdef TRELLIS_HIGHS_LIBRARY
 
@@ -23,15 +24,17 @@ void* open_highs_library() {
   for (const char* candidate : {path, name.c_str()}) {
     if (void* library = dlopen(candidate, RTLD_NOW | RTLD_LOCAL)) return library;
   }
-  throw Error(concat("the decoder ilp needs HiGHS, which could not be loaded (", dlerror(),
-                     "); install it where the system finds libraries, or use the decoder dual"));
+  throw Error(
+      fmt::format("the decoder ilp needs HiGHS, which could not be loaded ({}); install it where "
+                  "the system finds libraries, or use the decoder dual",
+                  dlerror()));
 }
 
 struct HighsApi {
   template <typename Function>
   Function* find(const char* name) const {
     if (void* address = dlsym(library, name)) return reinterpret_cast<Function*>(address);
-    throw Error(concat("this HiGHS has no ", name, "; install version 1.15 or later"));
+    throw Error(fmt::format("this HiGHS has no {}; install version 1.15 or later", name));
   }
 
   void* library = open_highs_library();
@@ -80,11 +83,13 @@ std::optional<std::vector<double>> run_highs(const IntegerProgram& program, bool
     return std::nullopt;
   }
   if (status == kHighsModelStatusTimeLimit) {
-    throw Error(concat("the decoder ilp passed its limit of ", program.seconds,
-                       " seconds on one problem; use the decoder dual, or fewer rules"));
+    throw Error(
+        fmt::format("the decoder ilp passed its limit of {} seconds on one problem; use the "
+                    "decoder dual, or fewer rules",
+                    program.seconds));
   }
   if (status != kHighsModelStatusOptimal) {
-    throw Error(concat("HiGHS stopped with model status ", status, "; use the decoder dual"));
+    throw Error(fmt::format("HiGHS stopped with model status {}; use the decoder dual", status));
   }
   api.solution(highs.get(), columns.data(), nullptr, nullptr, nullptr);
   return columns;

@@ -9,6 +9,7 @@
 // Once the values are whole numbers the cells must be, so only the values are branched on.
 #include <trellis/graph/ilp.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/graph/feasible_search.hpp>
 #include <trellis/graph/highs.hpp>
 
@@ -54,8 +55,10 @@ class ProgramWriter {
   int add_column(double gain, double ceiling, bool is_integer) {
     if (gain == minus_infinity) return no_column;
     if (program_.gains.size() == limits::ilp_columns) {
-      throw Error(concat("the decoder ilp takes at most ", limits::ilp_columns,
-                         " unknowns, about tokens times labels squared; use the decoder dual"));
+      throw Error(
+          fmt::format("the decoder ilp takes at most {} unknowns, about tokens times labels "
+                      "squared; use the decoder dual",
+                      limits::ilp_columns));
     }
     program_.gains.push_back(gain);
     program_.ceilings.push_back(ceiling);

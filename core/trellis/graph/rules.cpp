@@ -1,5 +1,6 @@
 #include <trellis/graph/rules.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/text/fold.hpp>
@@ -52,8 +53,8 @@ std::string countable_names(const LabelSet& labels) {
 void read_count(std::string_view rest, const LabelSet& labels, Rule& rule) {
   const std::optional<std::size_t> bound = parse_index(take_rule_field(rest));
   if (!bound || *bound > limits::rule_count || rest.empty()) {
-    throw Error(concat("it needs a number up to ", limits::rule_count, " and what to count, as in ",
-                       rule_kind_names[rule.kind], ":1:VERB"));
+    throw Error(fmt::format("it needs a number up to {} and what to count, as in {}:1:VERB",
+                            limits::rule_count, rule_kind_names[rule.kind]));
   }
   rule.bound = static_cast<int>(*bound);
   rule.counts_label.resize(labels.size());
@@ -63,8 +64,8 @@ void read_count(std::string_view rest, const LabelSet& labels, Rule& rule) {
   split_cells(rest, ',', names);
   for (const std::string_view name : names) {
     if (mark_counted(name, labels, rule)) continue;
-    throw Error(concat("the model has no span type or label ", quote(name), "; choose ",
-                       countable_names(labels)));
+    throw Error(fmt::format("the model has no span type or label {}; choose {}", quote(name),
+                            countable_names(labels)));
   }
 }
 
@@ -75,8 +76,8 @@ Rule read_rule(std::string_view text, const LabelSet& labels) {
       mark == std::string_view::npos ? std::nullopt : parse_number(text.substr(mark + 1));
   if (penalty) {
     if (*penalty <= 0 || *penalty > limits::rule_penalty) {
-      throw Error(concat("a penalty is above 0 and at most ", limits::rule_penalty,
-                         "; leave it out for a hard rule"));
+      throw Error(fmt::format("a penalty is above 0 and at most {}; leave it out for a hard rule",
+                              limits::rule_penalty));
     }
     rule.penalty = *penalty;
     text = text.substr(0, mark);
@@ -114,7 +115,7 @@ Rule Rule::parse(std::string_view text, const LabelSet& labels) {
   try {
     return read_rule(text, labels);
   } catch (const Error& error) {
-    throw Error(concat("in the rule ", quote(text), ": ", error.what()));
+    throw Error(fmt::format("in the rule {}: {}", quote(text), error.what()));
   }
 }
 

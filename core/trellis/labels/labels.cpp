@@ -3,6 +3,7 @@
 // *opens* one. That alone is the lenient reading, conlleval's. The schemes differ only in which
 // labels may open a span and which may close it, and those two rules give the decoder's
 // constraints, the list of illegal steps, and the strict reading, which is seqeval's.
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/labels/labels.hpp>
 
@@ -57,8 +58,10 @@ LabelSet::LabelSet(Scheme scheme) : scheme_(scheme) {}
 int LabelSet::add(std::string_view name) {
   if (const int known = find(name); known != missing) return known;
   if (size() == limits::labels) {
-    throw Error(concat("more than ", limits::labels, " different labels, such as ", quote(name),
-                       "; if that is not a label, choose the right column with --label-column"));
+    throw Error(
+        fmt::format("more than {} different labels, such as {}; if that is not a label, choose the "
+                    "right column with --label-column",
+                    limits::labels, quote(name)));
   }
   Label label{std::string(name)};
   std::optional<LabelParts> parts = scheme_ == Scheme::none ? LabelParts{} : split_label(name);
@@ -189,8 +192,9 @@ void LabelSet::spell_spans(std::span<const Span> spans, std::span<const std::str
         role = touches && token == span.begin ? SpanRole::begin : SpanRole::inside;
       }
       const char prefix = prefixes_of(scheme_)[static_cast<std::size_t>(role)];
-      path[token] =
-          add(scheme_ == Scheme::none ? type : concat(prefix, type.empty() ? "" : "-", type));
+      path[token] = add(scheme_ == Scheme::none
+                            ? type
+                            : fmt::format("{}{}{}", prefix, type.empty() ? "" : "-", type));
     }
     previous = &span;
   }

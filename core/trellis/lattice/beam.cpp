@@ -6,6 +6,7 @@
 // a candidate, so that the search cannot run into a dead end before a pin.
 #include <trellis/lattice/beam.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
 #include <algorithm>
@@ -42,7 +43,7 @@ void Reachability::compute(const Lattice& lattice) {
 
 Beam::Beam(int width, int extra) : width_(width), extra_(std::clamp(extra, 0, limits::beam_width)) {
   if (width < 1 || width > limits::beam_width) {
-    throw Error(concat("the beam's width must be from 1 to ", limits::beam_width));
+    throw Error(fmt::format("the beam's width must be from 1 to {}", limits::beam_width));
   }
 }
 

@@ -1,5 +1,6 @@
 #include <trellis/lattice/lattice.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
 #include <algorithm>
@@ -21,15 +22,16 @@ void repeat_first_row(Floats& values, std::size_t width, std::size_t rows) {
 
 void check_lattice_size(int tokens, std::size_t per_token, std::string_view what) {
   if (static_cast<std::uint64_t>(tokens) * per_token > limits::lattice_cells) {
-    throw Error(concat("a sentence of ", tokens, " tokens with ", per_token, ' ', what,
-                       " is past the limit of ", limits::lattice_cells,
-                       " cells; split it into shorter sentences"));
+    throw Error(
+        fmt::format("a sentence of {} tokens with {} {} is past the limit of {} cells; split it "
+                    "into shorter sentences",
+                    tokens, per_token, what, limits::lattice_cells));
   }
 }
 
 void Lattice::reset(int tokens, int labels, float padding) {
   if (labels < 1 || labels > limits::labels || tokens < 0) {
-    throw Error(concat("a lattice needs from 1 to ", limits::labels, " labels"));
+    throw Error(fmt::format("a lattice needs from 1 to {} labels", limits::labels));
   }
   check_lattice_size(tokens, labels, "labels");
   tokens_ = tokens;

@@ -6,6 +6,7 @@
 // time is O(n T L), whatever the ties, and only the n best offers are kept.
 #include <trellis/lattice/nbest.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/lattice/viterbi.hpp>
 
@@ -48,7 +49,7 @@ void offer_detours(const Lattice& lattice, const Viterbi& viterbi, const Path& p
 
 std::vector<Path> best_paths(const Lattice& lattice, int count) {
   if (count < 1 || count > limits::nbest) {
-    throw Error(concat("the number of best paths must be from 1 to ", limits::nbest));
+    throw Error(fmt::format("the number of best paths must be from 1 to {}", limits::nbest));
   }
   check_lattice_size(lattice.tokens(), count, "best paths");
   Viterbi viterbi;

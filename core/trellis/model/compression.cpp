@@ -1,5 +1,6 @@
 #include <trellis/model/compression.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include <cmath>
@@ -22,7 +23,7 @@ Model compress_to_size(const Model& model, std::size_t bytes) {
   float too_large = 1.0F / 256;
   float fits = 16;
   if (const std::size_t least = size_at(fits); least > bytes) {
-    throw Error(concat("this model cannot be made smaller than about ", least, " bytes"));
+    throw Error(fmt::format("this model cannot be made smaller than about {} bytes", least));
   }
   for (int halving = 0; halving < 10; ++halving) {
     const float middle = std::sqrt(too_large * fits);

@@ -1,5 +1,6 @@
 #include <trellis/model/explanation.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/lattice/viterbi.hpp>
 
 #include <algorithm>
@@ -40,7 +41,7 @@ Path best_rival(Lattice lattice, int token, int label, std::optional<int> rival)
 Explanation explain(Tagger& tagger, const Sentence& sentence, int token, std::optional<int> rival,
                     const ScoreOptions& options) {
   if (token < 0 || std::cmp_greater_equal(token, sentence.size())) {
-    throw Error(concat("there is no token ", token, " in a sentence of ", sentence.size()));
+    throw Error(fmt::format("there is no token {} in a sentence of {}", token, sentence.size()));
   }
   const Tagging best = tagger.tag(sentence, {.scoring = options});
   Explanation result{.token = token, .path = best.labels, .score = best.score};

@@ -1,5 +1,6 @@
 #include <trellis/model/model_file.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/features/feature_storage.hpp>
 #include <trellis/storage/json.hpp>
@@ -56,9 +57,9 @@ nlohmann::json open_description(const ArchiveReader& archive, bool of_parser) {
   if (metadata == archive.file().metadata.end()) throw Error("it has no description");
   nlohmann::json json = parse_shallow_json(metadata->second);
   if (const int version = read_model_count(json.at("version")); version > format_version) {
-    throw OtherFormat(concat("this model has format version ", version,
-                             ", and this Trellis reads up to ", format_version,
-                             "; upgrade Trellis"));
+    throw OtherFormat(fmt::format(
+        "this model has format version {}, and this Trellis reads up to {}; upgrade Trellis",
+        version, format_version));
   }
   if ((json.at("task").get<std::string>() == parser_task) != of_parser) {
     throw OtherFormat(of_parser ? "this is a tagger, not a parser; use it with `trellis tag`"
@@ -129,14 +130,15 @@ ParserModel read_parser(std::string_view bytes) {
 template <typename Read>
 auto explain_failure(std::string_view name, const Read& read) {
   const auto damaged = [name](std::string_view cause) {
-    return Error({name}, concat("this is not a Trellis model, or it is damaged: ", cause,
-                                ". Copy it again, or make one with `trellis train`"));
+    return Error({name}, fmt::format("this is not a Trellis model, or it is damaged: {}. Copy it "
+                                     "again, or make one with `trellis train`",
+                                     cause));
   };
   try {
     return read();
   } catch (const NotInCatalog& error) {
     throw NotInCatalog({name},
-                       concat("this model needs a newer or fuller Trellis: ", error.what()));
+                       fmt::format("this model needs a newer or fuller Trellis: {}", error.what()));
   } catch (const OtherFormat& error) {
     throw Error({name}, error.what());
   } catch (const Error& error) {

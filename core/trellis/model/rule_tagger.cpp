@@ -2,6 +2,7 @@
 // the best, and the solver is given only the groups of linked sentences in which one is broken.
 #include <trellis/model/rule_tagger.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/graph/disjoint_sets.hpp>
@@ -31,13 +32,14 @@ bool needs_rule_tagger(const TagOptions& options, std::span<const std::string> r
 
 RuleTagger::RuleTagger(Tagger& tagger, TagOptions options, std::span<const std::string> rules)
     : tagger_(tagger), options_(std::move(options)) {
-  if (rules.size() > limits::rules) throw Error(concat("give at most ", limits::rules, " rules"));
+  if (rules.size() > limits::rules)
+    throw Error(fmt::format("give at most {} rules", limits::rules));
   for (const std::string& text : rules) rules_.push_back(Rule::parse(text, tagger.model().labels));
   const std::optional<Solver> solver = find_solver(options_.decoder.name);
   if (!solver) {
-    throw Error(concat("the decoder ", quote(options_.decoder.name), " cannot honour ",
-                       rules.empty() ? "rules" : "the rule " + quote(rules[0]), "; choose ",
-                       solver_names.list()));
+    throw Error(
+        fmt::format("the decoder {} cannot honour {}; choose {}", quote(options_.decoder.name),
+                    rules.empty() ? "rules" : "the rule " + quote(rules[0]), solver_names.list()));
   }
   require_solver(*solver);
   report_.solver = *solver;
@@ -49,9 +51,9 @@ bool RuleTagger::needs_documents() const {
 
 void RuleTagger::check_document_size(std::size_t tokens, Location where) {
   if (tokens <= limits::document_tokens) return;
-  throw Error(where, concat("under rules a document may have at most ", limits::document_tokens,
-                            " tokens; cut this one into files, or begin each document with "
-                            "-DOCSTART- or # newdoc"));
+  throw Error(where, fmt::format("under rules a document may have at most {} tokens; cut this one "
+                                 "into files, or begin each document with -DOCSTART- or # newdoc",
+                                 limits::document_tokens));
 }
 
 const Lattice& RuleTagger::score(int sentence) {
@@ -82,8 +84,10 @@ RuleGraph RuleTagger::graph_of(const Problem& problem) {
   for (const int sentence : problem.sentences) {
     graph.add_sentence(sentence, score(sentence));
     if (graph.graph().value_count() <= limits::graph_values) continue;
-    throw Error(concat("the sentences that are decoded together from here on have more than ",
-                       limits::graph_values, " tokens times labels; use shorter documents"));
+    throw Error(
+        fmt::format("the sentences that are decoded together from here on have more than {} tokens "
+                    "times labels; use shorter documents",
+                    limits::graph_values));
   }
   for (const RuleFactor& factor : problem.factors) graph.add_factor(factor);
   return graph;
@@ -104,15 +108,18 @@ void RuleTagger::refuse(const Problem& problem, bool is_proved) {
     } catch (const NoAssignment&) {
       refuse(alone, true);
     }
-    names += concat(names.empty() ? "" : " and ", quote(rules_[rule].text));
+    names += fmt::format("{}{}", names.empty() ? "" : " and ", quote(rules_[rule].text));
   }
-  names = concat(suspects.size() > 1 ? "the rules " : "the rule ", names);
+  names = fmt::format("{}{}", suspects.size() > 1 ? "the rules " : "the rule ", names);
   if (is_proved) {
-    throw Error(concat(names, " cannot be met", suspects.size() > 1 ? " together" : "",
-                       " here; a rule with a penalty, such as @5 after it, may be broken"));
+    throw Error(fmt::format(
+        "{} cannot be met{} here; a rule with a penalty, such as @5 after it, may be broken", names,
+        suspects.size() > 1 ? " together" : ""));
   }
-  throw Error(concat("the decoder ", solver_names[report_.solver], " found no labels that meet ",
-                     names, " here; use the decoder ilp, or add a penalty such as @5"));
+  throw Error(
+      fmt::format("the decoder {} found no labels that meet {} here; use the decoder ilp, or add a "
+                  "penalty such as @5",
+                  solver_names[report_.solver], names));
 }
 
 GraphSolution RuleTagger::solve_problem(const Problem& problem, std::span<Path> paths) {

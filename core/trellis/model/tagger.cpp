@@ -1,5 +1,6 @@
 #include <trellis/model/tagger.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/lattice/nbest.hpp>
 #include <trellis/lattice/viterbi.hpp>
@@ -30,8 +31,8 @@ std::string describe_pins(const Sentence& sentence, const LabelSet& labels,
                           const std::vector<Pin>& pins) {
   std::string text;
   for (const Pin& pin : pins) {
-    text += concat(text.empty() ? "" : ", ", labels.name(pin.label), " on token ", pin.token, ' ',
-                   quote(sentence.words()[pin.token]));
+    text += fmt::format("{}{} on token {} {}", text.empty() ? "" : ", ", labels.name(pin.label),
+                        pin.token, quote(sentence.words()[pin.token]));
   }
   return text;
 }
@@ -54,8 +55,8 @@ void Tagger::build(const Sentence& sentence, const ScoreOptions& options, bool s
   for (const Pin& pin : options.pins) {
     if (pin.token < 0 || pin.token >= lattice_.tokens() || pin.label < 0 ||
         pin.label >= lattice_.labels()) {
-      throw Error(concat("cannot pin label ", pin.label, " on token ", pin.token, ": there are ",
-                         lattice_.labels(), " labels and ", lattice_.tokens(), " tokens"));
+      throw Error(fmt::format("cannot pin label {} on token {}: there are {} labels and {} tokens",
+                              pin.label, pin.token, lattice_.labels(), lattice_.tokens()));
     }
     lattice_.pin(pin.token, pin.label);
   }
@@ -75,14 +76,14 @@ bool Tagger::has_path() {
 
 const Lattice& Tagger::score(const Sentence& sentence, const ScoreOptions& options) {
   if (sentence.size() > limits::sentence_tokens) {
-    throw Error(concat("a sentence may have at most ", limits::sentence_tokens, " tokens"));
+    throw Error(fmt::format("a sentence may have at most {} tokens", limits::sentence_tokens));
   }
   build(sentence, options, false);
   if (may_be_impossible_ && !has_path()) build(sentence, options, true);
   if (!options.pins.empty() && !has_path()) {
-    throw Error(concat("no legal label sequence has ",
-                       describe_pins(sentence, model_->labels, options.pins),
-                       "; remove a pin, or switch the constraints off"));
+    throw Error(
+        fmt::format("no legal label sequence has {}; remove a pin, or switch the constraints off",
+                    describe_pins(sentence, model_->labels, options.pins)));
   }
   return lattice_;
 }
@@ -152,8 +153,10 @@ void Tagger::add_confidences(Tagging& result) {
 
 double Tagger::log_likelihood(const Sentence& sentence) {
   if (model_->normalization != Normalization::joint) {
-    throw Error(concat("only an HMM gives the likelihood of a sentence; this model is of the kind ",
-                       quote(model_->kind), ", which takes the words as given"));
+    throw Error(
+        fmt::format("only an HMM gives the likelihood of a sentence; this model is of the kind {}, "
+                    "which takes the words as given",
+                    quote(model_->kind)));
   }
   score(sentence, {.constraints = false});
   return is_impossible_ ? minus_infinity : marginals().log_partition();

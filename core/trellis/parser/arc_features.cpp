@@ -2,6 +2,7 @@
 // ends, the tags around each end, and the tags between them, all with the arc's direction.
 #include <trellis/parser/arc_features.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/sentence_error.hpp>
@@ -49,8 +50,9 @@ int distance_column(int head, int dependent) {
 
 void ArcFeatures::read(const Sentence& sentence) {
   if (sentence.size() > limits::parsed_tokens) {
-    throw Error(concat("the parser takes sentences of at most ", limits::parsed_tokens,
-                       " words; put a blank line between sentences"));
+    throw Error(fmt::format(
+        "the parser takes sentences of at most {} words; put a blank line between sentences",
+        limits::parsed_tokens));
   }
   atoms_ = {{1, 1, 1, 1}, {2, 2, 2, 2}};
   for (std::size_t token = 0; token < sentence.size(); ++token) {

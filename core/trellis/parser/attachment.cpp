@@ -1,5 +1,6 @@
 #include <trellis/parser/attachment.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/eval/scores.hpp>
 #include <trellis/text/text_table.hpp>
@@ -34,15 +35,16 @@ Attachment evaluate_parser(const ParserModel& model, const Corpus& gold) {
 }
 
 std::string attachment_text(const Attachment& attachment) {
-  return concat(percent(attachment.unlabelled()), "% unlabelled and ",
-                percent(attachment.labelled()), "% labelled attachment, on ",
-                counted(attachment.tokens, "word"), '\n');
+  return fmt::format("{}% unlabelled and {}% labelled attachment, on {}\n",
+                     percent(attachment.unlabelled()), percent(attachment.labelled()),
+                     counted(attachment.tokens, "word"));
 }
 
 std::string attachment_json(const Attachment& attachment) {
-  return concat(R"({"sentences":)", attachment.sentences, R"(,"tokens":)", attachment.tokens,
-                R"(,"uas":)", fixed_point(attachment.unlabelled(), 6), R"(,"las":)",
-                fixed_point(attachment.labelled(), 6), "}\n");
+  return fmt::format("{{\"sentences\":{},\"tokens\":{},\"uas\":{},\"las\":{}}}\n",
+                     attachment.sentences, attachment.tokens,
+                     fixed_point(attachment.unlabelled(), 6),
+                     fixed_point(attachment.labelled(), 6));
 }
 
 }  // namespace trellis

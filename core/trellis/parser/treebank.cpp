@@ -1,5 +1,6 @@
 #include <trellis/parser/treebank.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/corpus/formats/conllu.hpp>
 #include <trellis/corpus/sentence_error.hpp>
@@ -38,8 +39,8 @@ Tree read_tree(const Sentence& sentence) {
     const std::optional<std::size_t> head = parse_index(cells[conllu::head]);
     if (!head || *head > sentence.size()) {
       throw TokenError(
-          token, concat("the head is ", quote(cells[conllu::head]),
-                        "; it must be 0 for the root, or a word's id up to ", sentence.size()));
+          token, fmt::format("the head is {}; it must be 0 for the root, or a word's id up to {}",
+                             quote(cells[conllu::head]), sentence.size()));
     }
     tree.heads.push_back(static_cast<int>(*head));
     tree.relations.push_back(cells[conllu::deprel].empty() ? "_" : cells[conllu::deprel]);

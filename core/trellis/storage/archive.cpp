@@ -1,5 +1,6 @@
 #include <trellis/storage/archive.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 
@@ -28,7 +29,7 @@ constexpr DataType data_type_of() {
 
 void expect_tensor(bool holds, std::string_view name) {
   if (!holds) {
-    throw Error(concat("the tensor ", quote(name), " does not fit the rest of the model"));
+    throw Error(fmt::format("the tensor {} does not fit the rest of the model", quote(name)));
   }
 }
 
@@ -56,7 +57,8 @@ void seal(std::string& bytes) {
 
 const std::string& setting(const Settings& settings, std::string_view key) {
   const auto found = settings.find(key);
-  if (found == settings.end()) throw Error(concat("an encoder lacks its setting ", quote(key)));
+  if (found == settings.end())
+    throw Error(fmt::format("an encoder lacks its setting {}", quote(key)));
   return found->second;
 }
 

@@ -1,5 +1,6 @@
 #include <trellis/storage/safetensors.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/storage/json.hpp>
 
@@ -26,7 +27,7 @@ std::vector<std::uint64_t> parse_counts(const nlohmann::json& list) {
 
 Tensor parse_tensor(const std::string& name, const nlohmann::json& entry, std::string_view data) {
   const std::vector<std::uint64_t> offsets = parse_counts(entry.at("data_offsets"));
-  if (offsets.size() != 2) throw Error(concat("the tensor ", quote(name), " needs two offsets"));
+  if (offsets.size() != 2) throw Error(fmt::format("the tensor {} needs two offsets", quote(name)));
   const std::uint64_t begin = offsets[0], end = offsets[1];
   if (begin > end || end > data.size()) throw Error("it is cut short");
   Tensor tensor{.type = data_type_names.parse(entry.at("dtype").get<std::string>()),
@@ -37,7 +38,7 @@ Tensor parse_tensor(const std::string& name, const nlohmann::json& entry, std::s
     tensor.shape.push_back(extent);
   }
   if (bytes != static_cast<double>(end - begin)) {
-    throw Error(concat("the tensor ", quote(name), " is not as long as its shape says"));
+    throw Error(fmt::format("the tensor {} is not as long as its shape says", quote(name)));
   }
   return tensor;
 }
@@ -74,8 +75,8 @@ Safetensors Safetensors::parse(std::string_view bytes) {
   std::memcpy(&length, bytes.data(), length_bytes);
   if (length > bytes.size() - length_bytes) throw Error("it is cut short");
   if (length > limits::model_header_bytes) {
-    throw Error(concat("its header is past the limit of ",
-                       limits::model_header_bytes / limits::mebibyte, " MiB"));
+    throw Error(fmt::format("its header is past the limit of {} MiB",
+                            limits::model_header_bytes / limits::mebibyte));
   }
   const std::string_view data = bytes.substr(length_bytes + length);
 
@@ -100,7 +101,7 @@ Safetensors Safetensors::parse(std::string_view bytes) {
 
 const Tensor& Safetensors::tensor(std::string_view name) const {
   const auto found = tensors.find(name);
-  if (found == tensors.end()) throw Error(concat("it has no tensor ", quote(name)));
+  if (found == tensors.end()) throw Error(fmt::format("it has no tensor {}", quote(name)));
   return found->second;
 }
 

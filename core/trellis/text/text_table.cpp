@@ -1,37 +1,26 @@
 #include <trellis/text/text_table.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/text/unicode.hpp>
 
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <utility>
 
 namespace trellis {
 
 std::string fixed_point(double value, int decimals) {
-  std::array<char, 400> digits{};  // The largest double has 309.
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
-                                       std::chars_format::fixed, decimals)
-                             .ptr};
+  return fmt::format("{:.{}f}", value, decimals);
 }
 
-std::string short_number(double value) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
-                                       std::chars_format::general, 6)
-                             .ptr};
-}
+std::string short_number(double value) { return fmt::format("{:g}", value); }
 
 std::string percent(double share) { return fixed_point(100 * share, 2); }
 
 std::string counted(std::size_t count, std::string_view noun) {
-  std::string digits = std::to_string(count);
-  for (std::size_t left = digits.size(); left > 3; left -= 3) digits.insert(left - 3, ",");
-  return concat(digits, ' ', noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 std::string printable(std::string_view text) {

@@ -1,5 +1,6 @@
 #include <trellis/train/assembly.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/encoders/recurrent/recurrent_plan.hpp>
 #include <trellis/encoders/recurrent/recurrent_start.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
@@ -37,20 +38,21 @@ Template template_for(const Corpus& corpus, const TrainOptions& options) {
       .clusters = options.clusters.has_value()};
   for (const auto& list : options.word_lists) inputs.word_lists.push_back(list.name);
   const Preset preset = options.preset.value_or(Preset::standard);
-  return Template::parse(preset_text(preset, inputs), concat("the preset ", preset_names[preset]));
+  return Template::parse(preset_text(preset, inputs),
+                         fmt::format("the preset {}", preset_names[preset]));
 }
 
 void check_template(const Template& written, const Corpus& corpus, ModelKind kind) {
   const auto refuse = [&](const TemplateLine* line, const std::string& cause) {
     if (line != nullptr) {
-      throw Error({written.name, line->number}, concat(quote(line->source), ' ', cause));
+      throw Error({written.name, line->number}, fmt::format("{} {}", quote(line->source), cause));
     }
   };
   const std::size_t columns = corpus.sentences[0].columns.size();
   refuse(written.line_reading_past(columns),
-         concat("reads a column that the corpus does not offer: it has ",
-                columns == 1 ? "only column 0" : concat("columns 0 to ", columns - 1),
-                ", and its label column cannot be read"));
+         fmt::format("reads a column that the corpus does not offer: it has {}, and its label "
+                     "column cannot be read",
+                     columns == 1 ? "only column 0" : fmt::format("columns 0 to {}", columns - 1)));
   if (corpus.sentences[0].attributes.empty()) {
     refuse(written.line_reading(Cell::Kind::attributes),
            "reads attributes, which only CRFsuite items have");
@@ -113,7 +115,7 @@ std::shared_ptr<const FeatureSet> make_feature_set(const Corpus& corpus,
   std::vector<WordList> lists;
   for (const auto& [name, file] : options.word_lists) {
     if (std::ranges::count(lists, name, &WordList::name) > 0) {
-      throw Error(concat("two word lists are named ", quote(name)));
+      throw Error(fmt::format("two word lists are named {}", quote(name)));
     }
     lists.push_back(WordList::parse(name, file.text, file.name, tokenizer));
   }

@@ -3,6 +3,7 @@
 // from: Baum-Welch the expected counts, and the perceptron gold's less its own guess's.
 #include <trellis/train/blackboard.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/lattice/marginals.hpp>
 #include <trellis/lattice/viterbi.hpp>
 
@@ -15,23 +16,23 @@ namespace {
 
 void check_board_row(const Blackboard::Row& row, int size, std::string_view what) {
   if (std::ssize(row) != size) {
-    throw Error(concat(what, " must have ", size, " numbers, not ", row.size()));
+    throw Error(fmt::format("{} must have {} numbers, not {}", what, size, row.size()));
   }
   // Far inside the range of a float, so that no sum along a path leaves it.
   constexpr double greatest = 1e20;
   for (const double score : row) {
     if (score == minus_infinity || std::abs(score) <= greatest) continue;
-    throw Error(concat(what, " has a number that is too large, or a negative probability"));
+    throw Error(fmt::format("{} has a number that is too large, or a negative probability", what));
   }
 }
 
 void check_board_table(const std::vector<Blackboard::Row>& table, int rows, int columns,
                        std::string_view what) {
   if (std::ssize(table) != rows) {
-    throw Error(concat(what, " must have a row for each of the ", rows, " labels"));
+    throw Error(fmt::format("{} must have a row for each of the {} labels", what, rows));
   }
   for (const Blackboard::Row& row : table) {
-    check_board_row(row, columns, concat("each row of ", what));
+    check_board_row(row, columns, fmt::format("each row of {}", what));
   }
 }
 
@@ -122,7 +123,7 @@ void Blackboard::reestimate(std::span<const std::vector<int>> sentences) {
 
 Path Blackboard::correct(std::span<const int> sentence, std::span<const int> gold) {
   if (gold.size() != sentence.size()) {
-    throw Error(concat("gold has ", gold.size(), " labels for ", sentence.size(), " tokens"));
+    throw Error(fmt::format("gold has {} labels for {} tokens", gold.size(), sentence.size()));
   }
   Lattice lattice;
   fill(sentence, lattice);

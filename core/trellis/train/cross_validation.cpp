@@ -1,5 +1,6 @@
 #include <trellis/train/cross_validation.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/text/text_table.hpp>
 #include <trellis/train/trainer.hpp>
@@ -14,7 +15,7 @@ std::vector<FoldScore> cross_validate(const Corpus& corpus, const TrainOptions& 
                                       const Notice& notice) {
   const std::size_t size = corpus.sentences.size();
   if (folds < 2 || std::cmp_greater(folds, size)) {
-    throw Error(concat("cannot make ", folds, " folds of ", counted(size, "sentence")));
+    throw Error(fmt::format("cannot make {} folds of {}", folds, counted(size, "sentence")));
   }
   std::vector<FoldScore> scores;
   for (int fold = 0; fold < folds; ++fold) {
@@ -38,7 +39,7 @@ std::string cross_validation_text(const std::vector<FoldScore>& scores) {
   table.add_row({"fold", "sentences", scores.at(0).is_f1 ? "F1" : "accuracy"});
   double mean = 0;
   for (const FoldScore& fold : scores) {
-    table.add_row({concat(fold.fold), concat(fold.sentences), percent(fold.score)});
+    table.add_row({fmt::to_string(fold.fold), fmt::to_string(fold.sentences), percent(fold.score)});
     mean += fold.score / count;
   }
   double variance = 0;

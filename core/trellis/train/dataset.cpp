@@ -1,5 +1,6 @@
 #include <trellis/train/dataset.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 
 #include <algorithm>
@@ -83,7 +84,7 @@ Dataset Dataset::of(Corpus& corpus, bool partial, const Notice& notice) {
   for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
     if (corpus.sentences[index].labels.size() != corpus.sentences[index].size()) {
       throw Error(corpus.locate(index, 0),
-                  concat("sentence ", index + 1, " does not have a label for each token"));
+                  fmt::format("sentence {} does not have a label for each token", index + 1));
     }
   }
   const auto ignore = partial ? is_partial_label : nullptr;

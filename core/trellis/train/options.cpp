@@ -1,5 +1,6 @@
 #include <trellis/train/options.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/text/text_table.hpp>
 
@@ -19,10 +20,11 @@ Number option_number(std::string_view text, Number least, Number greatest) {
     return value;
   }
   if constexpr (std::integral<Number>) {
-    throw Error(concat(quote(text), " is not a whole number from ", least, " to ", greatest));
+    throw Error(
+        fmt::format("{} is not a whole number from {} to {}", quote(text), least, greatest));
   } else {
-    throw Error(concat(quote(text), " is not a number from ", short_number(least), " to ",
-                       short_number(greatest)));
+    throw Error(fmt::format("{} is not a number from {} to {}", quote(text), short_number(least),
+                            short_number(greatest)));
   }
 }
 
@@ -118,12 +120,12 @@ std::span<const TrainOption> train_options() { return all_train_options; }
 void TrainOptions::set(std::string_view name, std::string_view value) {
   const auto option = std::ranges::find(all_train_options, name, &TrainOption::name);
   if (option == all_train_options.end()) {
-    throw Error(concat("unknown training option ", quote(name)));
+    throw Error(fmt::format("unknown training option {}", quote(name)));
   }
   try {
     option->set(*this, value);
   } catch (const Error& error) {
-    throw Error(concat("--", name, ": ", error.what()));
+    throw Error(fmt::format("--{}: {}", name, error.what()));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/base/names.hpp>
+#include <trellis/base/options.hpp>
 #include <trellis/features/presets.hpp>
 #include <trellis/model/model.hpp>
 #include <trellis/neural/layers/recurrent_layer.hpp>
@@ -31,12 +31,6 @@ inline constexpr Names<Schedule, 2> schedule_names{"schedule", {"constant", "lin
 enum class EncoderKind : std::uint8_t { features, lstm, gru, rnn, bert };
 inline constexpr Names<EncoderKind, 5> encoder_kind_names{
     "encoder", {"features", "lstm", "gru", "rnn", "bert"}};
-
-/// A small file that the caller has read.
-struct NamedText {
-  std::string name;  ///< For messages.
-  std::string text;
-};
 
 /// How to train. What is left unset takes the default that suits the rest; docs/training.md has
 /// them.

@@ -1,5 +1,6 @@
 #include <trellis/train/plan.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/encoders/recurrent/recurrent_plan.hpp>
 #include <trellis/encoders/transformer/fine_tuning.hpp>
 #include <trellis/text/text_table.hpp>
@@ -156,23 +157,23 @@ Plan make_plan(const TrainOptions& options, DataSummary data) {
 }
 
 std::string describe_plan(const TrainOptions& options, const Plan& plan) {
-  std::string text = concat("--model ", model_kind_names[options.model]);
+  std::string text = fmt::format("--model {}", model_kind_names[options.model]);
   const auto add_number = [&](std::string_view name, double value, bool is_shown) {
-    if (is_shown) text += concat(" --", name, ' ', short_number(value));
+    if (is_shown) text += fmt::format(" --{} {}", name, short_number(value));
   };
   const auto add_flag = [&](std::string_view name, bool is_set) {
-    if (is_set) text += concat(" --", name);
+    if (is_set) text += fmt::format(" --{}", name);
   };
   if (options.model != ModelKind::hmm) {
     if (options.encoder != EncoderKind::features) {
-      text +=
-          concat(" --encoder ", encoder_kind_names[options.encoder], describe_recurrent(options));
+      text += fmt::format(" --encoder {}{}", encoder_kind_names[options.encoder],
+                          describe_recurrent(options));
     }
-    if (options.preset) text += concat(" --features ", preset_names[*options.preset]);
-    text += concat(" --optimizer ", optimizer_names[plan.optimizer]);
+    if (options.preset) text += fmt::format(" --features {}", preset_names[*options.preset]);
+    text += fmt::format(" --optimizer {}", optimizer_names[plan.optimizer]);
     add_number("rate", plan.rate, plan.is_online());
     if (plan.schedule != Schedule::constant || options.schedule) {
-      text += concat(" --schedule ", schedule_names[plan.schedule]);
+      text += fmt::format(" --schedule {}", schedule_names[plan.schedule]);
     }
     add_number("batch", plan.batch, plan.is_online());
     add_number("margin", plan.margin, options.model != ModelKind::perceptron);
@@ -187,7 +188,7 @@ std::string describe_plan(const TrainOptions& options, const Plan& plan) {
   add_flag("partial", options.partial);
   add_flag("no-smoothing", !options.smoothing);
   add_flag("baum-welch", uses_baum_welch(options));
-  return concat(text, " --seed ", options.seed);
+  return fmt::format("{} --seed {}", text, options.seed);
 }
 
 }  // namespace trellis

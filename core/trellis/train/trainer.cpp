@@ -1,5 +1,6 @@
 #include <trellis/train/trainer.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/corpus/tokenizer_fit.hpp>
 #include <trellis/encoders/hmm/hmm_start.hpp>
@@ -108,8 +109,8 @@ void Trainer::end_pass(double loss) {
 Model Trainer::freeze() {
   Model frozen = outline_;
   frozen.encoders = learner_->freeze();
-  frozen.card.set("training", concat(describe_plan(options_, plan_), " --epochs ",
-                                     std::max<std::size_t>(1, passes_.size())));
+  frozen.card.set("training", fmt::format("{} --epochs {}", describe_plan(options_, plan_),
+                                          std::max<std::size_t>(1, passes_.size())));
   return frozen;
 }
 
@@ -125,7 +126,7 @@ std::string Trainer::fingerprint() const {
   if (options_.feature_template) {
     hash = hash_combine(hash, hash_bytes(options_.feature_template->text));
   }
-  return concat(hash_corpus(held_out_, hash_corpus(corpus_, hash)));
+  return fmt::to_string(hash_corpus(held_out_, hash_corpus(corpus_, hash)));
 }
 
 std::string Trainer::checkpoint() const {
@@ -167,7 +168,7 @@ void Trainer::resume(std::string_view bytes, std::string_view name) {
     best_pass_ = static_cast<int>(archive.get_integers("best_pass", 1, passes_.size() + 1)[0]);
     if (best_pass_ > 0) best_ = *load_model(archive.file().tensor("best_model").bytes, "");
   } catch (const Error& error) {
-    throw Error({name}, concat("cannot resume from this file: ", error.what()));
+    throw Error({name}, fmt::format("cannot resume from this file: {}", error.what()));
   }
 }
 
@@ -180,9 +181,8 @@ Model train(Corpus corpus, const TrainOptions& options, const Notice& notice) {
 
 Corpus take_sentences(Corpus& corpus, std::size_t begin, std::size_t end) {
   if (begin >= end || end > corpus.sentences.size() || end - begin == corpus.sentences.size()) {
-    throw Error(concat("cannot hold out that many of ",
-                       counted(corpus.sentences.size(), "sentence"),
-                       ", and still have some to train on"));
+    throw Error(fmt::format("cannot hold out that many of {}, and still have some to train on",
+                            counted(corpus.sentences.size(), "sentence")));
   }
   const auto first = corpus.sentences.begin() + static_cast<std::ptrdiff_t>(begin);
   const auto last = corpus.sentences.begin() + static_cast<std::ptrdiff_t>(end);

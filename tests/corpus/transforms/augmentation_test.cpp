@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/transforms/augmentation.hpp>
 
 #include <doctest/doctest.h>
@@ -18,7 +19,8 @@ std::set<std::string> variations(const Corpus& corpus, const Augmentation& chang
   for (const Sentence& sentence : augment(corpus, changes).sentences) {
     std::string line;
     for (std::size_t token = 0; token < sentence.size(); ++token) {
-      line += concat(token == 0 ? "" : " ", sentence.words()[token], '/', sentence.labels[token]);
+      line += fmt::format("{}{}/{}", token == 0 ? "" : " ", sentence.words()[token],
+                          sentence.labels[token]);
     }
     lines.insert(line);
   }

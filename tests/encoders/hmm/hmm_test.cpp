@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
+#include <trellis/encoders/hmm/emission_encoder.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/compression.hpp>
-#include <trellis/encoders/hmm/emission_encoder.hpp>
 
 #include <support/lattices.hpp>
 #include <support/training.hpp>

@@ -1,6 +1,7 @@
+#include <trellis/base/format.hpp>
+#include <trellis/encoders/recurrent/recurrent_encoder.hpp>
 #include <trellis/model/compression.hpp>
 #include <trellis/model/model_file.hpp>
-#include <trellis/encoders/recurrent/recurrent_encoder.hpp>
 #include <trellis/model/tagger.hpp>
 
 #include <doctest/doctest.h>
@@ -61,7 +62,7 @@ TEST_CASE("the cache of words changes no score, even as it fills and empties") {
   for (int round = 0; round < 20; ++round) {
     Sentence sentence = sentence_of("Ana met Ana");
     for (int word = 0; word < 300; ++word) {
-      sentence.words().push_back(concat("w", round, "e", word));
+      sentence.words().push_back(fmt::format("w{}e{}", round, word));
     }
     const std::vector<float> scores = node_scores(warm, sentence);
     if (round % 6 == 1) CHECK(scores == fresh_scores(model, sentence));

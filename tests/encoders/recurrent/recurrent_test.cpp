@@ -1,8 +1,8 @@
 #include <trellis/base/random.hpp>
-#include <trellis/model/compression.hpp>
-#include <trellis/model/model_file.hpp>
 #include <trellis/encoders/recurrent/recurrent_encoder.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
+#include <trellis/model/compression.hpp>
+#include <trellis/model/model_file.hpp>
 #include <trellis/model/tagger.hpp>
 #include <trellis/train/assembly.hpp>
 

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <trellis/base/format.hpp>
 #include <trellis/neural/subwords/piece_windows.hpp>
 
 #include <algorithm>
@@ -17,7 +18,7 @@ std::string pieces_of(std::string_view word, WordPiece::Options options = {}) {
   vocabulary.append(word, numbers);
   std::string text;
   for (const std::uint32_t number : numbers) {
-    text += concat(text.empty() ? "" : " ", vocabulary.pieces()[number]);
+    text += fmt::format("{}{}", text.empty() ? "" : " ", vocabulary.pieces()[number]);
   }
   return text;
 }

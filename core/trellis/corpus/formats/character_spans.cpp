@@ -3,6 +3,7 @@
 // chosen by trying them: the right pair is the one that puts the spans' edges on the tokens' edges.
 #include <trellis/corpus/formats/character_spans.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/text/unicode.hpp>
 
 #include <algorithm>
@@ -119,7 +120,7 @@ const AnnotatedText* find_unit_dependence(std::span<const AnnotatedText> texts) 
 }
 
 std::string describe_span(const CharacterSpan& span) {
-  return concat("the ", quote(span.type), " span [", span.begin, ',', span.end, ')');
+  return fmt::format("the {} span [{},{})", quote(span.type), span.begin, span.end);
 }
 
 /// Reports a fault in one text: as an error, or as a notice of its repair.
@@ -129,9 +130,10 @@ struct FaultReporter {
 
   void operator()(const std::string& fault, std::string_view repair) const {
     if (!options.repairs_spans) {
-      throw Error(where, concat(fault, "; correct it, or use --repair-spans to ", repair));
+      throw Error(where, fmt::format("{}; correct it, or use --repair-spans to {}", fault, repair));
     }
-    if (options.notice) options.notice(located(where, concat(fault, "; repair: ", repair)));
+    if (options.notice)
+      options.notice(located(where, fmt::format("{}; repair: {}", fault, repair)));
   }
 };
 
@@ -139,16 +141,20 @@ void report_misplaced(const CharacterSpan& span, const Placement& placement, Spa
                       const FaultReporter& report) {
   const std::string unit = reading.unit == OffsetUnit::utf16 ? "UTF-16 units" : "code points";
   if (placement.fit == Placement::Fit::off_boundary) {
-    return report(concat(describe_span(span), " covers ", quote(placement.covered),
-                         ", which is off a token boundary (with --tokenizer ",
-                         tokenizer_names[reading.text.tokenizer], ", counting ", unit, ')'),
-                  "widen it to whole tokens");
+    return report(
+        fmt::format(
+            "{} covers {}, which is off a token boundary (with --tokenizer {}, counting {})",
+            describe_span(span), quote(placement.covered), tokenizer_names[reading.text.tokenizer],
+            unit),
+        "widen it to whole tokens");
   }
-  const std::string covers = span.text && !placement.covered.empty()
-                                 ? concat(quote(placement.covered), " and not ", quote(*span.text))
-                                 : "no word of the text";
-  report(concat(describe_span(span), " covers ", covers, " (counting ", unit,
-                "; --span-offsets chooses between code points and UTF-16)"),
+  const std::string covers =
+      span.text && !placement.covered.empty()
+          ? fmt::format("{} and not {}", quote(placement.covered), quote(*span.text))
+          : "no word of the text";
+  report(fmt::format(
+             "{} covers {} (counting {}; --span-offsets chooses between code points and UTF-16)",
+             describe_span(span), covers, unit),
          "leave it out");
 }
 
@@ -215,8 +221,9 @@ AlignedText align_spans(const AnnotatedText& annotated, SpanReading reading,
     const Span& rival = next->second;
     if (std::tie(rival.begin, rival.end, aligned.types[rival.type]) !=
         std::tie(span.begin, span.end, aligned.types[span.type])) {
-      report(concat(describe_span(annotated.spans[span.type]), " overlaps ",
-                    describe_span(annotated.spans[rival.type]), ", and labels are flat"),
+      report(fmt::format("{} overlaps {}, and labels are flat",
+                         describe_span(annotated.spans[span.type]),
+                         describe_span(annotated.spans[rival.type])),
              "keep the longer");
     }
   }

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/column_plan.hpp>
 
@@ -17,8 +18,10 @@ class ColumnChooser {
         options_(options),
         width_(facts.header.empty() ? grid_.width() : facts.header.size()) {
     if (width_ > limits::columns) {
-      throw Error(facts_.where, concat("there are more than ", limits::columns,
-                                       " columns; if the file is raw text, use --input text"));
+      throw Error(
+          facts_.where,
+          fmt::format("there are more than {} columns; if the file is raw text, use --input text",
+                      limits::columns));
     }
     const std::size_t end = facts.header.empty() ? width_before_notes() : width_;
     for (std::size_t column = 0; column < end; ++column) {
@@ -40,10 +43,11 @@ class ColumnChooser {
     if (options_.needs_labels) check_labels();
     if (recalled == Recall::misfit && options_.needs_labels && candidates_.size() > 2 &&
         options_.notice) {
-      options_.notice(located(facts_.where,
-                              concat("these are not the columns that the model learnt from, so the "
-                                     "labels are taken from column ",
-                                     name_of(*label_), "; --label-column chooses another")));
+      options_.notice(
+          located(facts_.where,
+                  fmt::format("these are not the columns that the model learnt from, so the labels "
+                              "are taken from column {}; --label-column chooses another",
+                              name_of(*label_))));
     }
     return finish(*word_);
   }
@@ -83,10 +87,10 @@ class ColumnChooser {
   MaybeColumn asked_for(const std::string& name, std::string_view option) const {
     if (name.empty()) return std::nullopt;
     if (const MaybeColumn column = find(name)) return column;
-    std::string choices = concat("a number from 0 to ", width_ - 1);
-    for (const std::string& title : facts_.header) choices += concat(" or ", quote(title));
+    std::string choices = fmt::format("a number from 0 to {}", width_ - 1);
+    for (const std::string& title : facts_.header) choices += fmt::format(" or {}", quote(title));
     throw Error(facts_.where,
-                concat("there is no column ", quote(name), "; give ", option, ' ', choices));
+                fmt::format("there is no column {}; give {} {}", quote(name), option, choices));
   }
 
   bool is_free(MaybeColumn column) const {
@@ -170,8 +174,9 @@ class ColumnChooser {
     }
     if (grid_.share(*label_, parse_index) == 1 && options_.label_names.empty() &&
         options_.scheme != Scheme::none) {
-      throw Error(facts_.where, concat(asks_for_label_names(), ", or choose another column than ",
-                                       name_of(*label_), " with --label-column"));
+      throw Error(facts_.where,
+                  fmt::format("{}, or choose another column than {} with --label-column",
+                              asks_for_label_names(), name_of(*label_)));
     }
   }
 

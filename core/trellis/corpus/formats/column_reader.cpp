@@ -1,5 +1,6 @@
 // CoNLL columns: a line for each token, and a blank line after each sentence. Nothing is quoted, so
 // the hard part is telling a comment from the token "#", and a broken row from an unusual one.
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 
@@ -95,9 +96,9 @@ class ColumnReader final : public FormatReader {
       remedy = separator_ == ' ' ? "if a token holds a space, put tabs between the columns"
                                  : "remove the extra cells";
     }
-    throw Error(here(), concat(quote(line), count < cells_.size() ? " has over " : " has ", count,
-                               count == 1 ? " cell" : " cells", " where other rows have ", width_,
-                               "; ", remedy));
+    throw Error(here(), fmt::format("{}{}{}{} where other rows have {}; {}", quote(line),
+                                    count < cells_.size() ? " has over " : " has ", count,
+                                    count == 1 ? " cell" : " cells", width_, remedy));
   }
 
   char separator_;

@@ -1,5 +1,6 @@
 #include <trellis/corpus/formats/conllu.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 
 #include <algorithm>
@@ -57,8 +58,9 @@ class ConlluReader final : public FormatReader {
     layout_.label_column = reads_spans_ ? conllu::span_column : conllu::column_names[*plan_.label];
     layout_.input_columns = static_cast<int>(plan_.inputs.size());
     if (options.needs_labels && is_empty(grid, *plan_.label, reads_spans_)) {
-      throw Error(at(0), concat("the column ", layout_.label_column,
-                                " holds no labels; choose another with --label-column"));
+      throw Error(at(0),
+                  fmt::format("the column {} holds no labels; choose another with --label-column",
+                              layout_.label_column));
     }
   }
 
@@ -77,9 +79,11 @@ class ConlluReader final : public FormatReader {
 
   std::size_t column_named(std::string_view name) const {
     if (const auto column = conllu::find_column(name)) return *column;
-    throw Error(at(0), concat("CoNLL-U has no column ", quote(name), "; choose ",
-                              list_names(conllu::column_names), ", or ", conllu::span_column,
-                              " for the labels that misc holds as ", conllu::span_key));
+    throw Error(
+        at(0),
+        fmt::format(
+            "CoNLL-U has no column {}; choose {}, or {} for the labels that misc holds as {}",
+            quote(name), list_names(conllu::column_names), conllu::span_column, conllu::span_key));
   }
 
   static bool is_empty(const Grid& grid, std::size_t column, bool of_spans) {
@@ -102,9 +106,9 @@ class ConlluReader final : public FormatReader {
         continue;
       }
       if (id != sentence.size() + 1) {
-        throw Error(here(), concat("the id is ", quote(cells_[0]), " where ", sentence.size() + 1,
-                                   " was due; number each sentence's words from 1, and put a "
-                                   "blank line between sentences"));
+        throw Error(here(), fmt::format("the id is {} where {} was due; number each sentence's "
+                                        "words from 1, and put a blank line between sentences",
+                                        quote(cells_[0]), sentence.size() + 1));
       }
       if (reads_spans_) {
         const std::string_view item = conllu::find_span_item(cells_[conllu::misc]);
@@ -122,9 +126,9 @@ class ConlluReader final : public FormatReader {
     const std::size_t count = cells_.size();
     split_words(line, cells_);
     if (count > 1 || cells_.size() != conllu::width) {
-      throw Error(here(), concat("this row has ", count,
-                                 " of CoNLL-U's 10 cells; put tabs between "
-                                 "them and _ in empty ones, or use --input columns"));
+      throw Error(here(), fmt::format("this row has {} of CoNLL-U's 10 cells; put tabs between "
+                                      "them and _ in empty ones, or use --input columns",
+                                      count));
     }
     retabbed_.clear();
     for (const std::string_view cell : cells_) retabbed_.append(cell) += '\t';

@@ -1,5 +1,6 @@
 // CRFsuite's items: on each line a label and then attributes, as name or name:value, with tabs
 // between them; a blank line after each sequence. \: and \\ are the only escapes.
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 
 #include <cmath>
@@ -21,8 +22,10 @@ class CrfsuiteReader final : public FormatReader {
     while (next_row(sentence, line)) {
       split_cells(line, '\t', fields_);
       if (fields_.size() > limits::line_cells) {
-        throw Error(here(), concat("this line has more than ", limits::line_cells,
-                                   " cells; give each item a line of its own"));
+        throw Error(
+            here(),
+            fmt::format("this line has more than {} cells; give each item a line of its own",
+                        limits::line_cells));
       }
       if (line.starts_with("@weight:")) {
         sentence.weight = value_of(line, unescape(fields_[0]));
@@ -71,8 +74,11 @@ class CrfsuiteReader final : public FormatReader {
   float value_of(std::string_view field, std::string_view rest) const {
     const std::optional<double> value = parse_number(rest.substr(rest.starts_with(":+") ? 2 : 1));
     if (!value || std::abs(*value) > std::numeric_limits<float>::max()) {
-      throw Error(here(), concat("no number follows the colon in ", quote(field),
-                                 "; write a colon that is part of a name as \\:"));
+      throw Error(
+          here(),
+          fmt::format(
+              "no number follows the colon in {}; write a colon that is part of a name as \\:",
+              quote(field)));
     }
     return static_cast<float>(*value);
   }

@@ -1,5 +1,7 @@
 #include <trellis/corpus/formats/format_reader.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 
 namespace trellis {
@@ -27,8 +29,8 @@ void FormatReader::add_label(Sentence& sentence, std::string_view label, std::si
   if (const auto& names = options_.label_names; !names.empty() && parse_number(label)) {
     const std::optional<std::size_t> index = parse_index(label);
     if (!index || *index >= names.size()) {
-      throw Error(at(line), concat("label ", quote(label),
-                                   " has no name; --label-names covers 0 to ", names.size() - 1));
+      throw Error(at(line), fmt::format("label {} has no name; --label-names covers 0 to {}",
+                                        quote(label), names.size() - 1));
     }
     label = names[*index];
   }
@@ -51,8 +53,10 @@ void FormatReader::add_aside(Sentence& sentence, Source::Kind kind, std::string_
   }
   if (!options_.keeps_rows) return;
   if (sentence.source.asides.size() == limits::sentence_tokens) {
-    throw Error(here(), concat("more than ", limits::sentence_tokens,
-                               " blank lines and comments go with one sentence; remove some"));
+    throw Error(
+        here(),
+        fmt::format("more than {} blank lines and comments go with one sentence; remove some",
+                    limits::sentence_tokens));
   }
   sentence.source.asides.push_back({kind, sentence.size()});
   sentence.source.aside_lines.push_back(line);
@@ -73,8 +77,9 @@ void FormatReader::notify(Location where, std::string_view message) const {
 
 void FormatReader::refuse_length(const Sentence& sentence) const {
   throw Error(at(sentence.line_of(0)),
-              concat("the sentence that starts here has more than ", limits::sentence_tokens,
-                     " tokens; mark where sentences end, with blank lines or a column of ids"));
+              fmt::format("the sentence that starts here has more than {} tokens; mark where "
+                          "sentences end, with blank lines or a column of ids",
+                          limits::sentence_tokens));
 }
 
 }  // namespace trellis

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/corpus/formats/input.hpp>
@@ -86,9 +87,9 @@ bool Input::fill() {
 void Input::refuse_encoding() const {
   const std::size_t line = line_ + 1 + std::ranges::count(bytes(), '\n');
   throw Error({name_, line},
-              concat(buffer_[valid_] == 0 ? "a zero byte shows that " : "",
-                     "this is not UTF-8 text; save it as UTF-8, or name its encoding, as in "
-                     "--encoding windows-1252, --encoding latin1 or --encoding utf-16"));
+              fmt::format("{}this is not UTF-8 text; save it as UTF-8, or name its encoding, as in "
+                          "--encoding windows-1252, --encoding latin1 or --encoding utf-16",
+                          buffer_[valid_] == 0 ? "a zero byte shows that " : ""));
 }
 
 void Input::consume(std::size_t count) {
@@ -114,9 +115,10 @@ bool Input::next_line(std::string_view& line) {
     const std::string_view text = bytes();
     length = find_line_end(text, length);
     if (length > limits::line_bytes) {
-      throw Error({name_, line_ + 1},
-                  concat("this line is longer than ", limits::line_bytes / limits::mebibyte,
-                         " MiB; if the file is raw text, use --input text"));
+      throw Error(
+          {name_, line_ + 1},
+          fmt::format("this line is longer than {} MiB; if the file is raw text, use --input text",
+                      limits::line_bytes / limits::mebibyte));
     }
     if (length < text.size()) ending = text[length] == '\n' ? 1 : line_end_length(length);
   } while (ending == 0 && fill());

@@ -1,5 +1,6 @@
 // JSON: an array of records, or one record after another. The file is cut into records by counting
 // brackets, and each is parsed alone, so memory stays bounded and errors have their line.
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 #include <trellis/corpus/formats/json_record.hpp>
 
@@ -109,15 +110,16 @@ class JsonReader final : public FormatReader {
       } else if (byte == '"') {
         in_string = true;
       } else if ((byte == '{' || byte == '[') && ++depth > limits::json_depth) {
-        throw Error(next_place(), concat("this record nests more than ", limits::json_depth,
-                                         " deep; check its brackets"));
+        throw Error(next_place(),
+                    fmt::format("this record nests more than {} deep; check its brackets",
+                                limits::json_depth));
       } else if ((byte == '}' || byte == ']') && --depth == 0) {
         return offset + 1;
       }
     }
     throw Error(next_place(),
-                concat("this record is longer than ", limits::line_bytes / limits::mebibyte,
-                       " MiB; check its brackets, or split it"));
+                fmt::format("this record is longer than {} MiB; check its brackets, or split it",
+                            limits::line_bytes / limits::mebibyte));
   }
 
   void add_tokens(Sentence& sentence) const {

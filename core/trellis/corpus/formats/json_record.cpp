@@ -1,5 +1,6 @@
 #include <trellis/corpus/formats/json_record.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/column_plan.hpp>
 
 #include <nlohmann/json.hpp>
@@ -36,9 +37,10 @@ class RecordParser {
       return std::move(record_);
     }
     if (!text) {
-      fail(concat("this record has no list of \"tokens\" and no string of \"text\" among ",
-                  list_keys(object),
-                  "; give each sentence a record, or name the member with --word-column"));
+      fail(
+          fmt::format("this record has no list of \"tokens\" and no string of \"text\" among {}; "
+                      "give each sentence a record, or name the member with --word-column",
+                      list_keys(object)));
     }
     record_.words.clear();
     record_.word_key = text.key;
@@ -103,7 +105,8 @@ class RecordParser {
     record_.word_key = words.key;
     for (const Json& token : *words.value) {
       const Member word = find(token, {"text", "word", "token", "form"}, &Json::is_string);
-      if (!word && !token.is_string()) fail(concat(quote(words.key), " must be a list of strings"));
+      if (!word && !token.is_string())
+        fail(fmt::format("{} must be a list of strings", quote(words.key)));
       record_.words.push_back((word ? *word.value : token).get<std::string>());
       if (const Member label = find(token, wanted, &Json::is_primitive)) {
         add_label(label.key, *label.value);
@@ -117,8 +120,8 @@ class RecordParser {
       for (const Json& label : *labels.value) add_label(labels.key, label);
     }
     if (record_.is_labelled && record_.labels.size() != record_.words.size()) {
-      fail(concat("this record has ", record_.words.size(), " tokens but ", record_.labels.size(),
-                  " labels; give each token one"));
+      fail(fmt::format("this record has {} tokens but {} labels; give each token one",
+                       record_.words.size(), record_.labels.size()));
     }
     return record_.is_labelled;
   }
@@ -138,8 +141,10 @@ class RecordParser {
   void check_labelled(const Json& object) const {
     if (record_.is_labelled || record_.words.empty()) return;
     if (!options_.needs_labels && options_.label_column.empty()) return;
-    fail(concat("this record has no labels for its tokens, only ", list_keys(object),
-                "; name the member that holds them with --label-column"));
+    fail(
+        fmt::format("this record has no labels for its tokens, only {}; name the member that holds "
+                    "them with --label-column",
+                    list_keys(object)));
   }
 
   void read_spans(const Json& object) {
@@ -170,7 +175,7 @@ class RecordParser {
       record_.annotated.text.clear();
       return notify("left out, since no one has annotated it");
     }
-    if (count > 1) notify(concat("this task has ", count, " annotations; the first is used"));
+    if (count > 1) notify(fmt::format("this task has {} annotations; the first is used", count));
     const Json& annotation = *std::ranges::find_if(annotations, is_done);
     for (const Json& result : *find(annotation, {"result"}, &Json::is_array).value) {
       // Relations, choices and notes are results too.
@@ -195,9 +200,10 @@ class RecordParser {
     if (!begin || !end || !begin->is_number_unsigned() || !end->is_number_unsigned() ||
         (!type && (!types || types.value->empty()))) {
       if (!options_.needs_labels) return;
-      fail(concat(quote(span.dump()),
-                  " is not a span; write one as [start, end, \"TYPE\"], with "
-                  "whole numbers, or name the member that holds spans with --label-column"));
+      fail(
+          fmt::format("{} is not a span; write one as [start, end, \"TYPE\"], with whole numbers, "
+                      "or name the member that holds spans with --label-column",
+                      quote(span.dump())));
     }
     const auto offset = [](const Json& number) {
       return static_cast<std::size_t>(std::min<std::uint64_t>(
@@ -219,15 +225,16 @@ class RecordParser {
     if (type.is_number_unsigned() && type.get<std::uint64_t>() < names.size()) {
       return names[type.get<std::size_t>()];
     }
-    fail(concat("the span type ", quote(type.dump()),
-                " has no name; list the types in order from 0 with --label-names"));
+    fail(fmt::format(
+        "the span type {} has no name; list the types in order from 0 with --label-names",
+        quote(type.dump())));
   }
 
   static std::string list_keys(const Json& object) {
     constexpr std::size_t longest = 200;
     std::string list;
     for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
-      if (list.size() < longest) list += concat(list.empty() ? "" : ", ", quote(key));
+      if (list.size() < longest) list += fmt::format("{}{}", list.empty() ? "" : ", ", quote(key));
     }
     return list.empty() ? "{}" : list;
   }
@@ -254,8 +261,9 @@ JsonRecord parse_record(std::string_view source, Location where, const ReadOptio
     const std::size_t offset = std::clamp<std::size_t>(error.byte, 1, source.size()) - 1;
     where.line += std::ranges::count(source.substr(0, offset), '\n');
     const std::size_t from = offset - std::min<std::size_t>(offset, 20);
-    throw Error(where, concat("this is not valid JSON, near ", quote(source.substr(from, 40)),
-                              "; check its quotes, commas and brackets"));
+    throw Error(
+        where, fmt::format("this is not valid JSON, near {}; check its quotes, commas and brackets",
+                           quote(source.substr(from, 40))));
   } catch (const nlohmann::json::out_of_range&) {
     throw Error(where, "a number in this record is too large for JSON; correct it");
   }

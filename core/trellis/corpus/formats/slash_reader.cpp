@@ -1,4 +1,5 @@
 // Tagged text: a line for each sentence, as in "The/DT dog/NN".
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 
 namespace trellis {
@@ -22,8 +23,8 @@ class SlashReader final : public FormatReader {
         // Words hold slashes (1/2/CD) and tags do not, unless the tag is a slash itself.
         const std::size_t slash = item.substr(0, item.size() - 1).rfind('/');
         if (slash == std::string_view::npos || slash == 0) {
-          throw Error(here(),
-                      concat(quote(item), " is not a word and its tag; write it as word/TAG"));
+          throw Error(here(), fmt::format("{} is not a word and its tag; write it as word/TAG",
+                                          quote(item)));
         }
         sentence.words().push_back(item.substr(0, slash));
         add_label(sentence, item.substr(slash + 1), input_.line());

@@ -1,5 +1,6 @@
 // Tables, as spreadsheets and data frames save them: a row for each token, quoted as in RFC 4180.
 // A sentence ends where its id changes; without ids, at an empty row or where the count restarts.
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/format_reader.hpp>
 #include <trellis/corpus/formats/table_shape.hpp>
 
@@ -143,10 +144,11 @@ class TableReader final : public FormatReader {
   [[noreturn]] void refuse_row(std::size_t line) const {
     const std::size_t count = std::min(cells_.size(), limits::line_cells);
     throw Error(at(line),
-                concat(quote(row_), count < cells_.size() ? " has over " : " has ", count,
-                       count == 1 ? " cell" : " cells", " where the table has ", width_, "; ",
-                       count < width_ ? "complete the row, or remove it"
-                                      : "put quotes around a cell that holds the separator"));
+                fmt::format("{}{}{}{} where the table has {}; {}", quote(row_),
+                            count < cells_.size() ? " has over " : " has ", count,
+                            count == 1 ? " cell" : " cells", width_,
+                            count < width_ ? "complete the row, or remove it"
+                                           : "put quotes around a cell that holds the separator"));
   }
 
   /// Takes from the row the empty cells that lie past the table's last column.

@@ -5,6 +5,7 @@
 // nothing marks the end of a greeting or a signature.
 #include <trellis/corpus/transforms/augmentation.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/key_index.hpp>
 #include <trellis/base/limits.hpp>
@@ -146,8 +147,9 @@ Corpus augment(const Corpus& corpus, const Augmentation& changes) {
     throw Error("a sentence has one case, so the chances of the three cannot sum to more than 1");
   }
   if (static_cast<double>(corpus.token_count()) * changes.copies > limits::augmented_tokens) {
-    throw Error(concat("that many copies are past the limit of ", limits::augmented_tokens,
-                       " tokens; make fewer, or split the corpus"));
+    throw Error(fmt::format(
+        "that many copies are past the limit of {} tokens; make fewer, or split the corpus",
+        limits::augmented_tokens));
   }
   Augmenter augmenter(corpus, changes);
   Corpus result{.layout = {.format = Format::columns, .input_columns = 1}, .scheme = corpus.scheme};

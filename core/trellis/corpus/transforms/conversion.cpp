@@ -1,5 +1,6 @@
 #include <trellis/corpus/transforms/conversion.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/random.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 
@@ -48,7 +49,7 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
     const bool found = std::ranges::any_of(selection, [&](std::size_t index) {
       return !keeps_source(corpus.sentences[index], output) && is_lost(corpus.sentences[index]);
     });
-    if (found) losses += concat(losses.empty() ? "" : ", ", what);
+    if (found) losses += fmt::format("{}{}", losses.empty() ? "" : ", ", what);
   };
   check("input columns",
         [&](const Sentence& sentence) { return sentence.columns.size() > columns; });
@@ -65,7 +66,8 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
   });
   check("document marks",
         [&](const Sentence& sentence) { return !takes_comments && sentence.starts_document; });
-  if (!losses.empty()) notice(concat("not carried over to ", output_names[output], ": ", losses));
+  if (!losses.empty())
+    notice(fmt::format("not carried over to {}: {}", output_names[output], losses));
 }
 
 /// Reads the file back and reports words and labels that differ, which finds every loss without a
@@ -86,14 +88,14 @@ void report_changed(const Corpus& corpus, const Selection& selection, std::strin
       const auto compare = [&](const StringList& before, const StringList& after) {
         if (after.empty() || before[token] == after[token] || count++ > 0) return;
         first = located(corpus.locate(index, token),
-                        concat("that format cannot spell ", quote(before[token]),
-                               ", which becomes ", quote(after[token])));
+                        fmt::format("that format cannot spell {}, which becomes {}",
+                                    quote(before[token]), quote(after[token])));
       };
       compare(sentence.words(), written.words());
       compare(sentence.labels, written.labels);
     }
   }
-  if (count > 0) notice(concat(first, "; words and labels changed: ", count));
+  if (count > 0) notice(fmt::format("{}; words and labels changed: {}", first, count));
 }
 
 /// Throws unless every sentence has labels, or none has.
@@ -186,8 +188,9 @@ std::vector<Selection> split_corpus(const Corpus& corpus, std::span<const double
     dealt += unit.end - unit.begin;
   }
   if (std::ranges::any_of(parts, &Selection::empty)) {
-    throw Error(concat("with ", sentences.size(),
-                       " sentences to split, one part would be empty; give it a larger share"));
+    throw Error(
+        fmt::format("with {} sentences to split, one part would be empty; give it a larger share",
+                    sentences.size()));
   }
   return parts;
 }

@@ -1,5 +1,7 @@
 #include <trellis/corpus/transforms/relabel.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 #include <set>
 
@@ -24,10 +26,10 @@ class Relabeller {
     old_path_.clear();
     for (std::size_t token = 0; token < labels.size(); ++token) {
       if (is_partial_label(labels[token])) {
-        throw Error(
-            corpus_.locate(index, token),
-            concat("spans cannot be changed beside the partial label ", quote(labels[token]),
-                   "; complete it, or rename whole labels with --scheme none"));
+        throw Error(corpus_.locate(index, token),
+                    fmt::format("spans cannot be changed beside the partial label {}; complete it, "
+                                "or rename whole labels with --scheme none",
+                                quote(labels[token])));
       }
       old_path_.push_back(old_.add(labels[token]));
     }
@@ -43,18 +45,19 @@ class Relabeller {
 
   void report(const Notice& notice) const {
     const auto check = [&](const std::string& name) {
-      if (!seen_.contains(name)) notice(concat("nothing is labelled ", quote(name)));
+      if (!seen_.contains(name)) notice(fmt::format("nothing is labelled {}", quote(name)));
     };
     for (const auto& [name, new_name] : changes_.renamed) check(name);
     std::ranges::for_each(changes_.dropped, check);
     std::ranges::for_each(changes_.kept, check);
     for (const auto& [name, count] : drops_) {
-      notice(concat(old_.scheme() == Scheme::none ? "labels " : "spans of type ", quote(name),
-                    " dropped: ", count));
+      notice(fmt::format("{}{} dropped: {}",
+                         old_.scheme() == Scheme::none ? "labels " : "spans of type ", quote(name),
+                         count));
     }
     if (merges_ > 0) {
-      notice(concat("without B- labels, neighbouring spans of one type become one; spans lost: ",
-                    merges_));
+      notice(fmt::format(
+          "without B- labels, neighbouring spans of one type become one; spans lost: {}", merges_));
     }
   }
 
@@ -110,8 +113,10 @@ void relabel(Corpus& corpus, const Relabelling& changes, const Notice& notice) {
   const Scheme from = scheme_of(corpus, is_partial_label);
   const Scheme to = changes.scheme.value_or(from);
   if (from == Scheme::none && to != Scheme::none) {
-    throw Error(concat("these labels spell no spans, so they cannot become ", scheme_names[to],
-                       "; if each run of one label is a span, add --scheme io"));
+    throw Error(
+        fmt::format("these labels spell no spans, so they cannot become {}; if each run of one "
+                    "label is a span, add --scheme io",
+                    scheme_names[to]));
   }
   corpus.scheme = to;
   if (changes.renamed.empty() && changes.dropped.empty() && changes.kept.empty() &&

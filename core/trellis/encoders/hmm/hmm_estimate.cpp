@@ -13,6 +13,7 @@
 // label's emissions remain one proper distribution over all words.
 #include <trellis/encoders/hmm/hmm_estimate.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/encoders/hmm/emission_encoder.hpp>
 #include <trellis/encoders/hmm/word_events.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
@@ -163,14 +164,15 @@ void normalize_counts(HmmCounts& counts) {
 
 std::vector<std::shared_ptr<const Encoder>> estimate_hmm(HmmCounts counts, const StringList& words,
                                                          bool smoothing) {
-  const auto features = std::make_shared<FeatureSet>(Template::parse(
-      concat(hmm_word_template, smoothing ? signature_lines : ""), "the HMM's template"));
+  const auto features = std::make_shared<FeatureSet>(
+      Template::parse(fmt::format("{}{}", hmm_word_template, smoothing ? signature_lines : ""),
+                      "the HMM's template"));
   WordEvents events(*features, words);
   FeatureTable table;
   for (std::size_t word = 0; word < words.size(); ++word) {
     events.keys(word);
     if (events.add(0, table) != word) {
-      throw Error(concat("the word ", quote(words[word]), " cannot be told from another"));
+      throw Error(fmt::format("the word {} cannot be told from another", quote(words[word])));
     }
   }
   if (smoothing) {

@@ -1,5 +1,6 @@
 #include <trellis/encoders/hmm/hmm_start.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/lines.hpp>
 #include <trellis/base/random.hpp>
 #include <trellis/encoders/hmm/emission_encoder.hpp>
@@ -20,8 +21,9 @@ void read_tag_dictionary(const NamedText& file, const Visit& visit) {
   for_each_text_line(file.text, file.name, [&](std::string_view line, Location where) {
     const std::string_view word = take_field(line);
     if (line.empty()) {
-      throw Error(where, concat(quote(word),
-                                " has no tags; write a word and then each tag that it may have"));
+      throw Error(where,
+                  fmt::format("{} has no tags; write a word and then each tag that it may have",
+                              quote(word)));
     }
     while (!line.empty()) visit(word, take_field(line));
   });
@@ -61,8 +63,8 @@ void start_from_model(const Model& model, const StringList& words, HmmCounts& ta
   const auto* transitions = model.find_encoder<TransitionEncoder>();
   const auto* emissions = model.find_encoder<EmissionEncoder>();
   if (transitions == nullptr || emissions == nullptr) {
-    throw Error(concat("Baum-Welch starts from an HMM, and the --init model is of the kind ",
-                       quote(model.kind)));
+    throw Error(fmt::format("Baum-Welch starts from an HMM, and the --init model is of the kind {}",
+                            quote(model.kind)));
   }
   tables.transitions = transitions->table().weights;
   WordEvents events(emissions->features(), words);
@@ -71,8 +73,9 @@ void start_from_model(const Model& model, const StringList& words, HmmCounts& ta
   for (std::size_t word = 0; word < words.size(); ++word) {
     event_of.push_back(first_known(emissions->events().index, events.keys(word)).second);
     if (event_of[word] == KeyIndex::missing) {
-      throw Error(concat("the --init model is unsmoothed, and holds ", quote(words[word]),
-                         " impossible; train it with smoothing"));
+      throw Error(fmt::format(
+          "the --init model is unsmoothed, and holds {} impossible; train it with smoothing",
+          quote(words[word])));
     }
     ++sharers[event_of[word]];
   }
@@ -89,7 +92,8 @@ LabelSet starting_labels(const TrainOptions& options) {
   if (options.init) return options.init->labels;
   LabelSet labels;
   if (!options.tag_dictionary) {
-    for (int state = 0; state < options.states.value_or(1); ++state) labels.add(concat('S', state));
+    for (int state = 0; state < options.states.value_or(1); ++state)
+      labels.add(fmt::format("S{}", state));
     return labels;
   }
   read_tag_dictionary(*options.tag_dictionary, [&](std::string_view /*word*/,

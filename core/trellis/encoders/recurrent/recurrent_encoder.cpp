@@ -1,5 +1,6 @@
 #include <trellis/encoders/recurrent/recurrent_encoder.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/neural/subwords/word_piece_storage.hpp>
 
@@ -120,6 +121,10 @@ Embedding load_embedding(ArchiveReader& archive, const std::string& name) {
 RecurrentEncoder::RecurrentEncoder(std::vector<Embedding> embeddings, RecurrentNetwork network)
     : embeddings_(std::move(embeddings)), network_(std::move(network)) {
   network_.pack();
+}
+
+std::string RecurrentEncoder::table_name(std::size_t index) {
+  return fmt::format("recurrent.embedding{}", index);
 }
 
 std::unique_ptr<Encoder::Workspace> RecurrentEncoder::make_workspace() const {

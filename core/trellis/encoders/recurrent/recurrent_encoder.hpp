@@ -16,7 +16,7 @@ class RecurrentEncoder final : public Encoder {
   static std::shared_ptr<const Encoder> load(ArchiveReader& archive, const Settings& settings,
                                              int labels);
   /// What the table of embedding number `index` must be called.
-  static std::string table_name(std::size_t index) { return concat("recurrent.embedding", index); }
+  static std::string table_name(std::size_t index);
 
   std::span<const Embedding> embeddings() const { return embeddings_; }
   const RecurrentNetwork& network() const { return network_; }

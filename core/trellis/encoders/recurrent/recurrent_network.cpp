@@ -6,6 +6,8 @@
 // each distinct word: of a batch in training, and of all the text seen lately in tagging.
 #include <trellis/encoders/recurrent/recurrent_network.hpp>
 
+#include <trellis/base/format.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -40,8 +42,10 @@ RecurrentNetwork::RecurrentNetwork(const Shape& network_shape,
   }
   layers.reserve(shape.layers);
   for (std::size_t index = 0; index < shape.layers; ++index) {
-    inputs = layers.emplace_back(concat("recurrent.layer", index), layer_shape(shape, inputs), make)
-                 .shape.outputs();
+    inputs =
+        layers
+            .emplace_back(fmt::format("recurrent.layer{}", index), layer_shape(shape, inputs), make)
+            .shape.outputs();
   }
 }
 

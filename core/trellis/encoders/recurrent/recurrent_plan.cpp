@@ -1,5 +1,6 @@
 #include <trellis/encoders/recurrent/recurrent_plan.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/encoders/recurrent/recurrent_encoder.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/text/text_table.hpp>
@@ -21,7 +22,7 @@ void check_recurrent_init(const TrainOptions& options) {
   if (start == nullptr) throw Error("this model has no recurrent network for --init to start from");
   const std::string_view cell = cell_kind_names[start->network().shape.cell];
   if (cell != encoder_kind_names[options.encoder]) {
-    throw Error(concat("the model given to --init needs --encoder ", cell));
+    throw Error(fmt::format("the model given to --init needs --encoder {}", cell));
   }
   if (shapes_network(options.recurrent) || options.clusters) {
     throw Error("--init settles the network's inputs and sizes; leave out the options for those");
@@ -78,7 +79,7 @@ void check_recurrent_options(const TrainOptions& options) {
   const auto* bert = given.pieces->find_encoder<BertEncoder>();
   if (bert == nullptr) throw Error("--pieces needs a BERT, such as one that `trellis import` made");
   if (const std::size_t width = bert->network().shape.width; plan.piece_size > width) {
-    throw Error(concat("this BERT's pieces have ", width, " numbers each; lower --piece-size"));
+    throw Error(fmt::format("this BERT's pieces have {} numbers each; lower --piece-size", width));
   }
 }
 
@@ -105,14 +106,15 @@ Plan recurrent_defaults(const TrainOptions& options, DataSummary data) {
 std::string describe_recurrent(const TrainOptions& options) {
   if (!is_recurrent(options.encoder)) return "";
   const RecurrentPlan plan(options);
-  std::string hidden = concat(" --word-dropout ", short_number(plan.word_dropout));
+  std::string hidden = fmt::format(" --word-dropout {}", short_number(plan.word_dropout));
   if (options.init) return hidden;
-  std::string text = concat(" --direction ", direction_names[plan.shape.direction], " --layers ",
-                            plan.shape.layers, " --hidden-size ", plan.shape.hidden_size);
-  if (!options.recurrent.vectors) text += concat(" --word-size ", plan.word_size);
-  if (options.recurrent.pieces) text += concat(" --piece-size ", plan.piece_size);
-  return concat(text, " --character-size ", plan.shape.character_size, " --shape-size ",
-                plan.shape_size, hidden);
+  std::string text =
+      fmt::format(" --direction {} --layers {} --hidden-size {}",
+                  direction_names[plan.shape.direction], plan.shape.layers, plan.shape.hidden_size);
+  if (!options.recurrent.vectors) text += fmt::format(" --word-size {}", plan.word_size);
+  if (options.recurrent.pieces) text += fmt::format(" --piece-size {}", plan.piece_size);
+  return fmt::format("{} --character-size {} --shape-size {}{}", text, plan.shape.character_size,
+                     plan.shape_size, hidden);
 }
 
 }  // namespace trellis

@@ -1,5 +1,6 @@
 #include <trellis/encoders/recurrent/recurrent_start.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/random.hpp>
@@ -106,8 +107,9 @@ class EmbeddingMaker {
 
   Block& add(Embedding embedding, std::size_t known_rows, std::size_t size) {
     if (embeddings_.size() == limits::embeddings) {
-      throw Error(concat("a recurrent encoder takes at most ", limits::embeddings,
-                         " inputs; read fewer columns in the template"));
+      throw Error(fmt::format(
+          "a recurrent encoder takes at most {} inputs; read fewer columns in the template",
+          limits::embeddings));
     }
     embedding.table =
         random_block(RecurrentEncoder::table_name(embeddings_.size()),

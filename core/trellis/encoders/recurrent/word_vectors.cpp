@@ -1,5 +1,6 @@
 #include <trellis/encoders/recurrent/word_vectors.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/lines.hpp>
 #include <trellis/base/random.hpp>
@@ -76,21 +77,24 @@ WordVectors WordVectors::parse(std::string_view text, std::string_view file) {
       if (is_vector_header(fields)) return;
       vectors.size = fields.size() - 1;
       if (vectors.size == 0 || vectors.size > limits::recurrent_size) {
-        throw Error(where, concat("expected a word and then from 1 to ", limits::recurrent_size,
-                                  " numbers, with spaces between"));
+        throw Error(
+            where, fmt::format("expected a word and then from 1 to {} numbers, with spaces between",
+                               limits::recurrent_size));
       }
     }
     // A few of GloVe's words have spaces in them, and can never be a token.
     const std::size_t extra = fields.size() - std::min(fields.size(), vectors.size + 1);
     if (extra > 0 && !vector_number(fields[extra])) return;
     if (fields.size() != vectors.size + 1) {
-      throw Error(where, concat("this word has ", fields.size() - 1, " numbers, and the first has ",
-                                vectors.size, "; every vector must be as long"));
+      throw Error(
+          where, fmt::format(
+                     "this word has {} numbers, and the first has {}; every vector must be as long",
+                     fields.size() - 1, vectors.size));
     }
     vectors.words.push_back(fields[0]);
     for (const std::string_view field : std::span(fields).subspan(1)) {
       const std::optional<float> value = vector_number(field);
-      if (!value) throw Error(where, concat(quote(field), " is not a number such as -0.25"));
+      if (!value) throw Error(where, fmt::format("{} is not a number such as -0.25", quote(field)));
       vectors.values.push_back(*value);
     }
   });

@@ -1,5 +1,6 @@
 #include <trellis/encoders/sparse/trainable_features.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/random.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
@@ -31,14 +32,13 @@ void TrainableFeatures::check_edge_memory(Block::Shape shape) const {
   };
   const TemplateLine& worst =
       *std::ranges::max_element(features_->edges, {}, features_from)->written;
-  throw Error(
-      {features_->written.name, worst.number},
-      concat(quote(worst.source), " and any other B lines give ", shape.rows,
-             " features, each with ", shape.columns, " x ", shape.columns, " weights. That needs ",
-             static_cast<std::uint64_t>(shape.bytes() / limits::mebibyte),
-             " MB, past the limit of ", limits::edge_weight_bytes / limits::mebibyte,
-             " MB; raise --min-count, read a coarser cell such as %x[0,0|shape], or make it a U "
-             "line"));
+  throw Error({features_->written.name, worst.number},
+              fmt::format("{} and any other B lines give {} features, each with {} x {} weights. "
+                          "That needs {} MB, past the limit of {} MB; raise --min-count, read a "
+                          "coarser cell such as %x[0,0|shape], or make it a U line",
+                          quote(worst.source), shape.rows, shape.columns, shape.columns,
+                          static_cast<std::uint64_t>(shape.bytes() / limits::mebibyte),
+                          limits::edge_weight_bytes / limits::mebibyte));
 }
 
 void TrainableFeatures::start_from(const FeatureTable& trained, const LabelSet& trained_labels,

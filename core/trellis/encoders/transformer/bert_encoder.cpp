@@ -1,5 +1,6 @@
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/neural/subwords/word_piece_storage.hpp>
 
@@ -55,8 +56,8 @@ class BertWorkspace final : public Encoder::Workspace {
 BertEncoder::BertEncoder(WordPiece vocabulary, Transformer network)
     : vocabulary_(std::move(vocabulary)), network_(std::move(network)) {
   if (vocabulary_.pieces().size() > network_.shape.pieces) {
-    throw Error(concat("its vocabulary has ", vocabulary_.pieces().size(), " pieces, but only ",
-                       network_.shape.pieces, " have embeddings"));
+    throw Error(fmt::format("its vocabulary has {} pieces, but only {} have embeddings",
+                            vocabulary_.pieces().size(), network_.shape.pieces));
   }
   const PieceWindows needs_special_pieces(vocabulary_, network_.shape.positions);
   network_.pack();

@@ -2,6 +2,7 @@
 
 #include <trellis/base/eigen.hpp>
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 
 #include <cmath>
 #include <cstring>
@@ -12,8 +13,8 @@ namespace {
 std::string present_day_name(std::string_view name) {
   if (name.starts_with("bert.")) name.remove_prefix(std::string_view("bert.").size());
   const std::string_view part = name.substr(0, name.rfind('.'));
-  if (name.ends_with(".gamma")) return concat(part, ".weight");
-  if (name.ends_with(".beta")) return concat(part, ".bias");
+  if (name.ends_with(".gamma")) return fmt::format("{}.weight", part);
+  if (name.ends_with(".beta")) return fmt::format("{}.bias", part);
   return std::string(name);
 }
 
@@ -32,7 +33,7 @@ float checkpoint_value(const Tensor& tensor, std::size_t index) {
 
 void expect_checkpoint_shape(bool fits, const std::string& tensor) {
   if (!fits) {
-    throw Error(concat("the tensor ", tensor, " is not of the size that config.json gives"));
+    throw Error(fmt::format("the tensor {} is not of the size that config.json gives", tensor));
   }
 }
 
@@ -44,18 +45,20 @@ CheckpointTensors::CheckpointTensors(std::string_view bytes) {
       tensors_.emplace(present_day_name(name), tensor);
     }
   } catch (const Error& error) {
-    throw Error(concat("model.safetensors is damaged: ", error.what(),
-                       ". Download it again, with Git LFS if you use Git"));
+    throw Error(fmt::format(
+        "model.safetensors is damaged: {}. Download it again, with Git LFS if you use Git",
+        error.what()));
   }
 }
 
 const Tensor& CheckpointTensors::find(const std::string& tensor) const {
   const auto found = tensors_.find(tensor);
-  if (found == tensors_.end()) throw Error(concat("model.safetensors lacks the tensor ", tensor));
+  if (found == tensors_.end())
+    throw Error(fmt::format("model.safetensors lacks the tensor {}", tensor));
   const DataType type = found->second.type;
   if (type != DataType::f32 && type != DataType::f16 && type != DataType::bf16) {
-    throw Error(concat("the tensor ", tensor, " is of type ", data_type_names[type],
-                       ", and Trellis reads F32, F16 and BF16"));
+    throw Error(fmt::format("the tensor {} is of type {}, and Trellis reads F32, F16 and BF16",
+                            tensor, data_type_names[type]));
   }
   return found->second;
 }
@@ -76,7 +79,7 @@ void CheckpointTensors::copy_values(const std::string& tensor, std::size_t count
   for (std::size_t index = 0; index < count; ++index) {
     const float value = checkpoint_value(source, index);
     if (!(std::abs(value) < greatest_value)) {
-      throw Error(concat("the tensor ", tensor, " has a value that is huge, or not a number"));
+      throw Error(fmt::format("the tensor {} has a value that is huge, or not a number", tensor));
     }
     block.row(row)[column] = value;
     if (++column == block.shape.columns) {

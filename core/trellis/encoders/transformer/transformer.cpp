@@ -8,6 +8,7 @@
 #include <trellis/encoders/transformer/transformer.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
 #include <algorithm>
@@ -86,7 +87,7 @@ void TransformerShape::check() const {
   const auto check_size = [](std::string_view what, std::size_t size, std::size_t least,
                              std::size_t most) {
     if (size < least || size > most) {
-      throw Error(concat("its ", what, " is ", size, ", and must be from ", least, " to ", most));
+      throw Error(fmt::format("its {} is {}, and must be from {} to {}", what, size, least, most));
     }
   };
   check_size("number of pieces", pieces, 1, limits::word_pieces);
@@ -97,7 +98,7 @@ void TransformerShape::check() const {
   check_size("number of heads", heads, 1, limits::transformer_heads);
   check_size("number of layers", layers, 1, limits::transformer_layers);
   if (width % heads != 0) {
-    throw Error(concat("its ", heads, " heads cannot share a width of ", width, " equally"));
+    throw Error(fmt::format("its {} heads cannot share a width of {} equally", heads, width));
   }
   if (!(epsilon > 0 && epsilon < 1)) throw Error("its layer norms' epsilon is not between 0 and 1");
 }
@@ -107,12 +108,12 @@ Transformer::Transformer(const TransformerShape& transformer_shape, const MakeBl
   shape.check();
   const std::size_t width = shape.width;
   const auto table = [&](const std::string& name, std::size_t rows, std::size_t columns) {
-    return make(concat("bert.", name, ".weight"), {rows, columns});
+    return make(fmt::format("bert.{}.weight", name), {rows, columns});
   };
   const auto row = [&](const std::string& name, std::size_t columns) {
     Block block = make("bert." + name, {1, columns});
     if (block.is_quantized()) {
-      throw Error(concat("the tensor ", quote(block.name), " is not of floats"));
+      throw Error(fmt::format("the tensor {} is not of floats", quote(block.name)));
     }
     return block;
   };
@@ -127,7 +128,7 @@ Transformer::Transformer(const TransformerShape& transformer_shape, const MakeBl
   position_embeddings = table("embeddings.position_embeddings", shape.positions, width);
   embedding_norm = norm("embeddings");
   for (std::size_t index = 0; index < shape.layers; ++index) {
-    const std::string layer = concat("encoder.layer.", index);
+    const std::string layer = fmt::format("encoder.layer.{}", index);
     layers.push_back({.attention_in = linear(layer + ".attention.self", 3 * width, width),
                       .attention_out = linear(layer + ".attention.output.dense", width, width),
                       .attention_norm = norm(layer + ".attention.output"),

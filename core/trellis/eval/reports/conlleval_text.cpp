@@ -1,4 +1,5 @@
 // The report of conlleval, to the letter, since scripts parse it.
+#include <trellis/base/format.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <trellis/text/text_table.hpp>
@@ -21,8 +22,8 @@ std::string conlleval_figures(const SpanCounts& counts) {
   const double precision = conlleval_percent(counts.correct, counts.predicted);
   const double recall = conlleval_percent(counts.correct, counts.gold);
   const double f1 = counts.correct == 0 ? 0 : 2 * precision * recall / (precision + recall);
-  return concat("precision: ", conlleval_figure(precision), "%; recall: ", conlleval_figure(recall),
-                "%; FB1: ", conlleval_figure(f1));
+  return fmt::format("precision: {}%; recall: {}%; FB1: {}", conlleval_figure(precision),
+                     conlleval_figure(recall), conlleval_figure(f1));
 }
 
 }  // namespace
@@ -36,15 +37,15 @@ std::string conlleval_text(const Evaluation& evaluation, bool is_raw) {
   std::string lines;
   for (const auto& [name, counts] : types) {
     all += counts;
-    lines += concat(padded(printable(name), type_width), ": ", conlleval_figures(counts), "  ",
-                    counts.predicted, '\n');
+    lines += fmt::format("{}: {}  {}\n", padded(printable(name), type_width),
+                         conlleval_figures(counts), counts.predicted);
   }
   const Scores& scores = evaluation.scores;
-  return concat(
-      "processed ", scores.tokens, " tokens with ", all.gold, " phrases; found: ", all.predicted,
-      " phrases; correct: ", all.correct,
-      ".\naccuracy: ", conlleval_figure(conlleval_percent(scores.correct_tokens, scores.tokens)),
-      "%; ", conlleval_figures(all), '\n', lines);
+  return fmt::format(
+      "processed {} tokens with {} phrases; found: {} phrases; correct: {}.\naccuracy: {}%; {}\n{}",
+      scores.tokens, all.gold, all.predicted, all.correct,
+      conlleval_figure(conlleval_percent(scores.correct_tokens, scores.tokens)),
+      conlleval_figures(all), lines);
 }
 
 }  // namespace trellis

@@ -1,5 +1,6 @@
 #include <trellis/eval/reports/model_reports.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <algorithm>
@@ -20,7 +21,7 @@ std::vector<std::string> all_label_names(const Model& model) {
 
 std::string joined(const std::vector<std::string>& names) {
   std::string text;
-  for (const std::string& name : names) text += concat(text.empty() ? "" : " ", name);
+  for (const std::string& name : names) text += fmt::format("{}{}", text.empty() ? "" : " ", name);
   return text;
 }
 
@@ -37,8 +38,8 @@ std::string card_text(const Model& model, const Inspection& inspection) {
   for (const auto& encoder : model.encoders) encoders.emplace_back(encoder->kind());
   table.add_row({"encoders", joined(encoders)});
   if (inspection.feature_count > 0) {
-    table.add_row({"weights", concat(counted(inspection.feature_count, "feature"),
-                                     inspection.is_quantized ? ", in int8" : "")});
+    table.add_row({"weights", fmt::format("{}{}", counted(inspection.feature_count, "feature"),
+                                          inspection.is_quantized ? ", in int8" : "")});
   }
   for (const auto& [key, value] : model.card.entries) table.add_row({key, value});
   return table.text();
@@ -72,15 +73,15 @@ std::string transitions_text(const Model& model, const Inspection& inspection) {
     }
     std::vector<std::string> row{from < labels ? model.labels.name(from) : "(start)"};
     for (const auto& [score, to] : scores) {
-      row.push_back(concat(labels > widest_matrix ? targets[to] + ' ' : "",
-                           score > minus_infinity ? fixed_point(score, 2) : "-"));
+      row.push_back(fmt::format("{}{}", labels > widest_matrix ? targets[to] + ' ' : "",
+                                score > minus_infinity ? fixed_point(score, 2) : "-"));
     }
     table.add_row(row);
   }
-  return concat(
-      "\nTransitions, from each row's label",
+  return fmt::format(
+      "\nTransitions, from each row's label{}:\n{}",
       labels > widest_matrix ? " to its best successors" : " to each column's (- is forbidden)",
-      ":\n", table.text());
+      table.text());
 }
 
 std::string top_features_text(const Model& model, const Inspection& inspection) {
@@ -96,32 +97,34 @@ std::string top_features_text(const Model& model, const Inspection& inspection) 
       table.add_row({std::exchange(name, ""), fixed_point(feature.weight, 3), feature.name});
     }
   }
-  return concat(model.normalization == Normalization::joint
-                    ? "\nLikeliest emissions, as log probabilities:\n"
-                    : "\nTop features:\n",
-                table.text());
+  return fmt::format("{}{}",
+                     model.normalization == Normalization::joint
+                         ? "\nLikeliest emissions, as log probabilities:\n"
+                         : "\nTop features:\n",
+                     table.text());
 }
 
 std::string describe_reason(const Model& model, const Explanation& explanation,
                             const ScorePart& part) {
   if (!part.name.empty()) {
-    return part.value == 1 ? part.name : concat(part.name, " x ", short_number(part.value));
+    return part.value == 1 ? part.name
+                           : fmt::format("{} x {}", part.name, short_number(part.value));
   }
   if (part.kind != ScorePart::Kind::transition) return std::string(score_part_names[part.kind]);
   const auto step = [&](const Path& path) {
-    return concat(model.labels.name(path[part.token - 1]), " > ",
-                  model.labels.name(path[part.token]));
+    return fmt::format("{} > {}", model.labels.name(path[part.token - 1]),
+                       model.labels.name(path[part.token]));
   };
-  return concat("transition ", step(explanation.path),
-                explanation.rival.empty() ? "" : ", not " + step(explanation.rival));
+  return fmt::format("transition {}{}", step(explanation.path),
+                     explanation.rival.empty() ? "" : ", not " + step(explanation.rival));
 }
 
 }  // namespace
 
 std::string inspection_text(const Model& model, const Inspection& inspection) {
-  return concat(card_text(model, inspection),
-                inspection.transitions.empty() ? "" : transitions_text(model, inspection),
-                top_features_text(model, inspection));
+  return fmt::format("{}{}{}", card_text(model, inspection),
+                     inspection.transitions.empty() ? "" : transitions_text(model, inspection),
+                     top_features_text(model, inspection));
 }
 
 std::string inspection_json(const Model& model, const Inspection& inspection) {
@@ -155,7 +158,7 @@ std::string explanation_text(const Model& model, const Sentence& sentence,
   const int token = explanation.token;
   const std::string& label = model.labels.name(explanation.path[token]);
   const std::string head =
-      concat("Token ", token, ' ', quote(sentence.words()[token]), " is ", printable(label));
+      fmt::format("Token {} {} is {}", token, quote(sentence.words()[token]), printable(label));
   if (explanation.rival.empty()) return head + ", and no other label is possible there.\n";
   const std::string& rival = model.labels.name(explanation.rival[token]);
 
@@ -177,11 +180,11 @@ std::string explanation_text(const Model& model, const Sentence& sentence,
     }
   }
   if (explanation.reasons.size() > top_count) {
-    add("", concat(explanation.reasons.size() - top_count, " more"), rest);
+    add("", fmt::format("{} more", explanation.reasons.size() - top_count), rest);
   }
-  return concat(head, ". The best path that makes it ", printable(rival), " scores ",
-                fixed_point(explanation.score - explanation.rival_score, 3), " less:\n",
-                table.text());
+  return fmt::format("{}. The best path that makes it {} scores {} less:\n{}", head,
+                     printable(rival), fixed_point(explanation.score - explanation.rival_score, 3),
+                     table.text());
 }
 
 std::string explanation_json(const Model& model, const Sentence& sentence,

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <trellis/text/text_table.hpp>
@@ -8,7 +9,8 @@ namespace trellis {
 namespace {
 
 std::string illegal_text(const IllegalCounts& illegal) {
-  return concat(counted(illegal.steps, "step"), " in ", counted(illegal.sentences, "sentence"));
+  return fmt::format("{} in {}", counted(illegal.steps, "step"),
+                     counted(illegal.sentences, "sentence"));
 }
 
 std::string histogram_bar(double share) {
@@ -22,18 +24,17 @@ std::string histogram_bar(double share) {
 }  // namespace
 
 std::string statistics_text(const CorpusStatistics& statistics, std::span<const Tally> tallies) {
-  std::string text =
-      concat(counted(statistics.documents, "document"), ", ",
-             counted(statistics.sentences, "sentence"), ", ", counted(statistics.tokens, "token"),
-             ", ", counted(statistics.distinct_words, "distinct word"),
-             "; the longest sentence has ", counted(statistics.longest_sentence, "token"), '\n',
-             counted(statistics.labels.size(), "label"));
+  std::string text = fmt::format(
+      "{}, {}, {}, {}; the longest sentence has {}\n{}", counted(statistics.documents, "document"),
+      counted(statistics.sentences, "sentence"), counted(statistics.tokens, "token"),
+      counted(statistics.distinct_words, "distinct word"),
+      counted(statistics.longest_sentence, "token"), counted(statistics.labels.size(), "label"));
   if (statistics.scheme != Scheme::none) {
-    text += concat(", ", counted(statistics.types.size(), "span type"), ", scheme ",
-                   scheme_names[statistics.scheme]);
+    text += fmt::format(", {}, scheme {}", counted(statistics.types.size(), "span type"),
+                        scheme_names[statistics.scheme]);
   }
   if (statistics.illegal.steps > 0) {
-    text += concat(", broken by ", illegal_text(statistics.illegal));
+    text += fmt::format(", broken by {}", illegal_text(statistics.illegal));
   }
 
   std::size_t total = 0;
@@ -41,11 +42,12 @@ std::string statistics_text(const CorpusStatistics& statistics, std::span<const 
   TextTable table("lrrrl");
   table.add_row({"", "Count", "%", "Distinct", "", "Example"});
   for (const Tally& tally : tallies) {
-    table.add_row({tally.name, concat(tally.count), percent(ratio(tally.count, total)),
-                   concat(tally.distinct), histogram_bar(ratio(tally.count, tallies.front().count)),
+    table.add_row({tally.name, fmt::to_string(tally.count), percent(ratio(tally.count, total)),
+                   fmt::to_string(tally.distinct),
+                   histogram_bar(ratio(tally.count, tallies.front().count)),
                    tally.example.bracketed()});
   }
-  return concat(text, "\n\n", table.text());
+  return fmt::format("{}\n\n{}", text, table.text());
 }
 
 }  // namespace trellis

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <trellis/text/text_table.hpp>
@@ -18,7 +19,7 @@ std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char byte : printable(text)) {
     if (byte == '<' || byte == '>' || byte == '&') {
-      escaped += concat("&#", int{byte}, ';');
+      escaped += fmt::format("&#{};", int{byte});
     } else {
       escaped += byte;
     }
@@ -28,30 +29,33 @@ std::string xml_text(std::string_view text) {
 
 std::string svg_document(std::size_t width, std::size_t height, std::string_view title,
                          std::string_view body) {
-  return concat(R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width=")", width,
-                R"(" height=")", height, R"(" viewBox="0 0 )", width, ' ', height,
-                R"(" font-family="sans-serif" font-size="12">)", "\n<title>", title, "</title>\n",
-                R"(<rect width="100%" height="100%" fill="#fff"/>)", '\n', body, "</svg>\n");
+  return fmt::format(
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{}\" height=\"{}\" "
+      "viewBox=\"0 0 {} {}\" font-family=\"sans-serif\" "
+      "font-size=\"12\">\n<title>{}</title>\n<rect width=\"100%\" height=\"100%\" "
+      "fill=\"#fff\"/>\n{}</svg>\n",
+      width, height, width, height, title, body);
 }
 
 /// Text whose middle is at the height `y`.
 std::string svg_text(std::size_t x, std::size_t y, std::string_view anchor, std::string_view text,
                      std::string_view attributes = "") {
-  return concat(R"(<text x=")", x, R"(" y=")", y, R"(" dy=".35em" text-anchor=")", anchor, '"',
-                attributes, '>', xml_text(text), "</text>\n");
+  return fmt::format("<text x=\"{}\" y=\"{}\" dy=\".35em\" text-anchor=\"{}\"{}>{}</text>\n", x, y,
+                     anchor, attributes, xml_text(text));
 }
 
 std::string svg_upward_text(std::size_t x, std::size_t y, std::string_view anchor,
                             std::string_view text) {
-  return svg_text(x, y, anchor, text, concat(" transform=\"rotate(-90 ", x, ' ', y, ")\""));
+  return svg_text(x, y, anchor, text, fmt::format(" transform=\"rotate(-90 {} {})\"", x, y));
 }
 
 /// A box one row high, with a tooltip.
 std::string svg_box(std::size_t x, std::size_t y, std::size_t width, double opacity,
                     std::string_view tooltip) {
-  return concat(R"(<rect x=")", x, R"(" y=")", y, R"(" width=")", width, R"(" height=")",
-                row_height - 1, R"(" fill=")", ink, R"(" fill-opacity=")", fixed_point(opacity, 2),
-                R"("><title>)", xml_text(tooltip), "</title></rect>\n");
+  return fmt::format(
+      "<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"{}\" "
+      "fill-opacity=\"{}\"><title>{}</title></rect>\n",
+      x, y, width, row_height - 1, ink, fixed_point(opacity, 2), xml_text(tooltip));
 }
 
 std::size_t room_for(std::string_view text) { return display_width(text) * letter_width + margin; }
@@ -67,7 +71,7 @@ std::string confusion_svg(const Confusion& confusion, ConfusionScale scale) {
     largest = std::max(largest, std::ranges::max(confusion.counts[label]));
   }
   const std::size_t cell_width =
-      std::max(row_height, room_for(shows_counts ? concat(largest) : "100."));
+      std::max(row_height, room_for(shows_counts ? fmt::to_string(largest) : "100."));
   const std::size_t width = size * cell_width, height = size * row_height;
 
   std::string body = svg_text(start + width / 2, row_height / 2, "middle", "Predicted") +
@@ -86,11 +90,11 @@ std::string confusion_svg(const Confusion& confusion, ConfusionScale scale) {
       const double shade = shows_counts ? std::log1p(count) / std::log1p(largest) : share;
       const std::size_t x = start + predicted * cell_width;
       body += svg_box(x, y, cell_width - 1, 0.06 + 0.94 * shade,
-                      concat(name, " as ", confusion.labels[predicted], ": ",
-                             counted(count, "token"), ", ", percent(share), '%'));
+                      fmt::format("{} as {}: {}, {}%", name, confusion.labels[predicted],
+                                  counted(count, "token"), percent(share)));
       body += svg_text(
           x + cell_width / 2, y + row_height / 2, "middle",
-          shows_counts ? concat(count) : fixed_point(100 * share, 1),
+          shows_counts ? fmt::to_string(count) : fixed_point(100 * share, 1),
           shade > 0.75 ? R"( pointer-events="none" fill="#fff")" : R"( pointer-events="none")");
     }
   }
@@ -113,10 +117,11 @@ std::string histogram_svg(std::span<const Tally> tallies) {
         static_cast<std::size_t>(std::ceil(longest_bar * ratio(tally.count, largest)));
     body += svg_text(start - margin, y + row_height / 2, "end", tally.name);
     body += svg_box(start, y, length, 1, tally.example.bracketed());
-    body += svg_text(start + length + margin, y + row_height / 2, "start", concat(tally.count));
+    body +=
+        svg_text(start + length + margin, y + row_height / 2, "start", fmt::to_string(tally.count));
     y += row_height;
   }
-  return svg_document(start + longest_bar + margin + room_for(concat(largest)), y + margin,
+  return svg_document(start + longest_bar + margin + room_for(fmt::to_string(largest)), y + margin,
                       "Counts", body);
 }
 

@@ -1,3 +1,4 @@
+#include <trellis/base/format.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <trellis/text/text_table.hpp>
@@ -10,27 +11,28 @@ std::vector<std::string> counts_row(const std::string& name, const SpanCounts& c
           percent(counts.precision()),
           percent(counts.recall()),
           percent(counts.f1()),
-          concat(counts.gold),
-          concat(counts.predicted),
-          concat(counts.correct)};
+          fmt::to_string(counts.gold),
+          fmt::to_string(counts.predicted),
+          fmt::to_string(counts.correct)};
 }
 
 std::string heading_text(const Scores& scores, Scheme scheme) {
-  return concat(counted(scores.sentences, "sentence"), ", ", counted(scores.tokens, "token"),
-                scheme == Scheme::none ? "" : concat(", scheme ", scheme_names[scheme]));
+  return fmt::format(
+      "{}, {}{}", counted(scores.sentences, "sentence"), counted(scores.tokens, "token"),
+      scheme == Scheme::none ? "" : fmt::format(", scheme {}", scheme_names[scheme]));
 }
 
 std::string summary_text(const Evaluation& evaluation) {
   const Scores& scores = evaluation.scores;
-  const std::string interval = concat("95% interval ", percent(evaluation.interval.low), " to ",
-                                      percent(evaluation.interval.high));
+  const std::string interval = fmt::format(
+      "95% interval {} to {}", percent(evaluation.interval.low), percent(evaluation.interval.high));
   TextTable table("lrl");
   if (evaluation.has_spans()) {
     table.add_row({"F1", percent(scores.spans.f1()),
-                   concat(span_mode_names[evaluation.mode], "; ", interval)});
+                   fmt::format("{}; {}", span_mode_names[evaluation.mode], interval)});
     table.add_row({"Precision", percent(scores.spans.precision())});
     table.add_row({"Recall", percent(scores.spans.recall())});
-    table.add_row({concat("F1 if ", span_mode_names[other_than(evaluation.mode)]),
+    table.add_row({fmt::format("F1 if {}", span_mode_names[other_than(evaluation.mode)]),
                    percent(evaluation.other_mode.f1())});
   }
   table.add_row({evaluation.mapping.empty() ? "Accuracy" : "Accuracy, many-to-one",
@@ -43,16 +45,17 @@ std::string summary_text(const Evaluation& evaluation) {
       {"  on whole sentences", percent(ratio(evaluation.correct_sentences, scores.sentences))});
   table.add_row(
       {"  of the baseline", percent(evaluation.baseline.accuracy()),
-       concat("always ", evaluation.majority_label,
-              evaluation.has_spans() ? "; F1 " + percent(evaluation.baseline.spans.f1()) : "")});
+       fmt::format(
+           "always {}{}", evaluation.majority_label,
+           evaluation.has_spans() ? "; F1 " + percent(evaluation.baseline.spans.f1()) : "")});
   if (evaluation.has_spans()) {
-    table.add_row({"Illegal steps", concat(evaluation.illegal.steps),
+    table.add_row({"Illegal steps", fmt::to_string(evaluation.illegal.steps),
                    evaluation.illegal.steps == 0
                        ? ""
                        : "in " + counted(evaluation.illegal.sentences, "sentence")});
   }
   if (evaluation.illegal_in_gold.steps > 0) {
-    table.add_row({"  in the gold labels", concat(evaluation.illegal_in_gold.steps)});
+    table.add_row({"  in the gold labels", fmt::to_string(evaluation.illegal_in_gold.steps)});
   }
   return table.text();
 }
@@ -79,8 +82,8 @@ std::string commonest_errors_text(const Confusion& confusion) {
   TextTable table("llr");
   table.add_row({"Gold", "Mistaken for", "Tokens"});
   for (const Confusion::Cell& cell : cells) {
-    table.add_row(
-        {confusion.labels[cell.gold], confusion.labels[cell.predicted], concat(cell.count)});
+    table.add_row({confusion.labels[cell.gold], confusion.labels[cell.predicted],
+                   fmt::to_string(cell.count)});
   }
   return '\n' + table.text();
 }
@@ -99,16 +102,17 @@ std::string contenders_text(const Comparison& comparison) {
   std::vector<std::string> heading{"Model",         "Decoder",      "Accuracy",
                                    "Search errors", "Model errors", "Tokens/s"};
   if (has_spans) {
-    heading.insert(heading.begin() + 2, concat("F1, ", span_mode_names[comparison.mode]));
+    heading.insert(heading.begin() + 2, fmt::format("F1, {}", span_mode_names[comparison.mode]));
     heading.insert(heading.end() - 1, "Illegal");
   }
   table.add_row(heading);
   for (const Contender& contender : comparison.contenders) {
     std::vector<std::string> row{contender.model, decoder_title(contender.decoder)};
     if (has_spans) row.push_back(percent(contender.scores.spans.f1()));
-    row.insert(row.end(), {percent(contender.scores.accuracy()), concat(contender.search_errors),
-                           concat(contender.model_errors)});
-    if (has_spans) row.push_back(concat(contender.illegal.sentences));
+    row.insert(row.end(),
+               {percent(contender.scores.accuracy()), fmt::to_string(contender.search_errors),
+                fmt::to_string(contender.model_errors)});
+    if (has_spans) row.push_back(fmt::to_string(contender.illegal.sentences));
     row.push_back(fixed_point(contender.tokens_per_second / 1e6, 2) + " M");
     table.add_row(row);
   }
@@ -128,31 +132,32 @@ std::string difference_text(const Comparison& comparison, const Difference& diff
     const Contender& contender = comparison.contenders[index];
     add_row({contender.model, decoder_title(contender.decoder)}, difference.labels[index]);
   }
-  return concat('\n', printable(difference.excerpt.place()), ": ",
-                printable(difference.excerpt.text), '\n', table.text());
+  return fmt::format("\n{}: {}\n{}", printable(difference.excerpt.place()),
+                     printable(difference.excerpt.text), table.text());
 }
 
 }  // namespace
 
 std::string evaluation_text(const Evaluation& evaluation) {
   const std::string text = heading_text(evaluation.scores, evaluation.scheme);
-  return concat(text, "\n\n", summary_text(evaluation), '\n', breakdown_text(evaluation),
-                commonest_errors_text(evaluation.confusion), mapping_text(evaluation),
-                evaluation.rules ? '\n' + rule_text(*evaluation.rules) : "");
+  return fmt::format("{}\n\n{}\n{}{}{}{}", text, summary_text(evaluation),
+                     breakdown_text(evaluation), commonest_errors_text(evaluation.confusion),
+                     mapping_text(evaluation),
+                     evaluation.rules ? '\n' + rule_text(*evaluation.rules) : "");
 }
 
 std::string errors_text(const Evaluation& evaluation) {
   std::string heading = counted(evaluation.matching_errors, "error");
   if (evaluation.errors.empty()) return heading + '\n';
   if (evaluation.errors.size() < evaluation.matching_errors) {
-    heading += concat(", the first ", evaluation.errors.size(), " shown");
+    heading += fmt::format(", the first {} shown", evaluation.errors.size());
   }
   TextTable table("l");
   table.add_row({"Place", "Gold", "Predicted", "Context"});
   for (const LabelError& error : evaluation.errors) {
     table.add_row({error.excerpt.place(), error.gold, error.predicted, error.excerpt.bracketed()});
   }
-  return concat(heading, '\n', table.text());
+  return fmt::format("{}\n{}", heading, table.text());
 }
 
 std::string confusion_text(const Confusion& confusion, ConfusionScale scale) {
@@ -166,26 +171,25 @@ std::string confusion_text(const Confusion& confusion, ConfusionScale scale) {
     for (std::size_t predicted = 0; predicted < confusion.labels.size(); ++predicted) {
       const std::size_t count = confusion.counts[gold][predicted];
       row.push_back(count == 0     ? "."
-                    : shows_counts ? concat(count)
+                    : shows_counts ? fmt::to_string(count)
                                    : fixed_point(100 * confusion.share(gold, predicted), 1));
     }
     table.add_row(row);
   }
-  return concat("Gold labels in rows, predicted in columns; ",
-                shows_counts ? "tokens" : "% of each row", '\n', table.text());
+  return fmt::format("Gold labels in rows, predicted in columns; {}\n{}",
+                     shows_counts ? "tokens" : "% of each row", table.text());
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = concat(
-      heading_text(comparison.contenders.front().scores, comparison.scheme), "\n\n",
-      contenders_text(comparison),
-      "\nErrors count sentences. In a search error, the decoder's path scores below Viterbi's.\n"
-      "In a model error, Viterbi's path is not the gold one.\n"
-      "The rows disagree on ",
-      counted(comparison.differing_sentences, "sentence"), ".\n");
+  std::string text = fmt::format(
+      "{}\n\n{}\nErrors count sentences. In a search error, the decoder's path scores below "
+      "Viterbi's.\nIn a model error, Viterbi's path is not the gold one.\nThe rows disagree on "
+      "{}.\n",
+      heading_text(comparison.contenders.front().scores, comparison.scheme),
+      contenders_text(comparison), counted(comparison.differing_sentences, "sentence"));
   for (const Contender& contender : comparison.contenders) {
     if (contender.rules) {
-      text += concat('\n', printable(contender.model), ":\n", rule_text(*contender.rules));
+      text += fmt::format("\n{}:\n{}", printable(contender.model), rule_text(*contender.rules));
     }
   }
   for (const Difference& difference : comparison.differences) {

@@ -1,6 +1,7 @@
 #include <trellis/neural/layers/linear.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -30,7 +31,7 @@ void PackedWeights::add_product(Matrix out, ConstMatrix in, ThreadPool* pool) co
 Linear::Linear(Block layer_weights, Block layer_bias)
     : weights(std::move(layer_weights)), bias(std::move(layer_bias)) {
   if (bias.is_quantized())
-    throw Error(concat("the tensor ", quote(bias.name), " is not of floats"));
+    throw Error(fmt::format("the tensor {} is not of floats", quote(bias.name)));
 }
 
 void Linear::pack_and_release() {

@@ -5,6 +5,7 @@
 #include <trellis/neural/subwords/word_piece.hpp>
 
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/text/unicode.hpp>
 
@@ -140,7 +141,7 @@ std::uint32_t WordPiece::number_of(std::string_view piece) const {
   const auto [text, continues] = without_continuation_mark(piece);
   const std::uint32_t number = find(text, continues);
   if (number == KeyIndex::missing) {
-    throw Error(concat("the vocabulary lacks the piece ", quote(piece)));
+    throw Error(fmt::format("the vocabulary lacks the piece {}", quote(piece)));
   }
   return number;
 }
