@@ -42,7 +42,7 @@ void add_augment(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "augment",
       "Copy a corpus with names swapped and case varied, as columns of words and labels");
-  const auto add_chance = [&command](const char* name, double& chance, const char* help) {
+  const auto add_chance = [&command](const std::string& name, double& chance, const char* help) {
     const auto check = [&chance, name](const double& value) {
       if (!(value >= 0 && value <= 1))
         throw Error(fmt::format("{} takes a chance from 0 to 1", name));
