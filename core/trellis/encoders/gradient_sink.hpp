@@ -17,6 +17,8 @@ struct Parameter {
   /// it, so that a count in the thousands moves the scores no more than a pixel does.
   std::span<const float> magnitudes;
   bool is_pretrained = false;
+
+  float magnitude(std::uint32_t row) const { return magnitudes.empty() ? 1 : magnitudes[row]; }
 };
 
 /// Takes the gradient of the loss, row by row. Parameters are known by their place in the list that

@@ -66,9 +66,9 @@ ParserTrainer::ParserTrainer(const Corpus& corpus, const TrainOptions& options)
   if (corpus.sentences.empty()) throw Error("a parser needs one or more trees to learn from");
   index_features();
   const std::array<Parameter, 2> parameters{{{&model_.arcs.weights}, {&model_.relations.weights}}};
-  optimizer_.emplace(parameters, plan_, corpus.sentences.size());
-  arc_gradient_.aim({&*optimizer_, 0, model_.arcs.weights.width()});
-  relation_gradient_.aim({&*optimizer_, 1, model_.relations.weights.width()});
+  optimizer_ = online_optimizer(parameters, plan_, corpus.sentences.size());
+  arc_gradient_.aim({optimizer_.get(), 0, model_.arcs.weights.width()});
+  relation_gradient_.aim({optimizer_.get(), 1, model_.relations.weights.width()});
 }
 
 // Only the features of gold arcs get rows. The other arcs have twenty times as many.

@@ -5,7 +5,7 @@
 #include <trellis/parser/parser.hpp>
 #include <trellis/train/optimizers/online_optimizer.hpp>
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 namespace trellis {
@@ -37,7 +37,7 @@ class ParserTrainer {
   ParserModel model_;
   Parser parser_{model_};
   Eisner eisner_;
-  std::optional<OnlineOptimizer> optimizer_;
+  std::unique_ptr<OnlineOptimizer> optimizer_;
   SparseGradient arc_gradient_;
   SparseGradient relation_gradient_;
   int passes_ = 0;

@@ -3,7 +3,7 @@
 #include <trellis/model/model_file.hpp>
 #include <trellis/model/tagger.hpp>
 #include <trellis/train/assembly.hpp>
-#include <trellis/train/optimizers/online_optimizer.hpp>
+#include <trellis/train/optimizers/adam.hpp>
 #include <trellis/train/trainer.hpp>
 
 #include <array>
@@ -145,13 +145,13 @@ TEST_CASE(
   Block fresh("fresh", {1, 1});
   const std::array parameters{Parameter{.weights = &pretrained, .is_pretrained = true},
                               Parameter{.weights = &fresh}};
-  OnlineOptimizer optimizer(parameters,
-                            {.optimizer = OptimizerKind::adam,
-                             .epochs = 2,
-                             .rate = 1,
-                             .schedule = Schedule::linear,
-                             .new_weight_pace = 3},
-                            10);
+  Adam optimizer(parameters,
+                 {.optimizer = OptimizerKind::adam,
+                  .epochs = 2,
+                  .rate = 1,
+                  .schedule = Schedule::linear,
+                  .new_weight_pace = 3},
+                 10);
   ThreadPool pool(1);
   const std::array<float, simd::lanes> slope{-1};
   std::vector<float> moves;

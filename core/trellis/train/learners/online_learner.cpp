@@ -18,7 +18,8 @@ class OnlineLearner final : public Learner {
         plan_(plan),
         seed_(seed),
         order_(network_->sentence_count()),
-        optimizer_(network_->parameters(), plan, (order_.size() + plan.batch - 1) / plan.batch) {}
+        optimizer_(online_optimizer(network_->parameters(), plan,
+                                    (order_.size() + plan.batch - 1) / plan.batch)) {}
 
   std::optional<PassEnd> advance(int pass) override {
     constexpr std::size_t sentences_at_a_time = 32;
@@ -31,12 +32,12 @@ class OnlineLearner final : public Learner {
          position_ < pause;) {
       const auto batch = std::span(order_).subspan(
           position_, std::min<std::size_t>(plan_.batch, order_.size() - position_));
-      loss_ += network_->run(batch, occasion, optimizer_);
-      optimizer_.end_step(network_->pool());
+      loss_ += network_->run(batch, occasion, *optimizer_);
+      optimizer_->end_step(network_->pool());
       position_ += batch.size();
     }
     if (position_ < order_.size()) return std::nullopt;
-    optimizer_.end_pass();
+    optimizer_->end_pass();
     position_ = 0;
     return PassEnd{.loss = std::exchange(loss_, 0)};
   }
@@ -47,20 +48,20 @@ class OnlineLearner final : public Learner {
 
   std::vector<std::shared_ptr<const Encoder>> freeze() override {
     std::vector<std::shared_ptr<const Encoder>> frozen;
-    optimizer_.with_final_weights([&] { frozen = network_->freeze(1 / plan_.temperature); });
+    optimizer_->with_final_weights([&] { frozen = network_->freeze(1 / plan_.temperature); });
     return frozen;
   }
 
   void save(ArchiveWriter& archive) const override {
     archive.put_integers("position", std::array{static_cast<std::uint32_t>(position_)});
     archive.put_floats("loss", std::array{static_cast<float>(loss_)});
-    optimizer_.save(archive);
+    optimizer_->save(archive);
   }
 
   void load(ArchiveReader& archive) override {
     position_ = archive.get_integers("position", 1, order_.size())[0];
     loss_ = archive.get_floats("loss", 1)[0];
-    optimizer_.load(archive);
+    optimizer_->load(archive);
   }
 
  private:
@@ -69,7 +70,7 @@ class OnlineLearner final : public Learner {
   std::uint64_t seed_;
   std::vector<std::size_t> order_;
   int shuffled_for_ = -1;
-  OnlineOptimizer optimizer_;
+  std::unique_ptr<OnlineOptimizer> optimizer_;
   std::size_t position_ = 0;
   double loss_ = 0;
 };

@@ -1,31 +1,27 @@
 #pragma once
 
-#include <trellis/base/thread_pool.hpp>
 #include <trellis/encoders/gradient_sink.hpp>
 #include <trellis/storage/archive.hpp>
 #include <trellis/train/plan.hpp>
 
-#include <atomic>
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <vector>
 
 namespace trellis {
 
-/// AdaGrad, Adam or plain stochastic gradient descent, with penalties and averaging. It sees only
-/// blocks, and a step costs only the rows that it touches.
-class OnlineOptimizer final : public GradientSink {
+/// What SGD, AdaGrad and Adam share: the learning rate's schedule, the penalties, and the average
+/// of the weights. Each of them has a file of its own, which holds only its update rule. They see
+/// only blocks, and a step costs only the rows that it touches.
+class OnlineOptimizer : public GradientSink {
  public:
-  /// The penalties are for the loss summed over a pass, which has `steps_per_pass` steps.
+  /// The penalties are for the loss summed over a pass (an epoch), which has `steps_per_pass`.
   OnlineOptimizer(std::span<const Parameter> parameters, const Plan& plan,
                   std::size_t steps_per_pass);
 
-  void add(std::size_t parameter, std::span<const std::uint32_t> rows, const float* scales,
-           const float* gradient) override;
-  bool is_exact() const override { return false; }
+  bool is_exact() const final { return false; }
 
-  void end_step(ThreadPool& pool);
+  /// Call it when add() has had the whole gradient of a batch.
+  virtual void end_step(ThreadPool& /*pool*/) { set_step(step_ + 1); }
   /// Charges every row the penalties that it owes.
   void end_pass();
 
@@ -33,42 +29,36 @@ class OnlineOptimizer final : public GradientSink {
   void with_final_weights(const std::function<void()>& use);
 
   /// The weights and all that the next step depends on.
-  void save(ArchiveWriter& archive) const;
-  void load(ArchiveReader& archive);
+  virtual void save(ArchiveWriter& archive) const;
+  virtual void load(ArchiveReader& archive);
+
+ protected:
+  /// The learning rate of one row in this step.
+  virtual float rate_of(std::size_t parameter, std::uint32_t row) const;
+  /// Call it before a row's rate or its weights change.
+  void charge_penalties(std::size_t parameter, std::span<const std::uint32_t> rows);
+  /// Row rows[k] gains steps[k] * `direction`. It overwrites `steps`.
+  void move_rows(std::size_t parameter, std::span<const std::uint32_t> rows, float* steps,
+                 const float* direction);
+  /// Replaces a block of floats by the one that was saved under its name.
+  static void reload(Block& block, ArchiveReader& archive);
+
+  std::vector<Parameter> parameters_;
+  Plan plan_;
+  std::uint32_t step_ = 0;  ///< The steps that are finished.
+  float rate_ = 0;          ///< This step's learning rate.
 
  private:
-  struct State {
-    Parameter parameter;
-    std::vector<float> squares;             // [rows]: AdaGrad's sum of squared gradients
-    std::vector<std::uint32_t> settled;     // [rows]: the step up to which penalties are paid
-    Block weighted_changes;                 // Each change times past_, for averaging.
-    Block gradient;                         // Adam: the step's, summed
-    Block mean;                             // Adam
-    Block square;                           // Adam
-    std::vector<std::uint32_t> is_touched;  // Adam: [rows]
-    std::vector<std::uint32_t> touched;     // Adam: the first touched_count are rows
-    std::unique_ptr<std::atomic<std::uint32_t>> touched_count =
-        std::make_unique<std::atomic<std::uint32_t>>(0);
-  };
-
-  float rate_of(const State& state, std::uint32_t row) const;
-  void find_steps(State& state, std::span<const std::uint32_t> rows, const float* scales,
-                  float square, float* steps);
-  void add_at_once(State& state, std::span<const std::uint32_t> rows, const float* scales,
-                   const float* gradient);
-  float clipping_factor(ThreadPool& pool) const;
-  void apply_adam(State& state, std::span<const std::uint32_t> rows, float factor);
-  void charge_penalties(State& state, std::uint32_t row);
   void set_step(std::uint32_t step);
-  bool has_penalties() const { return plan_.l1 > 0 || plan_.l2 > 0; }
 
-  Plan plan_;
-  float penalty_share_;
-  float all_steps_;
-  float rate_ = 0;  // This step's.
-  std::vector<State> states_;
-  std::uint32_t step_ = 0;  // Steps finished.
-  float past_ = 0;          // What they weigh together in the average.
+  float steps_per_pass_;
+  std::vector<std::vector<std::uint32_t>> charged_until_;  // A step for each row, under penalties.
+  std::vector<Block> weighted_changes_;                    // For each parameter, under averaging.
+  float past_weight_ = 0;  // What the finished steps weigh together in the average.
 };
+
+/// The optimizer that the plan names.
+std::unique_ptr<OnlineOptimizer> online_optimizer(std::span<const Parameter> parameters,
+                                                  const Plan& plan, std::size_t steps_per_pass);
 
 }  // namespace trellis
