@@ -17,7 +17,7 @@ write_basic_package_version_file(TrellisConfigVersion.cmake COMPATIBILITY SameMa
 install(FILES cmake/TrellisConfig.cmake ${PROJECT_BINARY_DIR}/TrellisConfigVersion.cmake
         DESTINATION ${package_folder})
 
-# Laid out as in a clone, which is what core/cli/home.cpp expects.
+# Laid out as in a clone, which is what core/cli/files/home.cpp expects.
 install(DIRECTORY models DESTINATION share/trellis FILES_MATCHING
         PATTERN "*.trellis" PATTERN "README.md" PATTERN "recipes" EXCLUDE)
 install(DIRECTORY dist/site DESTINATION share/trellis/dist OPTIONAL

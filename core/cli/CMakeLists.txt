@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(trellis ${sources})
 trellis_join_by_folder(trellis)
 set_source_files_properties(cli11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -7,7 +7,7 @@ set_target_properties(trellis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 target_compile_definitions(trellis PRIVATE CLI11_COMPILE TRELLIS_VERSION="${PROJECT_VERSION}")
 target_compile_options(trellis PRIVATE -O1)
 target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json headers::fmt)
-set_source_files_properties(home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+set_source_files_properties(files/home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "TRELLIS_SOURCE=\"${PROJECT_SOURCE_DIR}\";TRELLIS_PREFIX=\"${CMAKE_INSTALL_PREFIX}\"")
 
 if(EMSCRIPTEN)

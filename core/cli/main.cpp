@@ -3,7 +3,7 @@
 #include <new>
 #include <stdexcept>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "heap.hpp"
 
 int main(int argc, char** argv) {

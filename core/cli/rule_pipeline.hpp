@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "files.hpp"
+#include "files/files.hpp"
 
 namespace trellis::cli {
 

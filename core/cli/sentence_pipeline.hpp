@@ -10,7 +10,7 @@
 #include <mutex>
 #include <string>
 
-#include "files.hpp"
+#include "files/files.hpp"
 
 namespace trellis::cli {
 

@@ -8,9 +8,9 @@
 #include <array>
 #include <iostream>
 
+#include "../options/model_options.hpp"
+#include "../sentence_pipeline.hpp"
 #include "commands.hpp"
-#include "model_options.hpp"
-#include "sentence_pipeline.hpp"
 
 namespace trellis::cli {
 namespace {

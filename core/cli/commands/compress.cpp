@@ -6,10 +6,10 @@
 
 #include <iostream>
 
+#include "../files/files.hpp"
+#include "../files/home.hpp"
+#include "../options/model_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "home.hpp"
-#include "model_options.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -11,10 +11,10 @@
 #include <map>
 #include <utility>
 
+#include "../files/files.hpp"
+#include "../files/home.hpp"
+#include "../options/model_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "home.hpp"
-#include "model_options.hpp"
 
 namespace trellis::cli {
 namespace {

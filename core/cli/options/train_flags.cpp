@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "files.hpp"
+#include "../files/files.hpp"
 #include "model_options.hpp"
 
 namespace trellis::cli {

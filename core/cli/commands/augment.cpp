@@ -5,9 +5,9 @@
 #include <memory>
 #include <numeric>
 
+#include "../files/files.hpp"
+#include "../options/read_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "read_options.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -10,11 +10,11 @@
 #include <filesystem>
 #include <iostream>
 
+#include "../files/files.hpp"
+#include "../options/model_options.hpp"
+#include "../options/train_flags.hpp"
+#include "../progress.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "model_options.hpp"
-#include "progress.hpp"
-#include "train_flags.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <system_error>
 
-#include "files.hpp"
-#include "home.hpp"
+#include "../files/files.hpp"
+#include "../files/home.hpp"
 
 namespace trellis::cli {
 

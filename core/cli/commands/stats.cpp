@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "../files/files.hpp"
+#include "../options/read_options.hpp"
+#include "../options/report_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "read_options.hpp"
-#include "report_options.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <memory>
 
+#include "../options/model_options.hpp"
+#include "../options/report_options.hpp"
 #include "commands.hpp"
-#include "model_options.hpp"
-#include "report_options.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "files.hpp"
+#include "../files/files.hpp"
 
 namespace trellis::cli {
 

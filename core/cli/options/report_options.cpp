@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "files.hpp"
+#include "../files/files.hpp"
 #include "read_options.hpp"
 
 namespace trellis::cli {

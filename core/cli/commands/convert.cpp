@@ -7,9 +7,9 @@
 #include <map>
 #include <memory>
 
+#include "../files/files.hpp"
+#include "../options/read_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "read_options.hpp"
 
 namespace trellis::cli {
 namespace {

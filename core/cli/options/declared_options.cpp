@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "files.hpp"
-#include "home.hpp"
+#include "../files/files.hpp"
+#include "../files/home.hpp"
 #include "model_options.hpp"
 
 namespace trellis::cli {

@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <iostream>
 
+#include "../files/files.hpp"
+#include "../options/model_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "model_options.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "files.hpp"
+#include "../files/files.hpp"
 #include "model_options.hpp"
 
 namespace trellis::cli {

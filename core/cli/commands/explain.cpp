@@ -1,8 +1,8 @@
 #include <trellis/eval/reports/model_reports.hpp>
 
+#include "../options/model_options.hpp"
+#include "../options/text_input.hpp"
 #include "commands.hpp"
-#include "model_options.hpp"
-#include "text_input.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -8,10 +8,10 @@
 #include <iostream>
 #include <thread>
 
+#include "../options/model_options.hpp"
+#include "../rule_pipeline.hpp"
+#include "../sentence_pipeline.hpp"
 #include "commands.hpp"
-#include "model_options.hpp"
-#include "rule_pipeline.hpp"
-#include "sentence_pipeline.hpp"
 
 namespace trellis::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "../options/model_options.hpp"
 #include "commands.hpp"
-#include "model_options.hpp"
 
 namespace trellis::cli {
 namespace {

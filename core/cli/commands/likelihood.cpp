@@ -4,9 +4,9 @@
 #include <cmath>
 #include <iostream>
 
+#include "../options/model_options.hpp"
+#include "../options/text_input.hpp"
 #include "commands.hpp"
-#include "model_options.hpp"
-#include "text_input.hpp"
 
 namespace trellis::cli {
 namespace {

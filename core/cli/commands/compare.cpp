@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <memory>
 
+#include "../files/files.hpp"
+#include "../options/model_options.hpp"
+#include "../options/report_options.hpp"
 #include "commands.hpp"
-#include "files.hpp"
-#include "model_options.hpp"
-#include "report_options.hpp"
 
 namespace trellis::cli {
 namespace {
