@@ -84,7 +84,15 @@ std::string read_bytes(const val& bytes) {
 
 Fields::Fields(val object, std::string_view what) : object_(std::move(object)) {
   if (object_.isNull()) object_ = val::undefined();
-  require_type(!object_.isString() && !object_.isNumber(), what, "an object");
+  if (object_.isUndefined()) return;
+  // Unlike instanceof, this test also holds for an object from another frame.
+  static const val class_of = val::global("Object")["prototype"]["toString"];
+  const auto kind = class_of.call<std::string>("call", object_);
+  if (kind == "[object Map]") {
+    object_ = record_of(object_);
+  } else {
+    require_type(kind == "[object Object]" || kind == "[object Array]", what, "an object or a Map");
+  }
 }
 
 val Fields::find(const char* name) const {

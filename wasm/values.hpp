@@ -61,7 +61,7 @@ std::string read_text(const val& text);
 /// Copies a Uint8Array.
 std::string read_bytes(const val& bytes);
 
-/// The properties of an object of options, which may itself be undefined.
+/// The properties of an object of options, or the entries of a Map. It may itself be undefined.
 class Fields {
  public:
   Fields(val object, std::string_view what);
@@ -94,12 +94,13 @@ class Fields {
     return read_as<Value>(find(name), name);
   }
 
+  bool is_undefined() const { return object_.isUndefined(); }
   Fields nested(const char* name) const { return {find(name), name}; }
   std::vector<std::pair<std::string, val>> entries() const;
-
- private:
+  /// Undefined if the property is null, or is not there.
   val find(const char* name) const;
 
+ private:
   val object_;
 };
 

@@ -10,24 +10,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "../declared_options.hpp"
 #include "../inputs.hpp"
 
 namespace trellis::wasm {
 namespace {
-
-constexpr Names<OffsetUnit, 3> span_unit_names{"offset unit", {"bytes", "code-points", "utf16"}};
-
-void read_settings(const Fields& source, ReadOptions& options) {
-  source.get("format", format_names, options.format);
-  source.get("wordColumn", options.word_column);
-  source.get("labelColumn", options.label_column);
-  source.get("scheme", scheme_names, options.scheme);
-  source.get("labelNames", options.label_names);
-  source.get("tokenizer", tokenizer_names, options.tokenizer);
-  source.get("sentences", sentence_rule_names, options.sentences);
-  source.get("spanOffsets", span_unit_names, options.span_unit);
-  source.get("repairSpans", options.repairs_spans);
-}
 
 void add_sentences(const val& sentences, const ReadOptions& options, Corpus& corpus) {
   corpus.scheme = options.scheme;
@@ -176,7 +163,7 @@ val evaluate_tagger(Tagger& tagger, const val& source, const val& given) {
 
 Corpus corpus_of(const val& source, ReadOptions options) {
   const Fields fields(source, "the corpus");
-  read_settings(fields, options);
+  read_options(fields, options, {"content", "name", "encoding", "slice"});
   const auto name = fields.value_or<std::string>("name", "the corpus");
   const val content = fields.required<val>("content");
   Corpus corpus;

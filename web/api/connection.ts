@@ -1,4 +1,5 @@
 // Starts a service wherever the page allows one, and turns its messages into promises.
+import { errorOf } from "./messages.ts";
 import { tellLabListeners } from "./modules.ts";
 import type { Reply, Request, Task, WorkerMessage } from "./service.ts";
 
@@ -78,7 +79,7 @@ export class Connection {
   #receive(reply: Reply): void {
     const pending = this.#pending.get(reply.id);
     if ("progress" in reply) pending?.onProgress?.(reply.progress as never);
-    else if ("error" in reply) pending?.reject(new Error(reply.error));
+    else if ("error" in reply) pending?.reject(errorOf(reply.error));
     else pending?.resolve(reply.result);
   }
 }

@@ -16,6 +16,7 @@ import type { CorpusSource } from "./types/corpus.ts";
 import type { ModelInfo } from "./types/model.ts";
 import type { TrainControls, TrainOptions, TrainResult } from "./types/training.ts";
 
+export { renameOptions } from "./messages.ts";
 export { setWasmSources } from "./modules.ts";
 export { unpack } from "./unpack.ts";
 export type * from "./types/index.ts";

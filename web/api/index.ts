@@ -1,5 +1,6 @@
 // The npm package's main entry, which works on the calling thread. engine.ts has the same in a worker.
 export * from "./lab.ts";
+export { renameOptions } from "./messages.ts";
 export { setWasmSources } from "./modules.ts";
 export { loadTagger, type Tagger } from "./tagger.ts";
 export { train } from "./training.ts";

@@ -1,6 +1,7 @@
 // Loads the two WebAssembly modules, each once and only when it is first needed: `tag` is small,
 // and runs the shipped models; `lab` has everything.
 import type { LabModule, ModuleFactory, Stack, TagModule } from "./bindings.ts";
+import { errorOf, respell } from "./messages.ts";
 import {
   blaming,
   type DownloadListener,
@@ -9,6 +10,7 @@ import {
   type Source,
   type WasmSources,
 } from "./source.ts";
+import type { Noticed } from "./types/corpus.ts";
 
 export const wasmSources: WasmSources = {};
 
@@ -62,7 +64,9 @@ function throwingErrors<Module extends object>(module: Module & Stack): Module {
       const top = module.stackSave();
       try {
         const result = call(...args);
-        if (result instanceof Error) throw result;
+        if (result instanceof Error) throw errorOf(respell(result.message));
+        const noticed = result as Partial<Noticed> | null | undefined;
+        if (noticed?.notices) noticed.notices = noticed.notices.map(respell);
         return result;
       } catch (error) {
         // What JavaScript throws through C++, say from an option's getter, leaves frames behind.

@@ -65,7 +65,7 @@ void check_destinations(const TrainCommand& command) {
 TrainOptions checked_options(const TrainCommand& command) {
   TrainOptions options = command.training.options();
   options.tokenizer = command.reading.options.tokenizer;
-  options.sentences = command.reading.options.sentences;
+  options.sentences = command.reading.options.sentences.value_or(SentenceRule::automatic);
   check_options(options);
   if (!command.checkpoint.empty() &&
       (options.model == ModelKind::hmm || options.optimizer == OptimizerKind::lbfgs)) {

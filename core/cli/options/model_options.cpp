@@ -27,10 +27,10 @@ std::shared_ptr<const Model> open_model(const std::string& model) {
   return load_model(read_model_file(path), path);
 }
 
-ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& command) {
+ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& /*command*/) {
   flags.options.remembered = model.layout;
   if (!flags.options.tokenizer) flags.options.tokenizer = model.text.tokenizer;
-  if (command.count("--sentences") == 0) flags.options.sentences = model.text.sentences;
+  if (!flags.options.sentences) flags.options.sentences = model.text.sentences;
   return flags;
 }
 

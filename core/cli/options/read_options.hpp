@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "declared_options.hpp"
+
 namespace trellis::cli {
 
 /// Prints a notice on standard error.
@@ -20,9 +22,9 @@ struct ReadFlags {
   /// What the user chose. A command may add to it: a model's layout and tokenizer, say.
   ReadOptions options{.notice = print_notice};
   std::string encoding;
+  std::shared_ptr<DeclaredOptions> declared;
 
-  /// Adds --input, --encoding, --scheme, --word-column, --label-column, --label-names,
-  /// --tokenizer, --sentences, --span-offsets and --repair-spans. `*this` must outlive `command`.
+  /// Adds a flag for each. `*this` must outlive `command`.
   void add_to(CLI::App& command);
 
   /// Opens a file as `tag` reads it: labels are optional, rows are kept, standard input and .txt

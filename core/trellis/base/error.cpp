@@ -27,6 +27,13 @@ std::string quote(std::string_view text) {
   utf8::replace_invalid(head.begin(), head.end(), std::back_inserter(shown));
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+  // Whoever respells the options in a message must be able to tell where the user's text ends.
+  if (shown.find('"') != std::string::npos || shown.ends_with('\\')) {
+    for (auto at = shown.find_first_of("\"\\"); at != std::string::npos;
+         at = shown.find_first_of("\"\\", at + 2)) {
+      shown.insert(at, 1, '\\');
+    }
+  }
   return fmt::format(R"("{}{}")", shown, text.size() > longest ? "…" : "");
 }
 

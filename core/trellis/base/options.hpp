@@ -50,6 +50,9 @@ struct Option {
   double greatest = 0;
   std::string initial;  ///< The default. Empty if it has none, or one that depends on the rest.
 
+  /// Its name in JavaScript, where that is not `name` in camelCase: "rules" for --rule.
+  std::string_view key;
+
   /// Checks a value, and stores it or adds it to the list.
   std::function<void(const Value&)> store;
   /// The field's value as text; empty while it is unset.

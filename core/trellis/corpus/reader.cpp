@@ -7,6 +7,8 @@
 namespace trellis {
 namespace {
 
+constexpr Names<OffsetUnit, 3> offset_unit_names{"offset unit", {"bytes", "code-points", "utf16"}};
+
 /// Says so if raw text looks like a corpus, going by what has arrived: it never waits for more.
 void doubt_text(Input& input, const ReadOptions& options) {
   if (!options.notice || !input.fill()) return;
@@ -19,6 +21,24 @@ void doubt_text(Input& input, const ReadOptions& options) {
 }
 
 }  // namespace
+
+void ReadOptions::declare(OptionSet& options) {
+  options.choice("input", format, format_names, "The format, if not the one recognised").key =
+      "format";
+  options.choice("scheme", scheme, scheme_names,
+                 "How the labels spell spans, if not as recognised");
+  options.text("word-column", word_column, "COLUMN", "The words: a name, or a number from 0");
+  options.text("label-column", label_column, "COLUMN",
+               "The labels: a name such as xpos, or a number from 0");
+  options.texts("label-names", label_names, "O,B-PER,...", "Names for labels that are integers");
+  options.choice("tokenizer", tokenizer, tokenizer_names, "How raw text is cut into tokens");
+  options.choice("sentences", sentences, sentence_rule_names,
+                 "Where the sentences of raw text end");
+  options.choice("span-offsets", span_unit, offset_unit_names,
+                 "What the character spans of a JSON export count");
+  options.flag("repair-spans", repairs_spans,
+               "Widen character spans to whole tokens, and keep the longest of any that overlap");
+}
 
 ByteSource bytes_of(std::string_view text) {
   return [text](std::span<char> buffer) mutable {

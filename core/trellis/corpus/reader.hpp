@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trellis/base/options.hpp>
 #include <trellis/corpus/format.hpp>
 #include <trellis/corpus/sentence.hpp>
 #include <trellis/labels/labels.hpp>
@@ -46,7 +47,7 @@ struct ReadOptions {
   bool keeps_rows = false;   ///< Whether to fill Sentence::rows and Sentence::source.
   /// For raw text, and for text with character spans, where by default the one that fits is taken.
   std::optional<Tokenizer> tokenizer;
-  SentenceRule sentences = SentenceRule::automatic;
+  std::optional<SentenceRule> sentences;
   OffsetUnit offset_unit = OffsetUnit::code_points;
   /// What the spans of a JSON export count. By default, the unit in which they fit the text.
   std::optional<OffsetUnit> span_unit;
@@ -62,6 +63,9 @@ struct ReadOptions {
   /// there, and so is waiting for an answer.
   std::function<bool()> has_paused;
   Notice notice;
+
+  /// Those that a user chooses.
+  void declare(OptionSet& options);
 };
 
 /// Streams sentences in constant memory. Throws an Error with file and line on bad input.

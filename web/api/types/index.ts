@@ -1,3 +1,4 @@
+export type { TrellisError } from "../messages.ts";
 export type { DownloadProgress, LoadOptions, Source, WasmSources } from "../source.ts";
 export type * from "./analysis.ts";
 export type * from "./corpus.ts";

@@ -171,7 +171,8 @@ SpanReading fit_reading(std::span<const AnnotatedText> texts, const ReadOptions&
   const auto best_in = [&](OffsetUnit unit) {
     std::pair<Misfit, SpanReading> best;
     for (const Tokenizer tokenizer : tokenizers) {
-      const SpanReading reading{{tokenizer, options.sentences}, unit};
+      const SpanReading reading{{tokenizer, options.sentences.value_or(SentenceRule::automatic)},
+                                unit};
       const Misfit misfit = measure_misfit(texts, reading);
       if (tokenizer == tokenizers.front() || misfit < best.first) best = {misfit, reading};
       if (misfit.first == 0) break;

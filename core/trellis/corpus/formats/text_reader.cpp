@@ -13,7 +13,8 @@ class TextReader final : public FormatReader {
  public:
   TextReader(Input input, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::text),
-        text_options_{options.tokenizer.value_or(Tokenizer::ud), options.sentences} {}
+        text_options_{options.tokenizer.value_or(Tokenizer::ud),
+                      options.sentences.value_or(SentenceRule::automatic)} {}
 
   std::optional<Tokenizer> tokenizer() const override { return text_options_.tokenizer; }
 
