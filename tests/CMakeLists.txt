@@ -16,7 +16,7 @@ target_include_directories(trellis_tests PRIVATE .)
 target_compile_definitions(trellis_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Under Clang 22 doctest names tests by their lines, which clash when files are joined into one unit.
 target_compile_definitions(trellis_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
-target_compile_options(trellis_tests PRIVATE -O0)
+target_compile_options(trellis_tests PRIVATE -O0 -fopenmp-simd)
 target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest headers::json headers::fmt)
 
 add_executable(bert_probe peers/bert_probe.cpp)
