@@ -12,8 +12,8 @@ foreach(library eigen json utf8 xxhash fast_float fmt)
 endforeach()
 set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# These must round alike on every processor: see neural/layers/recurrent_layer.cpp.
-set_source_files_properties(neural/layers/recurrent_layer.cpp neural/kernels/quantized_matrix.cpp PROPERTIES
+# These must round alike on every processor: see neural/layers/recurrent_cells.cpp.
+set_source_files_properties(neural/layers/recurrent_cells.cpp neural/kernels/quantized_matrix.cpp PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN)

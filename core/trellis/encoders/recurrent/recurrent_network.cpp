@@ -22,7 +22,7 @@ RecurrentLayer::Shape layer_shape(const RecurrentNetwork::Shape& shape, std::siz
 
 RecurrentActivations::RecurrentActivations(std::size_t layers, bool keeps_steps)
     : stages(layers + 1) {
-  speller.trace.keeps = keeps_steps;
+  character_lstm.trace.keeps = keeps_steps;
   for (Stage& stage : stages) stage.trace.keeps = keeps_steps;
 }
 
@@ -35,10 +35,11 @@ RecurrentNetwork::RecurrentNetwork(const Shape& network_shape,
   for (const Embedding& embedding : embeddings) {
     inputs += width_of(embedding, shape);
     if (embedding.kind != Embedding::Kind::characters) continue;
-    speller.emplace("recurrent.speller",
-                    RecurrentLayer::Shape{.inputs = embedding.table.shape.columns,
-                                          .size = shape.character_size},
-                    make);
+    // Model files know it by this name.
+    character_lstm.emplace("recurrent.speller",
+                           RecurrentLayer::Shape{.inputs = embedding.table.shape.columns,
+                                                 .size = shape.character_size},
+                           make);
   }
   layers.reserve(shape.layers);
   for (std::size_t index = 0; index < shape.layers; ++index) {
@@ -56,31 +57,32 @@ std::vector<Block*> RecurrentNetwork::blocks() {
     all.push_back(&layer.input.bias);
     for (Block& block : layer.recurrent) all.push_back(&block);
   };
-  if (speller) add(*speller);
+  if (character_lstm) add(*character_lstm);
   std::ranges::for_each(layers, add);
   return all;
 }
 
 void RecurrentNetwork::pack() {
   output.pack();
-  if (speller) speller->pack();
+  if (character_lstm) character_lstm->pack();
   for (RecurrentLayer& layer : layers) layer.pack();
 }
 
-void RecurrentNetwork::spell(const Block& table, const WordRows::Lists& characters,
-                             RecurrentActivations& activations, Matrix out) const {
-  const RecurrentLayer& layer = speller.value();
+void RecurrentNetwork::read_characters(const Block& table, const WordRows::Lists& characters,
+                                       RecurrentActivations& activations, Matrix out) const {
+  const RecurrentLayer& layer = character_lstm.value();
   const std::size_t count = characters.rows.size();
-  const Matrix inputs = activations.speller.inputs.zeros(count, table.shape.columns);
+  const Matrix inputs = activations.character_lstm.inputs.zeros(count, table.shape.columns);
   for (std::size_t index = 0; index < count; ++index) {
     table.add_rows(inputs.row(index), {&characters.rows[index], 1}, nullptr);
   }
-  const Matrix projections = activations.speller.projections.resize(count, layer.input.outputs());
+  const Matrix projections =
+      activations.character_lstm.projections.resize(count, layer.input.outputs());
   layer.input.forward(projections, inputs);
 
-  activations.spellings.assign(characters.ends);
-  const Matrix states = activations.spelled.resize(count, layer.shape.outputs());
-  layer.run(projections, {}, activations.spellings, states, activations.speller.trace);
+  activations.characters.assign(characters.ends);
+  const Matrix states = activations.character_states.resize(count, layer.shape.outputs());
+  layer.forward(projections, {}, activations.characters, states, activations.character_lstm.trace);
   const std::size_t size = layer.shape.size;
   for (std::size_t word = 0; word < out.rows; ++word) {
     std::copy_n(states.row(characters.ends[word] - 1), size, out.row(word));
@@ -98,7 +100,7 @@ void RecurrentNetwork::read_words(std::span<const Embedding> embeddings,
     const Matrix part = inputs.some_columns(first, width_of(embedding, shape));
     first += part.columns;
     if (embedding.kind == Embedding::Kind::characters) {
-      spell(embedding.table, lists, activations, part);
+      read_characters(embedding.table, lists, activations, part);
       continue;
     }
     for (std::size_t word = 0; word < part.rows; ++word) {
@@ -120,14 +122,57 @@ Matrix RecurrentNetwork::read_sentences(ConstMatrix projections,
   for (std::size_t index = 0; index < layers.size(); ++index) {
     RecurrentActivations::Stage& next = activations.stages[index + 1];
     const Matrix states = next.inputs.resize(tokens, layers[index].shape.outputs());
-    layers[index].run(projections, std::exchange(sources, {}), activations.sentences, states,
-                      activations.stages[index].trace);
+    layers[index].forward(projections, std::exchange(sources, {}), activations.sentences, states,
+                          activations.stages[index].trace);
     activations.dropout.at(index + 1).apply(states);
     const Linear& above = index + 1 < layers.size() ? layers[index + 1].input : output;
     above.forward(next.projections.resize(tokens, above.outputs()), states);
     projections = next.projections;
   }
   return activations.stages.back().projections;
+}
+
+// The steps of read_sentences() and read_words(), last first.
+void RecurrentNetwork::backward(std::span<const Embedding> embeddings,
+                                RecurrentActivations& activations, ConstMatrix d_scores,
+                                RecurrentNetwork& gradient) const {
+  const auto through = [](const Linear& linear, Linear& d_linear, Matrix in, ConstMatrix d_out,
+                          Buffer& d_in) {
+    linear.backward(d_in.resize(in.rows, in.columns), Into::replace, d_out, in,
+                    matrix_of(d_linear.weights), d_linear.bias.row(0));
+  };
+  Buffer& d_inputs = activations.d_inputs;
+  through(output, gradient.output, activations.stages.back().inputs, d_scores, d_inputs);
+  for (std::size_t index = layers.size(); index-- > 0;) {
+    auto& [inputs, projections, trace] = activations.stages[index];
+    const Matrix d_projections = projections.zeros(projections.rows, projections.columns);
+    const auto sources = index == 0 ? activations.sources : std::span<const std::uint32_t>();
+    activations.dropout.at(index + 1).apply(d_inputs);
+    layers[index].backward(d_projections, sources, activations.sentences, d_inputs, trace,
+                           gradient.layers[index]);
+    through(layers[index].input, gradient.layers[index].input, inputs, d_projections, d_inputs);
+  }
+  activations.dropout.at(0).apply(d_inputs);
+
+  for (std::size_t index = 0, first = 0; index < embeddings.size();
+       first += width_of(embeddings[index++], shape)) {
+    if (embeddings[index].kind != Embedding::Kind::characters) continue;
+    // A word's vector took only the last state of each direction, so only those have a gradient.
+    const WordRows::Lists& characters = activations.words.lists[index];
+    const std::size_t size = shape.character_size;
+    const Matrix d_states = activations.character_states.zeros(characters.rows.size(), 2 * size);
+    for (std::size_t word = 0; word < d_inputs.rows; ++word) {
+      const float* d_word = d_inputs.row(word) + first;
+      std::copy_n(d_word, size, d_states.row(characters.ends[word] - 1));
+      std::copy_n(d_word + size, size, d_states.row(characters.first(word)) + size);
+    }
+    auto& [inputs, projections, trace] = activations.character_lstm;
+    const Matrix d_projections = projections.zeros(projections.rows, projections.columns);
+    character_lstm->backward(d_projections, {}, activations.characters, d_states, trace,
+                             *gradient.character_lstm);
+    through(character_lstm->input, gradient.character_lstm->input, inputs, d_projections,
+            activations.d_characters);
+  }
 }
 
 }  // namespace trellis

@@ -26,15 +26,18 @@ struct RecurrentActivations {
   Dropout dropout;  ///< Of the inputs of each stage.
 
   WordRows words;
-  Sequences spellings;  ///< The characters of `words`.
-  Stage speller;
-  Buffer spelled;  ///< The speller's state after each character.
+  Sequences characters;  ///< Those of each of `words`.
+  Stage character_lstm;
+  Buffer character_states;  ///< A row for each character; on the way back, their gradient.
 
   Sequences sentences;
   std::vector<std::uint32_t> sources;  ///< For each token, its row of the first projections.
   /// One for each layer, and one more for the output. The first has a row for each word, and the
   /// rest one for each token.
   std::vector<Stage> stages;
+
+  /// After backward(), the gradients of each word's joined vector and of each character's vector.
+  Buffer d_inputs, d_characters;
 };
 
 /// Embeddings, joined, go through recurrent layers to a score for each label.
@@ -71,15 +74,19 @@ struct RecurrentNetwork {
                   Matrix projections) const;
   /// The rest, for activations.sentences. Returns a row of scores for each token.
   Matrix read_sentences(ConstMatrix projections, RecurrentActivations& activations) const;
+  /// Goes back through both. It replaces each weight of `gradient`, a network of the same shape, by
+  /// that weight's gradient. It uses up the activations, except for the scores.
+  void backward(std::span<const Embedding> embeddings, RecurrentActivations& activations,
+                ConstMatrix d_scores, RecurrentNetwork& gradient) const;
 
   Shape shape;
-  std::optional<RecurrentLayer> speller;
+  std::optional<RecurrentLayer> character_lstm;
   std::vector<RecurrentLayer> layers;
   Linear output;
 
  private:
-  void spell(const Block& table, const WordRows::Lists& characters,
-             RecurrentActivations& activations, Matrix out) const;
+  void read_characters(const Block& table, const WordRows::Lists& characters,
+                       RecurrentActivations& activations, Matrix out) const;
 };
 
 }  // namespace trellis

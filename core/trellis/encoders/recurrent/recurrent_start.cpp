@@ -177,7 +177,7 @@ RecurrentNetwork random_network(const RecurrentNetwork::Shape& sizes,
     if (name.ends_with(".bias")) return Block(name, shape);
     return random_block(name, shape, 0.6F / std::sqrt(static_cast<float>(shape.columns)), seed);
   });
-  if (network.speller) open_forget_gates(*network.speller);
+  if (network.character_lstm) open_forget_gates(*network.character_lstm);
   std::ranges::for_each(network.layers, open_forget_gates);
   return network;
 }

@@ -62,7 +62,10 @@ void TrainableRecurrent::deal(Batch batch) {
   const std::size_t wanted = (batch.size() + sentences_in_shard - 1) / sentences_in_shard;
   shards_in_use_ = std::min(wanted, most_shards);
   while (shards_.size() < shards_in_use_) {
-    shards_.push_back({{network_.layers.size(), true}, {network_, embeddings_}});
+    const auto zeros = [](const std::string& name, Block::Shape shape) {
+      return Block(name, shape);
+    };
+    shards_.push_back({{network_.layers.size(), true}, {network_.shape, embeddings_, zeros}});
   }
   const std::span shards = std::span(shards_).first(shards_in_use_);
   for (Shard& shard : shards) shard.ends.clear();
@@ -149,14 +152,14 @@ void TrainableRecurrent::pass_to_embedding(std::size_t index, GradientSink& sink
   }
   for (Shard& shard : std::span(shards_).first(shards_in_use_)) {
     const WordRows::Lists& lists = shard.activations.words.lists[index];
-    const Matrix words = shard.backward.words();
-    const Matrix characters = shard.backward.characters();
-    const bool is_spelled = embeddings_[index].kind == Embedding::Kind::characters;
+    const Matrix words = shard.activations.d_inputs;
+    const Matrix characters = shard.activations.d_characters;
+    const bool is_characters = embeddings_[index].kind == Embedding::Kind::characters;
     for (std::size_t word = 0; word < words.rows; ++word) {
-      const float share = is_spelled ? 1 : RecurrentNetwork::share_of(lists.of(word).size());
+      const float share = is_characters ? 1 : RecurrentNetwork::share_of(lists.of(word).size());
       for (std::size_t at = lists.first(word); at < lists.ends[word]; ++at) {
         sink.add(parameter, {&lists.rows[at], 1}, &share,
-                 is_spelled ? characters.row(at) : words.row(word) + first_column);
+                 is_characters ? characters.row(at) : words.row(word) + first_column);
       }
     }
   }
@@ -170,22 +173,22 @@ void TrainableRecurrent::backward(Batch batch, GradientSink& sink, std::size_t f
     for (std::size_t item = 0; item < batch.size(); ++item) {
       const Lattice& lattice = batch[item].gradient;
       if (places_[item].shard != index) continue;
-      // Smaller slopes would fill the pass with subnormal floats, which are slow.
+      // Smaller gradients would fill the pass with subnormal floats, which are slow.
       constexpr float negligible = 1e-9F;
       simd::drop_small(gradient.row(places_[item].first_row), lattice.node(0), negligible,
                        lattice.tokens() * lattice.stride());
     }
-    shard.backward.run(network_, embeddings_, shard.activations, gradient);
+    network_.backward(embeddings_, shard.activations, gradient, shard.gradient);
   });
 
-  const std::vector<Block*> sums = shards_[0].backward.weights().blocks();
+  const std::vector<Block*> sums = shards_[0].gradient.blocks();
   run_tasks(&pool, embeddings_.size() + sums.size(), [&](std::size_t index) {
     if (index < embeddings_.size()) return pass_to_embedding(index, sink, first + index);
     const std::size_t block = index - embeddings_.size();
     Block& sum = *sums[block];
     for (Shard& shard : std::span(shards_).first(shards_in_use_).subspan(1)) {
-      simd::add_scaled(sum.values.data(), shard.backward.weights().blocks()[block]->values.data(),
-                       1, sum.values.size());
+      simd::add_scaled(sum.values.data(), shard.gradient.blocks()[block]->values.data(), 1,
+                       sum.values.size());
     }
     sink.add_dense(first + index, 0, sum.shape.rows, sum.values.data(), sum.width());
   });

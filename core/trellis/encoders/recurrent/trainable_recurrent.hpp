@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trellis/corpus/corpus.hpp>
-#include <trellis/encoders/recurrent/recurrent_backward.hpp>
+#include <trellis/encoders/recurrent/recurrent_network.hpp>
 #include <trellis/encoders/trainable.hpp>
 
 #include <vector>
@@ -30,7 +30,7 @@ class TrainableRecurrent final : public Trainable {
   // Sentences that one thread reads side by side.
   struct Shard {
     RecurrentActivations activations;
-    RecurrentBackward backward;
+    RecurrentNetwork gradient;
     KeyIndex distinct;
     std::vector<std::uint32_t> ends;  // Of its sentences, in tokens.
     Matrix scores;

@@ -22,12 +22,10 @@ void TransformerGradient::give(const Block& block, ConstMatrix gradient) const {
 // The weights are read before the sink has their gradient, since it may change them at once.
 void TransformerGradient::through_linear(const Linear& linear, ConstMatrix input,
                                          ConstMatrix gradient, Matrix input_gradient, Into into) {
-  multiply(input_gradient, gradient, matrix_of(linear.weights), into, target_.pool);
   const Matrix weights = weights_.zeros(gradient.columns, input.columns);
-  multiply_transpose_by(weights, gradient, input, Into::add, target_.pool);
-  give(linear.weights, weights);
   const Matrix bias = bias_.zeros(1, gradient.columns);
-  add_column_sums(bias.data, gradient);
+  linear.backward(input_gradient, into, gradient, input, weights, bias.data, target_.pool);
+  give(linear.weights, weights);
   give(linear.bias, bias);
 }
 

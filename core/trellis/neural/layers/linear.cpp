@@ -2,6 +2,7 @@
 
 #include <trellis/base/error.hpp>
 #include <trellis/base/format.hpp>
+#include <trellis/neural/kernels/row_functions.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -52,6 +53,14 @@ void Linear::forward(Matrix out, ConstMatrix in, ThreadPool* pool) const {
   }
   if (packed_.empty()) return multiply_by_transpose(out, in, matrix_of(weights), Into::add, pool);
   packed_.add_product(out, in, pool);
+}
+
+void Linear::backward(Matrix d_in, Into into, ConstMatrix d_out, ConstMatrix in, Matrix d_weights,
+                      float* d_bias, ThreadPool* pool) const {
+  multiply(d_in, d_out, matrix_of(weights), into, pool);             // d_out weights
+  multiply_transpose_by(d_weights, d_out, in, Into::replace, pool);  // d_out' in
+  std::fill_n(d_bias, outputs(), 0.0F);
+  add_column_sums(d_bias, d_out);
 }
 
 }  // namespace trellis

@@ -48,6 +48,10 @@ class Linear {
   Block whole_weights() const;
 
   void forward(Matrix out, ConstMatrix in, ThreadPool* pool = nullptr) const;
+  /// Given the gradient of `out`, finds that of `in`, and replaces those of the weights and the
+  /// bias.
+  void backward(Matrix d_in, Into into, ConstMatrix d_out, ConstMatrix in, Matrix d_weights,
+                float* d_bias, ThreadPool* pool = nullptr) const;
 
  private:
   PackedWeights packed_;

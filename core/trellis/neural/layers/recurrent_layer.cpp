@@ -1,101 +1,15 @@
-// A cell makes a new state h from the old one and an input x. With a = W x + b and u = U h, each
-// cut into one part for each gate, and s the logistic function:
-//
-//     RNN   (Elman 1990)        h = tanh(a + u)
-//     GRU   (Cho et al. 2014)   r = s(a0 + u0)   z = s(a1 + u1)   n = tanh(a2 + r u2)
-//                               h = (1 - z) n + z h
-//     LSTM  (Hochreiter and     i = s(a0 + u0)   f = s(a1 + u1)   g = tanh(a2 + u2)
-//            Schmidhuber 1997)  o = s(a3 + u3)   c = f c + i g    h = o tanh(c)
-//
-// The order of the gates is PyTorch's. The projection a needs no earlier step, so the caller makes
-// it for all items in one product, or finds it in a cache. Only u is left for the loop, as one
-// product a step for all the sequences that reach it.
-//
-// In int8 the state is rounded at each step, which can turn a difference in its last bit into
-// another label. So this file uses only arithmetic that is the same on every processor, and is
-// compiled without fused multiply-adds.
+// A layer runs a cell (recurrent_cells.hpp) along each sequence. The projection a = W x + b needs
+// no earlier step, so the caller makes it for all items in one product, or finds it in a cache.
+// Only u = U h is left for the loop, as one product a step for all the sequences that reach that
+// step.
 #include <trellis/neural/layers/recurrent_layer.hpp>
 
-#include <trellis/neural/kernels/lanes.hpp>
+#include <trellis/neural/layers/recurrent_cells.hpp>
 
 #include <algorithm>
 #include <utility>
 
 namespace trellis {
-namespace {
-
-// The rows of one sequence at one step. `gates` comes in as u.
-struct CellRows {
-  const float* projection;
-  float* gates;
-  float* state;
-  float* memory;
-};
-
-// tanh, to 0.00001, by nine terms of Lambert's continued fraction.
-template <int Size>
-Eigen::Array<float, Size, 1> squash(const Eigen::Array<float, Size, 1>& sums) {
-  constexpr float saturated = 6.29F;
-  const Eigen::Array<float, Size, 1> x = sums.max(-saturated).min(saturated);
-  const Eigen::Array<float, Size, 1> y = x.square();
-  return x * ((((y + 990.0F) * y + 135135.0F) * y + 4729725.0F) * y + 34459425.0F) /
-         ((((45.0F * y + 13860.0F) * y + 945945.0F) * y + 16216200.0F) * y + 34459425.0F);
-}
-
-Units gate_of(const Units& sums) { return 0.5F * squash<simd::lanes>(0.5F * sums) + 0.5F; }
-
-// In wide tiles where it can, since WASM makes the formula's constants afresh for every tile.
-[[gnu::flatten]] void squash_all(float* out, const float* in, std::size_t count) {
-  using Wide = Eigen::Array<float, 32, 1>;
-  UnitLines at;
-  for (; at.first + Wide::SizeAtCompileTime <= count; at.first += Wide::SizeAtCompileTime) {
-    Wide::Map(out + at.first) = squash(Wide(Wide::Map(in + at.first)));
-  }
-  for (; at.first < count; at.first += simd::lanes) at(out) = squash(Units(at(in)));
-}
-
-[[gnu::flatten]] void step_rnn(CellRows rows, std::size_t size) {
-  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
-    at(rows.state) = at(rows.gates) = squash(Units(at(rows.projection) + at(rows.gates)));
-  }
-}
-
-[[gnu::flatten]] void step_gru(CellRows rows, std::size_t size) {
-  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
-    const Units recalled = at(rows.gates, 3) = at(rows.gates, 2);
-    const Units reset = at(rows.gates, 0) = gate_of(at(rows.projection, 0) + at(rows.gates, 0));
-    const Units keep = at(rows.gates, 1) = gate_of(at(rows.projection, 1) + at(rows.gates, 1));
-    const Units fresh = at(rows.gates, 2) =
-        squash(Units(at(rows.projection, 2) + reset * recalled));
-    at(rows.state) = fresh + keep * (at(rows.state) - fresh);
-  }
-}
-
-// In sweeps, so that one long tanh serves all four gates: s(x) = (tanh(x / 2) + 1) / 2.
-[[gnu::flatten]] void step_lstm(CellRows rows, std::size_t size) {
-  for (std::size_t gate = 0; gate < 4; ++gate) {
-    const float scale = gate == 2 ? 1 : 0.5F;
-    for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
-      at(rows.gates, gate) = scale * (at(rows.projection, gate) + at(rows.gates, gate));
-    }
-  }
-  squash_all(rows.gates, rows.gates, 4 * size);
-  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
-    for (const std::size_t gate : {0, 1, 3}) {
-      at(rows.gates, gate) = 0.5F * at(rows.gates, gate) + 0.5F;
-    }
-    const Units old = at(rows.gates, 4) = at(rows.memory);
-    at(rows.memory) = at(rows.gates, 1) * old + at(rows.gates, 0) * at(rows.gates, 2);
-  }
-  squash_all(rows.gates + 5 * size, rows.memory, size);
-  for (UnitLines at{0, size}; at.first < size; at.first += simd::lanes) {
-    at(rows.state) = at(rows.gates, 3) * at(rows.gates, 5);
-  }
-}
-
-constexpr std::array cell_steps{step_rnn, step_gru, step_lstm};
-
-}  // namespace
 
 void Sequences::assign(std::span<const std::uint32_t> ends) {
   ranges_.clear();
@@ -132,32 +46,62 @@ void RecurrentLayer::pack() {
   }
 }
 
-void RecurrentLayer::run(ConstMatrix projections, std::span<const std::uint32_t> sources,
-                         const Sequences& sequences, Matrix out, Trace& trace) const {
+void RecurrentLayer::forward(ConstMatrix projections, std::span<const std::uint32_t> sources,
+                             const Sequences& sequences, Matrix out, Trace& trace) const {
   const std::size_t size = shape.size;
-  const auto step_cell = cell_steps[static_cast<std::size_t>(shape.cell)];
+  const auto cell_forward = cell_forwards[static_cast<std::size_t>(shape.cell)];
   const std::size_t rows = trace.keeps ? sequences.items() : sequences.size();
   for (std::size_t side = 0; side < shape.directions(); ++side) {
-    const Matrix states = trace.states.zeros(sequences.size(), size);
-    const Matrix memories = trace.memories.zeros(sequences.size(), size);
-    const Matrix before = trace.sides[side].before.resize(rows, size);
-    const Matrix gates = trace.sides[side].gates.resize(rows, shape.sums() + 2 * size);
+    const Matrix hidden = trace.hidden.zeros(sequences.size(), size);
+    const Matrix cell = trace.cell.zeros(sequences.size(), size);
+    const Matrix old_hidden = trace.old_hidden[side].resize(rows, size);
+    const Matrix gates = trace.gates[side].resize(rows, shape.sums() + 2 * size);
     for (std::size_t step = 0, first = 0; step < sequences.longest(); ++step) {
       const std::size_t count = sequences.reaching(step);
-      const Matrix sums = gates.some_rows(first, count).some_columns(0, shape.sums());
-      for (std::size_t k = 0; k < count; ++k) std::fill_n(sums.row(k), sums.columns, 0.0F);
-      if (step > 0) packed[side].add_product(sums, states.some_rows(0, count));
-      if (trace.keeps) std::copy_n(states.data, count * size, before.row(first));
+      const Matrix u = gates.some_rows(first, count).some_columns(0, shape.sums());
+      for (std::size_t k = 0; k < count; ++k) std::fill_n(u.row(k), u.columns, 0.0F);
+      if (step > 0) packed[side].add_product(u, hidden.some_rows(0, count));
+      if (trace.keeps) std::copy_n(hidden.data, count * size, old_hidden.row(first));
       for (std::size_t k = 0; k < count; ++k) {
         const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
-        const float* projection = projections.row(sources.empty() ? item : sources[item]);
-        step_cell({projection + side * shape.sums(), gates.row(first + k), states.row(k),
-                   memories.row(k)},
-                  size);
-        std::copy_n(states.row(k), size, out.row(item) + side * size);
+        const float* a = projections.row(sources.empty() ? item : sources[item]) + side * u.columns;
+        cell_forward({a, gates.row(first + k), hidden.row(k), cell.row(k)}, size);
+        std::copy_n(hidden.row(k), size, out.row(item) + side * size);
       }
       if (trace.keeps) first += count;
     }
+  }
+}
+
+// Back-propagation through time (Werbos 1990) walks the same steps from last to first. Each step
+// finds d_u, and hands d_u U back to the hidden state before it. The gradient of U is the sum over
+// the steps of d_u' h, so it is left out of the loop and made in one product.
+void RecurrentLayer::backward(Matrix d_projections, std::span<const std::uint32_t> sources,
+                              const Sequences& sequences, ConstMatrix d_out, Trace& trace,
+                              RecurrentLayer& gradient) const {
+  constexpr std::array cell_backwards{RnnCell::backward, GruCell::backward, LstmCell::backward};
+  const auto cell_backward = cell_backwards[static_cast<std::size_t>(shape.cell)];
+  for (std::size_t side = 0; side < shape.directions(); ++side) {
+    const Matrix d_hidden = trace.hidden.zeros(sequences.size(), shape.size);
+    const Matrix d_cell = trace.cell.zeros(sequences.size(), shape.size);
+    const Matrix old_hidden = trace.old_hidden[side];
+    const Matrix d_u = trace.gates[side].some_columns(0, shape.sums());
+    trace.recurrent.pack(matrix_of(recurrent[side]));
+    for (std::size_t step = sequences.longest(), first = sequences.items(); step-- > 0;) {
+      const std::size_t count = sequences.reaching(step);
+      first -= count;
+      for (std::size_t k = 0; k < count; ++k) {
+        const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
+        float* d_a = d_projections.row(sources.empty() ? item : sources[item]) + side * d_u.columns;
+        cell_backward({d_out.row(item) + side * shape.size, old_hidden.row(first + k),
+                       d_u.row(first + k), d_a, d_hidden.row(k), d_cell.row(k)},
+                      shape.size);
+      }
+      if (step == 0) break;
+      multiply(d_hidden.some_rows(0, count), d_u.some_rows(first, count), trace.recurrent,
+               Into::add);
+    }
+    multiply_transpose_by(matrix_of(gradient.recurrent[side]), d_u, old_hidden, Into::replace);
   }
 }
 

@@ -5,7 +5,6 @@
 #include <trellis/text/tokenizer.hpp>
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -59,19 +58,15 @@ struct RecurrentLayer {
     std::size_t outputs() const { return directions() * size; }
   };
 
-  /// Scratch memory for run(). If it `keeps` the steps, it has a row for each item, in the order of
-  /// reading, and is what a backward pass needs.
+  /// Scratch memory for forward(). If it `keeps` the steps, it has a row for each item, in the
+  /// order of reading, and is what a backward pass needs.
   struct Trace {
-    struct Side {
-      Buffer before;  ///< The state that each step began with.
-      /// The gates' values, then two notes: an LSTM's old memory and tanh of its new one, or what
-      /// a GRU's reset gate multiplied.
-      Buffer gates;
-    };
     bool keeps = false;
-    std::array<Side, 2> sides;
-    Buffer states;  ///< A row for each sequence.
-    Buffer memories;
+    std::array<Buffer, 2> old_hidden;  ///< For each direction: the state that each step began with.
+    std::array<Buffer, 2> gates;       ///< For each direction: the parts that the cell names.
+    Buffer hidden,
+        cell;  ///< A row for each sequence: its states, or on the way back their gradients.
+    PackedMatrix recurrent;  ///< U, laid out for the way back.
   };
 
   RecurrentLayer(const std::string& name, Shape layer_shape, const MakeBlock& make);
@@ -81,13 +76,18 @@ struct RecurrentLayer {
 
   /// Fills a row of `out` for each item, with the state of each direction in turn. Item i takes
   /// row sources[i] of `projections`, which `input` made; or row i, if `sources` is empty.
-  void run(ConstMatrix projections, std::span<const std::uint32_t> sources,
-           const Sequences& sequences, Matrix out, Trace& trace) const;
+  void forward(ConstMatrix projections, std::span<const std::uint32_t> sources,
+               const Sequences& sequences, Matrix out, Trace& trace) const;
+  /// Given the gradient of `out`, adds to that of the projections, and replaces that of the
+  /// `recurrent` weights in `gradient`. It uses up the trace.
+  void backward(Matrix d_projections, std::span<const std::uint32_t> sources,
+                const Sequences& sequences, ConstMatrix d_out, Trace& trace,
+                RecurrentLayer& gradient) const;
 
   Shape shape;
-  Linear input;                       ///< To the sums of all directions, and their only bias.
-  std::vector<Block> recurrent;       ///< For each direction: [sums, size].
-  std::vector<PackedWeights> packed;  ///< The same, for run().
+  Linear input;                       ///< W and b, for all directions. There is no other bias.
+  std::vector<Block> recurrent;       ///< U, for each direction: [sums, size].
+  std::vector<PackedWeights> packed;  ///< The same, for forward().
 };
 
 }  // namespace trellis
