@@ -1,7 +1,8 @@
 // Decodes, and learns from, numbers that the user typed.
 #include <trellis/base/format.hpp>
 #include <trellis/lattice/local_normalizer.hpp>
-#include <trellis/train/blackboard.hpp>
+#include <trellis/lattice/posterior.hpp>
+#include <trellis/train/worksheet.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -26,6 +27,11 @@ void convert_numbers(Blackboard& board, Convert convert) {
   convert_row(board.stop);
   std::ranges::for_each(board.transitions, convert_row);
   std::ranges::for_each(board.emissions, convert_row);
+}
+
+template <typename Table>
+val rows_to_js(const Table& table) {
+  return map_to_array(table, plain_array<typename Table::value_type>);
 }
 
 /// A `Tables`, in logarithms.
@@ -60,6 +66,12 @@ struct HandTables {
     return indices;
   }
 
+  Path path_of(const std::vector<std::string>& gold) const {
+    Path path;
+    for (const auto& name : gold) path.push_back(label_of(labels, name, "the gold label"));
+    return path;
+  }
+
   val to_js() const {
     Blackboard shown = board;
     if (unit == NumberUnit::probability) {
@@ -68,14 +80,13 @@ struct HandTables {
     const auto row = [](const Blackboard::Row& numbers) {
       return numbers.empty() ? val::undefined() : plain_array(numbers);
     };
-    return object_of(
-        {{"labels", label_names_of(labels)},
-         {"words", plain_array(words)},
-         {"unit", wasm::to_js(number_unit_names[unit])},
-         {"start", row(shown.start)},
-         {"transitions", map_to_array(shown.transitions, plain_array<Blackboard::Row>)},
-         {"emissions", map_to_array(shown.emissions, plain_array<Blackboard::Row>)},
-         {"stop", row(shown.stop)}});
+    return object_of({{"labels", label_names_of(labels)},
+                      {"words", plain_array(words)},
+                      {"unit", wasm::to_js(number_unit_names[unit])},
+                      {"start", row(shown.start)},
+                      {"transitions", rows_to_js(shown.transitions)},
+                      {"emissions", rows_to_js(shown.emissions)},
+                      {"stop", row(shown.stop)}});
   }
 
   LabelSet labels;
@@ -83,6 +94,92 @@ struct HandTables {
   NumberUnit unit = NumberUnit::log;
   Blackboard board;
 };
+
+constexpr int extensions_below_the_cut = 6;
+
+val worked_path(const Worksheet& sheet, const Path& path) {
+  const double score = sheet.score(path);
+  return object_of({{"labels", plain_array(path)},
+                    {"score", score},
+                    {"probability", std::exp(score - sheet.log_partition())},
+                    {"illegal", val::array()},
+                    {"spans", val::array()}});
+}
+
+/// A `SearchTrace`, and the token at which it lost the best path. One that ties has lost nothing.
+std::pair<val, std::optional<int>> worked_search(const Worksheet& sheet, int width) {
+  const Worksheet::Search search = sheet.search(width, extensions_below_the_cut);
+  const bool is_best = sheet.is_best(search.path);
+  std::vector<int> found = Worksheet::ranks_of(search, search.path);
+  std::vector<int> best = is_best ? found : Worksheet::ranks_of(search, sheet.best_path());
+  const auto lost = std::ranges::find_if(best, [&](int rank) { return rank >= width; });
+  const auto lost_at = static_cast<int>(lost - best.begin());
+  if (search.is_stuck) found.clear();
+  found.resize(sheet.tokens(), -1);
+  best.resize(sheet.tokens(), -1);
+  const auto describe_step = [&](int token) {
+    const auto& step = search.steps[token];
+    return array_of(static_cast<int>(step.size()), [&](int rank) {
+      return object_of({{"parent", token == 0 ? -1 : step[rank].parent},
+                        {"label", step[rank].label},
+                        {"score", step[rank].score},
+                        {"kept", rank < width},
+                        {"leadsToResult", rank == found[token]},
+                        {"leadsToBest", rank == best[token]}});
+    });
+  };
+  val trace = worked_path(sheet, search.path);
+  trace.set("steps", array_of(sheet.tokens(), describe_step));
+  if (search.is_stuck) trace.set("stuckAt", search.path.size());
+  return {trace, is_best ? std::nullopt : std::optional(lost_at)};
+}
+
+/// An `Analysis` from a Worksheet.
+val textbook_analysis(const HandTables& tables, const std::vector<int>& words, bool is_local,
+                      const Fields& options) {
+  const Worksheet sheet(tables.board, words, is_local);
+  const auto [greedy, greedy_left_at] = worked_search(sheet, 1);
+  const auto [beam, beam_lost_at] =
+      worked_search(sheet, options.value_or("beam", DecoderOptions().beam));
+  val viterbi = worked_path(sheet, sheet.best_path());
+  viterbi.set("best", rows_to_js(sheet.best()));
+  viterbi.set("backPointers", rows_to_js(sheet.back_pointers()));
+  Path posterior;
+  Posterior().decode(sheet.lattice(), posterior);
+  val gold = val::undefined();
+  if (std::vector<std::string> names; options.get("gold", names)) {
+    if (names.size() != words.size()) throw Error("gold needs one label for each word");
+    gold = worked_path(sheet, tables.path_of(names));
+  }
+  const val transitions = rows_to_js(tables.board.transitions);
+  const auto marginals_at = [&](int token) {
+    return array_of(sheet.labels(), [&](int label) { return sheet.marginal(token, label); });
+  };
+  return object_of({
+      {"textbook", true},
+      {"labels", label_names_of(tables.labels)},
+      {"start", plain_array(sheet.start())},
+      {"node", rows_to_js(sheet.emissions())},
+      {"transitions", array_of(sheet.tokens(), [&](int) -> const val& { return transitions; })},
+      {"leave", is_local ? rows_to_js(sheet.leave()) : val::undefined()},
+      {"stop", plain_array(sheet.stop())},
+      {"greedy", greedy},
+      {"beam", beam},
+      {"viterbi", viterbi},
+      {"posterior", worked_path(sheet, posterior)},
+      {"nbest", map_to_array(sheet.best_paths(options.value_or("nbest", 5)),
+                             [&](const Path& path) { return worked_path(sheet, path); })},
+      {"disagreement", object_of({{"greedyLeftAt", to_js(greedy_left_at)},
+                                  {"beamLostAt", to_js(beam_lost_at)},
+                                  {"leastWidth", to_js(sheet.least_exact_width(64))}})},
+      {"gold", gold},
+      {"forward", rows_to_js(sheet.forward())},
+      {"backward", rows_to_js(sheet.backward())},
+      {"logPartition", sheet.log_partition()},
+      {"marginals", array_of(sheet.tokens(), marginals_at)},
+      {"probabilistic", true},
+  });
+}
 
 val analyse_tables(const val& given, const val& sentence, const val& given_options) {
   const Fields options(given_options, "the options");
@@ -92,9 +189,16 @@ val analyse_tables(const val& given, const val& sentence, const val& given_optio
   options.get("normalisation", hand_normalization_names, normalization);
   const HandTables tables(given, scheme);
   const ScoreOptions scoring = score_options_of(options, tables.labels);
+  const std::vector<int> words = tables.indices_of(sentence);
+  if (options.value_or("textbook", false)) {
+    if (scheme != Scheme::none || !scoring.pins.empty()) {
+      throw Error("textbook takes no scheme and no pins: give those steps the probability 0");
+    }
+    return textbook_analysis(tables, words, normalization == Normalization::local, options);
+  }
 
   Lattice lattice;
-  tables.board.fill(tables.indices_of(sentence), lattice);
+  tables.board.fill(words, lattice);
   if (scoring.constraints) TransitionTable::mask_of(tables.labels).add_to(lattice);
   if (normalization == Normalization::local) LocalNormalizer().normalize(lattice);
   TextPins pins(scoring.pins);
@@ -120,10 +224,7 @@ val baum_welch_step(const val& given, const val& given_sentences) {
 
 val perceptron_step(const val& given, const val& sentence, const val& gold_names) {
   HandTables tables(given);
-  Path gold;
-  for (const auto& name : read_as<std::vector<std::string>>(gold_names, "gold")) {
-    gold.push_back(label_of(tables.labels, name, "the gold label"));
-  }
+  const Path gold = tables.path_of(read_as<std::vector<std::string>>(gold_names, "gold"));
   const Path guess = tables.board.correct(tables.indices_of(sentence), gold);
   const auto name_of = [&](int label) { return tables.labels.name(label); };
   return object_of({{"tables", tables.to_js()}, {"predicted", map_to_array(guess, name_of)}});

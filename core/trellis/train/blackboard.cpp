@@ -1,11 +1,9 @@
-// One step of learning on tables small enough to check by hand. Both steps count the parts of
-// paths on the sentence's lattice, and carry those counts back to the cells that the parts came
-// from: Baum-Welch the expected counts, and the perceptron gold's less its own guess's.
+// One step of learning on tables small enough to check by hand. Both steps count how often paths
+// use each cell: Baum-Welch the expected counts, and the perceptron gold's less its own guess's.
 #include <trellis/train/blackboard.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/lattice/marginals.hpp>
-#include <trellis/lattice/viterbi.hpp>
+#include <trellis/train/worksheet.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -36,19 +34,30 @@ void check_board_table(const std::vector<Blackboard::Row>& table, int rows, int 
   }
 }
 
-/// Adds each part of `counts`, a lattice of `sentence`, to the cell of `board` that it came from.
-void add_to_board(const Lattice& counts, std::span<const int> sentence, Blackboard& board) {
-  board.start.resize(counts.labels());
-  for (int label = 0; label < counts.labels(); ++label) {
-    board.start[label] += counts.start()[label];
-    if (!board.stop.empty()) board.stop[label] += counts.stop()[label];
-    for (int next = 0; next < counts.labels(); ++next) {
-      board.transitions[label][next] += counts.pair(1, label, next);
-    }
-    for (int token = 0; token < counts.tokens(); ++token) {
-      board.emissions[label][sentence[token]] += counts.node(token)[label];
+/// Adds to each cell of `counts` how often the sentence's paths are expected to use it.
+void add_expected_uses(const Worksheet& sheet, std::span<const int> sentence, Blackboard& counts) {
+  for (int token = 0; token < sheet.tokens(); ++token) {
+    for (int label = 0; label < sheet.labels(); ++label) {
+      const double share = sheet.marginal(token, label);
+      counts.emissions[label][sentence[token]] += share;
+      if (token == 0) counts.start[label] += share;
+      if (token + 1 == sheet.tokens() && !counts.stop.empty()) counts.stop[label] += share;
+      for (int previous = 0; token > 0 && previous < sheet.labels(); ++previous) {
+        counts.transitions[previous][label] += sheet.pair_marginal(token, previous, label);
+      }
     }
   }
+}
+
+/// Adds `amount` to each cell that the path uses, each time that it does.
+void add_to_cells(std::span<const int> path, std::span<const int> sentence, double amount,
+                  Blackboard& board) {
+  board.start.resize(board.transitions.size());
+  for (std::size_t token = 0; token < path.size(); ++token) {
+    (token == 0 ? board.start : board.transitions[path[token - 1]])[path[token]] += amount;
+    board.emissions[path[token]][sentence[token]] += amount;
+  }
+  if (!path.empty() && !board.stop.empty()) board.stop[path.back()] += amount;
 }
 
 double sum_of_row(const Blackboard::Row& row) { return std::reduce(row.begin(), row.end()); }
@@ -83,31 +92,21 @@ void Blackboard::fill(std::span<const int> sentence, Lattice& lattice) const {
 }
 
 double Blackboard::log_likelihood(std::span<const std::vector<int>> sentences) const {
-  Lattice lattice;
-  LogForwardBackward sums;
   double total = 0;
   for (const std::vector<int>& sentence : sentences) {
-    fill(sentence, lattice);
-    sums.run(lattice);
-    total += sums.log_partition();
+    total += Worksheet(*this, sentence).log_partition();
   }
   return total;
 }
 
 void Blackboard::reestimate(std::span<const std::vector<int>> sentences) {
   const std::size_t labels = transitions.size();
-  Blackboard counts{.transitions = std::vector(labels, Row(labels)),
+  Blackboard counts{.start = Row(labels),
+                    .transitions = std::vector(labels, Row(labels)),
                     .emissions = std::vector(labels, Row(emissions[0].size())),
                     .stop = Row(stop.size())};
-  Lattice lattice;
-  Lattice expected;
-  Marginals marginals;
   for (const std::vector<int>& sentence : sentences) {
-    fill(sentence, lattice);
-    marginals.compute(lattice);
-    expected.reset_as_gradient_of(lattice);
-    marginals.add_expectations(lattice, 1, expected);
-    add_to_board(expected, sentence, counts);
+    add_expected_uses(Worksheet(*this, sentence), sentence, counts);
   }
 
   set_log_shares(counts.start, sum_of_row(counts.start), start);
@@ -125,15 +124,9 @@ Path Blackboard::correct(std::span<const int> sentence, std::span<const int> gol
   if (gold.size() != sentence.size()) {
     throw Error(fmt::format("gold has {} labels for {} tokens", gold.size(), sentence.size()));
   }
-  Lattice lattice;
-  fill(sentence, lattice);
-  Path guess;
-  Viterbi().decode(lattice, guess);
-  Lattice change;
-  change.reset_as_gradient_of(lattice);
-  change.add_to_path(gold, 1);
-  change.add_to_path(guess, -1);
-  add_to_board(change, sentence, *this);
+  Path guess = Worksheet(*this, sentence).best_path();
+  add_to_cells(gold, sentence, 1, *this);
+  add_to_cells(guess, sentence, -1, *this);
   return guess;
 }
 

@@ -60,6 +60,11 @@ export interface Candidate {
 export interface SearchTrace extends DecodedPath {
   /** For each token the candidates, best first: all that are kept, and the first of the rest. */
   steps: Candidate[][];
+  /**
+   * Only under `textbook`: the token at which no kept path could go on, or the count of tokens if
+   * none could stop. `labels` then has this many labels, and `score` is -Infinity.
+   */
+  stuckAt?: number;
 }
 
 export interface ViterbiTrace extends DecodedPath {
@@ -74,6 +79,8 @@ export interface ViterbiTrace extends DecodedPath {
  * leave[t-1][y(t-1)] + transitions[t][y(t-1)][yt] + node[t][yt], and at last stop[yT].
  */
 export interface Analysis {
+  /** True if the option `textbook` was given. Otherwise the last token's step includes `stop`. */
+  textbook?: boolean;
   labels: string[];
   start: number[];
   node: Table;
@@ -133,6 +140,12 @@ export interface ScoreOptions extends AnalysisOptions {
   normalisation?: "global" | "local";
   /** Gives the labels spans and constraints. "none" by default. */
   scheme?: Scheme;
+  /**
+   * Works as one does on paper, in double precision. Stopping is a step of its own after the last
+   * token, greedy and beam never look ahead past a zero, and a tie goes to the first label. It
+   * takes no scheme or pins, and gives no `againstGold`.
+   */
+  textbook?: boolean;
 }
 
 export interface BaumWelchStep {

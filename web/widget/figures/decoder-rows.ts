@@ -1,6 +1,6 @@
 // The three decoders' results, as rows for <trellis-rows>.
 import type { Analysis, Path, Sentence } from "../../api/engine.ts";
-import { formatScore, type Unit } from "../base/numbers.ts";
+import { formatScore, type Notation } from "../base/numbers.ts";
 import { decoderName, type Tone } from "../parts/marks.ts";
 import type { Cell, Row } from "./rows.ts";
 
@@ -8,11 +8,16 @@ export const tones: readonly Tone[] = ["greedy", "beam", "viterbi"];
 
 /** A path's labels, marked where they leave Viterbi's or break the scheme. */
 export function pathCells(analysis: Analysis, path: Path): Cell[] {
-  return path.labels.map((label, token) => ({
-    label: analysis.labels[label]!,
-    differs: label !== analysis.viterbi.labels[token],
-    illegal: path.illegal.includes(token),
-  }));
+  return analysis.viterbi.labels.map((best, token) => {
+    const label = path.labels[token];
+    if (label === undefined)
+      return { label: "–", note: token === path.labels.length ? "stuck" : "" };
+    return {
+      label: analysis.labels[label]!,
+      differs: label !== best,
+      illegal: path.illegal.includes(token),
+    };
+  });
 }
 
 /** The most paths that an analysis's beam kept: its width, unless there were fewer paths. */
@@ -20,12 +25,16 @@ export function keptWidth({ beam }: Analysis): number {
   return Math.max(1, ...beam.steps.map((step) => step.filter(({ kept }) => kept).length));
 }
 
-export function analysisRows(analysis: Analysis, unit?: Unit, width = keptWidth(analysis)): Row[] {
+export function analysisRows(
+  analysis: Analysis,
+  notation?: Notation,
+  width = keptWidth(analysis),
+): Row[] {
   return tones.map((tone) => ({
     name: decoderName(tone, width),
     tone,
     cells: pathCells(analysis, analysis[tone]),
-    score: formatScore(analysis[tone].score, unit),
+    score: formatScore(analysis[tone].score, notation),
   }));
 }
 

@@ -4,7 +4,7 @@ import { css, html, nothing, svg, type TemplateResult } from "lit";
 
 import type { Analysis } from "../../api/engine.ts";
 import { describeLabel } from "../base/glossary.ts";
-import { formatScore, percent, type Unit } from "../base/numbers.ts";
+import { formatScore, percent, type Notation } from "../base/numbers.ts";
 import { shorten, type Tone } from "../parts/marks.ts";
 import { tones } from "./decoder-rows.ts";
 import { candidatePath, type Place, viterbiPath } from "./traces.ts";
@@ -15,7 +15,7 @@ export type Show = "paths" | Tone;
 export interface Scene {
   analysis: Analysis;
   words: readonly string[];
-  unit: Unit;
+  notation: Notation;
   show: Show;
   /** The token that is being decoded; for Viterbi, one more is the tracing back. */
   step: number;
@@ -26,6 +26,7 @@ const rowHeight = 28;
 const headHeight = 32;
 const cellHeight = 21;
 const letterWidth = 7.4;
+const digitWidth = 7;
 
 export const drawingStyles = css`
   svg {
@@ -91,6 +92,14 @@ interface Look {
   role?: "on" | "cut";
 }
 
+/** In characters, over all the steps, so that the cells keep their width from one to the next. */
+function longestNumber({ analysis, notation, show }: Scene): number {
+  let scores = analysis.probabilistic ? [] : analysis.node.flat();
+  if (show === "viterbi") scores = analysis.viterbi.best.flat();
+  else if (show !== "paths") scores = analysis[show].steps.flat().map(({ score }) => score);
+  return scores.reduce((most, score) => Math.max(most, formatScore(score, notation).length), 0);
+}
+
 export class Drawing {
   readonly #scene: Scene;
   readonly #rows: readonly number[];
@@ -107,7 +116,7 @@ export class Drawing {
   constructor(scene: Scene, rows: readonly number[], room: number) {
     this.#scene = scene;
     this.#rows = rows;
-    this.#cellWidth = scene.unit === "log" ? 42 : 56;
+    this.#cellWidth = Math.max(42, Math.ceil(longestNumber(scene) * digitWidth) + 8);
     const share = Math.min(130, Math.floor((room - this.labelsWidth) / scene.words.length));
     let left = 0;
     for (const word of scene.words) {
@@ -225,10 +234,10 @@ export class Drawing {
   }
 
   #looks(token: number): (label: number) => Look {
-    const { analysis, unit, show, step, chosen } = this.#scene;
+    const { analysis, notation, show, step, chosen } = this.#scene;
     if (show === "paths") {
       if (!analysis.probabilistic) {
-        return (label) => ({ text: formatScore(analysis.node[token]![label]!, unit) });
+        return (label) => ({ text: formatScore(analysis.node[token]![label]!, notation) });
       }
       return (label) => {
         const heat = analysis.marginals[token]![label]!;
@@ -239,14 +248,14 @@ export class Drawing {
     if (show === "viterbi") {
       const onPath = chosen && viterbiPath(analysis, chosen)[token];
       return (label) => ({
-        text: formatScore(analysis.viterbi.best[token]![label]!, unit),
+        text: formatScore(analysis.viterbi.best[token]![label]!, notation),
         role: label === onPath ? "on" : undefined,
       });
     }
     return (label) => {
       const found = analysis[show].steps[token]!.find((candidate) => candidate.label === label);
       if (!found || (!found.kept && token < step)) return {};
-      return { text: formatScore(found.score, unit), role: found.kept ? "on" : "cut" };
+      return { text: formatScore(found.score, notation), role: found.kept ? "on" : "cut" };
     };
   }
 

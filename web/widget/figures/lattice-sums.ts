@@ -1,15 +1,18 @@
 // What stands under the trellis: the step that it shows, in words and in arithmetic.
 import { css, html, nothing, type TemplateResult } from "lit";
 
+import type { Candidate } from "../../api/engine.ts";
 import { count, formatScore, percent } from "../base/numbers.ts";
 import { chip, quote } from "../parts/marks.ts";
 import type { Scene } from "./lattice-drawing.ts";
-import { candidatePath, stepTerms, type Place } from "./traces.ts";
+import { operandNotation, type Reading, sumOf } from "./equations.ts";
+import { candidatePath, hasStop, stepTerms, type Place } from "./traces.ts";
 
 const mostWaysIn = 5;
 const mostKept = 12;
 const mostCut = 3;
 const longestTail = 4;
+const searchNames = { greedy: "greedy", beam: "the beam" };
 
 export const sumStyles = css`
   .sums .chip + .chip {
@@ -77,10 +80,19 @@ function pathChips({ analysis }: Scene, path: readonly number[], types: readonly
 
 /** @param cutAt the index of the first sum under the cut line */
 function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -1): TemplateResult {
-  const { unit } = scene;
+  const { notation } = scene;
+  const operandsOf = (sum: Sum) => [
+    ...(sum.before === undefined ? [] : [sum.before]),
+    ...sum.terms.map(([, score]) => score),
+  ];
+  const claims = sums.map((sum) => ({
+    result: sum.total,
+    redo: (read: Reading) => sumOf(operandsOf(sum).map(read)),
+  }));
+  const longer = operandNotation(claims, notation);
   const { before, terms } = sums[0]!;
   const names = [...(before === undefined ? [] : ["so far"]), ...terms.map(([name]) => name)];
-  const operator = unit === "log" ? "+" : "×";
+  const operator = notation.unit === "log" ? "+" : "×";
   const cutLine = html`<tr class="cut-line">
     <td class="words" colspan=${names.length + 3}>cut</td>
   </tr>`;
@@ -88,16 +100,15 @@ function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -
     html`${index === cutAt ? cutLine : nothing}
       <tr class=${sum.isLost ? "lost" : ""}>
         <th scope="row" class="words">${pathChips(scene, sum.path, types)}</th>
-        ${sum.before === undefined ? nothing : html`<td>${formatScore(sum.before, unit)}</td>`}
-        ${sum.terms.map(([, score]) => html`<td>${formatScore(score, unit)}</td>`)}
-        <td class="total">${formatScore(sum.total, unit)}</td>
+        ${operandsOf(sum).map((score) => html`<td>${formatScore(score, longer)}</td>`)}
+        <td class="total">${formatScore(sum.total, notation)}</td>
         <td class="words fate">${sum.fate}</td>
       </tr>`;
   return html`<div
     class="scroll arithmetic ${scene.show}"
     tabindex="0"
     role="group"
-    aria-label="Arithmetic"
+    aria-label=${terms[0]![0] === "stop" ? "Arithmetic of stopping" : "Arithmetic"}
   >
     <table class="sums">
       <thead>
@@ -115,9 +126,84 @@ function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -
   </div>`;
 }
 
+/** On paper, stopping is a step of its own, after the last word. */
+function stopsApart({ analysis }: Scene): boolean {
+  return analysis.textbook === true && hasStop(analysis);
+}
+
+/** The paths that reached the last word, each with its stop weight, the winner first. */
+function stopSums(
+  { analysis }: Scene,
+  ends: { path: readonly number[]; before: number; wins: boolean }[],
+): Sum[] {
+  return ends
+    .map(({ path, before, wins }): Sum => {
+      const stop = analysis.stop[path.at(-1)!]!;
+      const fate = wins ? html`<span class="result">● wins</span>` : nothing;
+      return { path, before, terms: [["stop", stop]], total: before + stop, isLost: !wins, fate };
+    })
+    .sort(winnerFirst);
+}
+
+function winnerFirst(one: Sum, other: Sum): number {
+  return Number(one.isLost) - Number(other.isLost) || other.total - one.total || 0;
+}
+
+/** Says so if the choice between the last sum to win and the first to lose was a tie. */
+function tieNote(sums: readonly Sum[]): string {
+  const cut = sums.findIndex((sum) => sum.isLost);
+  const isTie = cut > 0 && Math.abs(sums[cut - 1]!.total - sums[cut]!.total) < 1e-10;
+  return isTie ? "There is a tie, which goes to the one listed first." : "";
+}
+
+/** The steps that a search had to choose from where it got stuck. All are impossible. */
+function deadEnds({ analysis, step: token }: Scene, steps: Candidate[][]): Sum[] {
+  const sums = steps[token - 1]!.flatMap(({ kept, label: previous, score }, rank) =>
+    (kept ? [...analysis.labels.keys()] : []).map((label) => ({
+      path: [...candidatePath(steps, token - 1, rank), label],
+      before: score,
+      terms: stepTerms(analysis, previous, { token, label }),
+      total: -Infinity,
+      isLost: true,
+    })),
+  );
+  return sums.slice(0, mostKept);
+}
+
+function stuckStep(scene: Scene, tone: "greedy" | "beam", types: readonly string[]): Told {
+  const { analysis, words, notation, step } = scene;
+  const { steps, stuckAt } = analysis[tone];
+  const [who, word] = [searchNames[tone], quote(words[stuckAt!]!)];
+  if (step > stuckAt!) return { words: `Nothing is left to extend: ${who} got stuck at ${word}.` };
+  return {
+    words:
+      `At ${word}, ${who} is stuck. Every way on scores ${formatScore(-Infinity, notation)}, ` +
+      "and it cannot go back.",
+    sums: sumTable(scene, types, deadEnds(scene, steps)),
+  };
+}
+
+function searchEnding(scene: Scene, tone: "greedy" | "beam", types: readonly string[]): Told {
+  const { steps, stuckAt } = scene.analysis[tone];
+  const ends = steps[scene.step]!.filter(({ kept }) => kept).map((candidate, rank) => ({
+    path: candidatePath(steps, scene.step, rank),
+    before: candidate.score,
+    wins: candidate.leadsToResult,
+  }));
+  const sums = stopSums(scene, ends).slice(0, mostKept);
+  return {
+    words:
+      stuckAt === undefined
+        ? `Then comes the stop weight. ${tieNote(sums)}`
+        : `Then comes the stop weight, and ${searchNames[tone]} is stuck: it has no path that may stop.`,
+    sums: sumTable(scene, types, sums),
+  };
+}
+
 function searchStep(scene: Scene, tone: "greedy" | "beam", types: readonly string[]): Told {
   const { analysis, words, step: token } = scene;
-  const { steps } = analysis[tone];
+  const { steps, stuckAt = Infinity } = analysis[tone];
+  if (token >= stuckAt) return stuckStep(scene, tone, types);
   const candidates = steps[token]!;
   const kept = candidates.filter((candidate) => candidate.kept).length;
   const sums = candidates.flatMap((candidate, rank): Sum[] => {
@@ -139,19 +225,46 @@ function searchStep(scene: Scene, tone: "greedy" | "beam", types: readonly strin
   if (token === lostAt) fate = "The start of the best path is cut here, and cannot come back.";
   if (token > lostAt) fate = `The best path was lost at ${quote(words[lostAt]!)}.`;
   const cutAt = sums.findIndex((sum) => sum.isLost);
+  const table = sumTable(scene, types, sums, cutAt);
+  const ending =
+    stopsApart(scene) && token === words.length - 1 && searchEnding(scene, tone, types);
   return {
-    words: `At ${word}, ${tone === "greedy" ? tone : "the beam"} ${keeps}. ${fate}`,
-    sums: sumTable(scene, types, sums, cutAt),
+    words: `At ${word}, ${searchNames[tone]} ${keeps}. ${tieNote(sums)} ${fate}`,
+    sums: ending
+      ? html`${table}
+          <p>${ending.words}</p>
+          ${ending.sums}`
+      : table,
+  };
+}
+
+/** The step after the last word, where Viterbi picks the cell to trace back from. */
+function viterbiEnding(scene: Scene, name: TemplateResult, types: readonly string[]): Told {
+  const { viterbi } = scene.analysis;
+  const ends = viterbi.best.at(-1)!.flatMap((before, label) => {
+    return before === -Infinity
+      ? []
+      : { path: [label], before, wins: label === viterbi.labels.at(-1) };
+  });
+  const sums = stopSums(scene, ends);
+  const score = formatScore(viterbi.score, scene.notation);
+  return {
+    words: html`With the stop weights, the top score is ${score}, for ${name}. ${tieNote(sums)} Its
+    back-pointers lead along the best path.`,
+    sums: sumTable(scene, types, sums),
   };
 }
 
 function viterbiStep(scene: Scene, place: Place, types: readonly string[]): Told {
-  const { analysis, words, unit, step } = scene;
+  const { analysis, words, notation, step } = scene;
   const { best, backPointers } = analysis.viterbi;
   const { token, label } = place;
   const total = best[token]![label]!;
   const name = html`${chip(analysis.labels[label]!, types)} at ${quote(words[token]!)}`;
   if (total === -Infinity) return { words: html`No allowed path reaches ${name}.` };
+  const isTracing =
+    step === words.length && token === step - 1 && label === analysis.viterbi.labels[token];
+  if (isTracing && stopsApart(scene)) return viterbiEnding(scene, name, types);
   if (token === 0) {
     const sum = { path: [label], terms: stepTerms(analysis, -1, place), total, isLost: false };
     return { words: html`There is one way into ${name}.`, sums: sumTable(scene, types, [sum]) };
@@ -170,24 +283,24 @@ function viterbiStep(scene: Scene, place: Place, types: readonly string[]): Told
     };
   })
     .filter((way) => way.total > -Infinity)
-    .sort((a, b) => Number(a.isLost) - Number(b.isLost) || b.total - a.total);
-  const isTracing = step === words.length && token === step - 1;
-  const isBest = label === analysis.viterbi.labels[token];
+    .sort(winnerFirst);
+  // Someone who checks their own working needs every way.
+  const shown = analysis.textbook ? ways : ways.slice(0, mostWaysIn);
   const kept =
     ways.length === 1
       ? "There is one way"
       : `Viterbi keeps the best of ${count(ways.length, "way")}`;
+  const rest = shown.length < ways.length ? `; here are the top ${shown.length}` : "";
   return {
-    words:
-      isTracing && isBest
-        ? html`The last column's top score is ${formatScore(total, unit)}, for ${name}. Its
-          back-pointers lead along the best path.`
-        : html`${kept} into ${name}. Choose any cell to see its sum.`,
-    sums: sumTable(scene, types, ways.slice(0, mostWaysIn)),
+    words: isTracing
+      ? html`The last column's top score is ${formatScore(total, notation)}, for ${name}. Its
+        back-pointers lead along the best path.`
+      : html`${kept} into ${name}${rest}. ${tieNote(ways)} Choose any cell to see its sum.`,
+    sums: sumTable(scene, types, shown),
   };
 }
 
-function overview({ analysis, words, unit, chosen }: Scene, types: readonly string[]): Told {
+function overview({ analysis, words, notation, chosen }: Scene, types: readonly string[]): Told {
   if (!chosen) {
     return {
       words: analysis.probabilistic
@@ -199,10 +312,11 @@ function overview({ analysis, words, unit, chosen }: Scene, types: readonly stri
   }
   const { token, label } = chosen;
   const share = percent(analysis.marginals[token]![label]!);
-  const score = formatScore(analysis.node[token]![label]!, unit);
+  const score = formatScore(analysis.node[token]![label]!, notation);
   return {
-    words: html`${chip(analysis.labels[label]!, types)} at ${quote(words[token]!)} has the token
-    score ${score}${analysis.probabilistic ? `, and a probability of ${share}` : ""}.`,
+    words: html`${chip(analysis.labels[label]!, types)} at ${quote(words[token]!)} has the
+    ${analysis.textbook ? "emission" : "token score"}
+    ${score}${analysis.probabilistic ? `, and a probability of ${share}` : ""}.`,
   };
 }
 

@@ -7,7 +7,7 @@ import type { Analysis } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { tell } from "../base/events.ts";
 import { typeOf } from "../base/glossary.ts";
-import { clamp, type Unit } from "../base/numbers.ts";
+import { clamp, modelNotation } from "../base/numbers.ts";
 import { base } from "../base/theme.ts";
 import { decoderName, swatch } from "../parts/marks.ts";
 import { Room } from "../parts/room.ts";
@@ -75,7 +75,7 @@ export class Lattice extends LitElement {
   @property({ attribute: false }) types: readonly string[] = [];
   /** The width that the analysis was made with. */
   @property({ type: Number }) beam?: number;
-  @property() unit: Unit = "log";
+  @property({ attribute: false }) notation = modelNotation;
   @property() show: Show = "paths";
   @property({ type: Number }) step = 0;
   /** Offers to pin the chosen cell's label. */
@@ -115,13 +115,13 @@ export class Lattice extends LitElement {
   }
 
   #scene(analysis: Analysis): Scene {
-    const { words, unit } = this;
+    const { words, notation } = this;
     const show = tones.find((tone) => tone === this.show) ?? "paths";
     const step = clamp(Math.trunc(this.step) || 0, 0, this.#lastStep);
     const token = Math.min(step, words.length - 1);
     const onPath = { token, label: analysis.viterbi.labels[token]! };
     const chosen = { paths: this.chosen, viterbi: this.chosen ?? onPath }[show as string];
-    return { analysis, words, unit, show, step, chosen };
+    return { analysis, words, notation, show, step, chosen };
   }
 
   #rows(analysis: Analysis): number[] {

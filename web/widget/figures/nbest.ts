@@ -6,7 +6,7 @@ import { property } from "lit/decorators.js";
 
 import type { Analysis, Path } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
-import { formatScore, percent, type Unit } from "../base/numbers.ts";
+import { formatScore, modelNotation, percent } from "../base/numbers.ts";
 import { base } from "../base/theme.ts";
 import { pathCells } from "./decoder-rows.ts";
 
@@ -18,10 +18,10 @@ export class Nbest extends LitElement {
   @property({ attribute: false }) analysis?: Analysis;
   @property({ attribute: false }) words: readonly string[] = [];
   @property({ attribute: false }) types: readonly string[] = [];
-  @property() unit: Unit = "log";
+  @property({ attribute: false }) notation = modelNotation;
 
   #score({ score, probability }: Path): string {
-    const shown = formatScore(score, this.unit);
+    const shown = formatScore(score, this.notation);
     return probability === undefined ? shown : `${shown} (${percent(probability)})`;
   }
 

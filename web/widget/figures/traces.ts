@@ -28,21 +28,24 @@ export function viterbiPath({ viterbi }: Analysis, { token, label }: Place): num
   return labels;
 }
 
+export function hasStop({ stop }: Analysis): boolean {
+  return stop.some((score) => score !== 0);
+}
+
 /** The named scores that the step from `previous` into a place adds to a path. */
 export function stepTerms(
   analysis: Analysis,
   previous: number,
   { token, label }: Place,
 ): [name: string, score: number][] {
-  const { start, transitions, node, leave, stop } = analysis;
+  const { start, transitions, node, leave, stop, textbook } = analysis;
   const terms: [string, number][] = [
     token === 0 ? ["start", start[label]!] : ["transition", transitions[token]![previous]![label]!],
-    ["token", node[token]![label]!],
+    [textbook ? "emission" : "token", node[token]![label]!],
   ];
   if (leave && token > 0) terms.push(["normaliser", leave[token - 1]![previous]!]);
-  if (token === node.length - 1 && stop.some((score) => score !== 0)) {
+  if (token === node.length - 1 && !textbook && hasStop(analysis))
     terms.push(["end", stop[label]!]);
-  }
   return terms;
 }
 

@@ -5,14 +5,14 @@ import "../parts/figure.ts";
 import { html, nothing, type TemplateResult } from "lit";
 
 import { baumWelchStep, perceptronStep } from "../../api/engine.ts";
-import { count, formatScore } from "../base/numbers.ts";
+import { formatScore } from "../base/numbers.ts";
+import { formatValue, parseCell } from "./cells.ts";
 import { captions } from "./editor.ts";
 import {
   columnsOf,
   inUnit,
-  parseCell,
+  isSame,
   type Sheet,
-  spell,
   type TableName,
   tableNames,
   toTables,
@@ -25,10 +25,10 @@ export interface Step {
   account: string;
 }
 
-export async function baumWelch(before: Sheet): Promise<Step> {
+export async function baumWelch(before: Sheet, digits: number): Promise<Step> {
   const step = await baumWelchStep(toTables(before), [before.sentence]);
   const [from, to] = [step.logLikelihoodBefore, step.logLikelihoodAfter].map((score) =>
-    formatScore(score, before.unit),
+    formatScore(score, { unit: before.unit, digits }),
   );
   return {
     before,
@@ -37,16 +37,16 @@ export async function baumWelch(before: Sheet): Promise<Step> {
       "Baum-Welch needs no labels. It counts how often it expects each cell to be used in this " +
       `sentence, and makes those counts the new probabilities. The ${
         before.unit === "log" ? "log " : ""
-      }likelihood goes from ${from!} to ${to!}.`,
+      }likelihood goes from ${from!} to ${to!}.` +
+      (step.logLikelihoodAfter < step.logLikelihoodBefore - 1e-9
+        ? " It falls only because the old numbers summed past 1, and so were no probabilities."
+        : ""),
   };
 }
 
 /** The perceptron adds to logarithms, so its step is shown in those. */
 export async function perceptron(sheet: Sheet, gold: readonly string[]): Promise<Step> {
   const { sentence } = sheet;
-  if (gold.length !== sentence.length) {
-    throw new Error(`The perceptron needs ${count(sentence.length, "gold label")}: one a word.`);
-  }
   const before = inUnit(sheet, "log");
   const { tables, predicted } = await perceptronStep(toTables(before), sentence, gold);
   const guess = `Viterbi guesses ${predicted.join(" ")}`;
@@ -61,13 +61,15 @@ export async function perceptron(sheet: Sheet, gold: readonly string[]): Promise
   };
 }
 
-function changes({ before, after }: Step, table: TableName): unknown {
+function changes({ before, after }: Step, table: TableName, digits: number): unknown {
   const columns = columnsOf(before, table);
   if (columns.length === 0) return nothing;
   const cell = (row: number, column: number) => {
     const [was, is] = [before, after].map((sheet) => parseCell(sheet[table][row]![column]!));
-    const [from, to] = [was!, is!].map((value) => spell(value, 3).replace("-", "−"));
-    if (from === to) return { text: to!, note: "as before" };
+    const [from, to] = [was!, is!].map((value) =>
+      formatValue(value, { unit: before.unit, digits }),
+    );
+    if (isSame(was!, is!, before.unit)) return { text: to!, note: "as before" };
     const rose = is! > was!;
     return { text: `${to!} ${rose ? "▲" : "▼"}`, note: `was ${from!}`, heat: rose ? 0.55 : -0.55 };
   };
@@ -76,11 +78,15 @@ function changes({ before, after }: Step, table: TableName): unknown {
 }
 
 /** @param keep what to do with the new numbers; if absent, they cannot be kept */
-export function learningPanel(step: Step, keep?: (sheet: Sheet) => void): TemplateResult {
+export function learningPanel(
+  step: Step,
+  digits: number,
+  keep?: (sheet: Sheet) => void,
+): TemplateResult {
   return html`<trellis-figure name="learning-step">
     <div class="stack">
       <p class="prose" role="status">${step.account}</p>
-      <div class="abreast">${tableNames.map((table) => changes(step, table))}</div>
+      <div class="abreast">${tableNames.map((table) => changes(step, table, digits))}</div>
     </div>
     <button slot="controls" class="primary" ?hidden=${!keep} @click=${() => keep?.(step.after)}>
       Keep these numbers, and step again

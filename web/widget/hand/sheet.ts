@@ -3,9 +3,11 @@ import type { Tables } from "../../api/engine.ts";
 import { wordsOf } from "../base/format.ts";
 import type { Unit } from "../base/numbers.ts";
 import type { State } from "../base/state.ts";
+import { cellOf, isValid, parseCell, tidyCell } from "./cells.ts";
 
 export const tableNames = ["start", "transitions", "emissions", "stop"] as const;
 export type TableName = (typeof tableNames)[number];
+export type Place = readonly [table: TableName, row: number, column: number];
 
 /** Each table has a row for each label. `start` has one column, and `stop` one or none. */
 export interface Sheet extends Record<TableName, string[][]> {
@@ -17,7 +19,7 @@ export interface Sheet extends Record<TableName, string[][]> {
 }
 
 /** What fits on a blackboard. */
-export const most = { labels: 12, words: 40 };
+export const most = { labels: 12, words: 40, columns: 200 };
 
 export function columnsOf(sheet: Sheet, table: TableName): readonly string[] {
   if (table === "transitions") return sheet.labels;
@@ -35,7 +37,7 @@ export function readSheet(state: State): Sheet {
   // One more than the most is enough to refuse them.
   const labels = [...new Set(wordsOf(state.labels ?? ""))].slice(0, most.labels + 1);
   const sentence = wordsOf(state.sentence ?? "").slice(0, most.words + 1);
-  const listed = wordsOf(state.words ?? "").slice(0, 5 * most.words);
+  const listed = wordsOf(state.words ?? "").slice(0, most.columns);
   const words = [...new Set([...listed, ...sentence])];
   const table = (name: TableName, columns: number) => {
     const rows = (state[name] ?? "").split(";").map((row) => row.split(" "));
@@ -54,7 +56,10 @@ export function readSheet(state: State): Sheet {
 export function writeSheet(sheet: Sheet): State {
   const { unit, labels, words, sentence } = sheet;
   const table = (name: TableName) =>
-    columnsOf(sheet, name).length > 0 ? sheet[name].map((row) => row.join(" ")).join(";") : "";
+    // The last semicolon tells one empty stop weight from none.
+    columnsOf(sheet, name).length > 0
+      ? sheet[name].map((row) => row.join(" ")).join(";") || ";"
+      : "";
   return {
     unit,
     labels: labels.join(" "),
@@ -75,33 +80,31 @@ function mapCells(
   return { ...sheet, ...(Object.fromEntries(tables) as Partial<Sheet>) };
 }
 
-/** Writes a block of cells, such as one pasted from a spreadsheet, from a cell down and rightward. */
-export function withCells(
-  sheet: Sheet,
-  [table, top, left]: readonly [TableName, number, number],
-  block: readonly (readonly string[])[],
-): Sheet {
-  return mapCells(sheet, (cell, name, row, column) => {
-    const given = name === table ? block[row - top]?.[column - left] : undefined;
-    return given?.replace(/[\s;]/g, "") ?? cell;
-  });
+export function withCell(sheet: Sheet, [table, row, column]: Place, text: string): Sheet {
+  return {
+    ...sheet,
+    [table]: sheet[table].with(row, sheet[table][row]!.with(column, tidyCell(text))),
+  };
 }
 
-/** Numbers follow their labels and words by name, or by place where one was only renamed. */
+/** Numbers follow their labels and words by name, or by place where a label was only renamed. */
 export function withNames(sheet: Sheet, labels: string[], words: string[]): Sheet {
-  const sourcesOf = (names: string[], old: string[]) =>
-    names.map((name, index) => {
-      const isRenamed = names.length === old.length && !names.includes(old[index]!);
-      return old.includes(name) || !isRenamed ? old.indexOf(name) : index;
-    });
-  const rows = sourcesOf(labels, sheet.labels);
+  const old = sheet.labels;
+  const rows = labels.map((label, index) => {
+    const isRenamed = labels.length === old.length && !labels.includes(old[index]!);
+    return old.includes(label) || !isRenamed ? old.indexOf(label) : index;
+  });
+  // A new cell is left empty, so that it is marked as unfilled.
   const pick = (table: string[][], columns: number[]) =>
-    rows.map((row) => columns.map((column) => table[row]?.[column] ?? neutral(sheet.unit)));
+    rows.map((row) => columns.map((column) => table[row]?.[column] ?? ""));
   return {
     ...{ ...sheet, labels, words },
     start: pick(sheet.start, [0]),
     transitions: pick(sheet.transitions, rows),
-    emissions: pick(sheet.emissions, sourcesOf(words, sheet.words)),
+    emissions: pick(
+      sheet.emissions,
+      words.map((word) => sheet.words.indexOf(word)),
+    ),
     stop: pick(sheet.stop, sheet.stop[0]?.length ? [0] : []),
   };
 }
@@ -110,48 +113,33 @@ export function withStop(sheet: Sheet, hasStop: boolean): Sheet {
   return { ...sheet, stop: sheet.labels.map(() => (hasStop ? [neutral(sheet.unit)] : [])) };
 }
 
-/** Reads 0.25, 0,25, 1/4, 25%, 2.5e-1 and -inf. An empty cell is 0, and anything else NaN. */
-export function parseCell(cell: string): number {
-  const text = cell.replace(/[−–]/g, "-").replaceAll(",", ".");
-  if (text === "") return 0;
-  if (/^-(inf|infinity|∞)$/i.test(text)) return -Infinity;
-  const number = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
-  const match = new RegExp(`^(${number})(?:/(${number})|(%))?$`, "i").exec(text);
-  if (!match) return NaN;
-  const value = Number(match[1]) / Number(match[2] ?? (match[3] ? 100 : 1));
-  return Number.isFinite(value) ? value : NaN;
-}
-
-export function isValid(cell: string, unit: Unit): boolean {
-  return parseCell(cell) >= (unit === "log" ? -Infinity : 0);
-}
-
-export function spell(value: number, digits = 5): string {
-  return value === -Infinity ? "-inf" : String(Number(value.toPrecision(digits)));
+/**
+ * The sentence's words become the first columns. Another word keeps its column only if the user has
+ * put numbers there, since an exam may ask for a second sentence under the same tables.
+ */
+export function withSentence(sheet: Sheet, sentence: string[], preset: Sheet): Sheet {
+  const given = inUnit(preset, sheet.unit);
+  const isUsers = (word: string, column: number) => {
+    const ofPreset = given.emissions.map((row) => row[given.words.indexOf(word)]);
+    return sheet.emissions.some((row) => row[column] !== "" && !ofPreset.includes(row[column]));
+  };
+  const words = [...new Set([...sentence, ...sheet.words.filter(isUsers)])].slice(0, most.columns);
+  return { ...withNames(sheet, sheet.labels, words), sentence };
 }
 
 /** The same model, in the other unit. */
 export function inUnit(sheet: Sheet, unit: Unit): Sheet {
   if (unit === sheet.unit) return sheet;
-  const convert = (value: number) =>
-    unit === "log" ? spell(Math.log(value), 7) : spell(Math.exp(value));
-  const converted = (cell: string) => (isValid(cell, sheet.unit) ? convert(parseCell(cell)) : cell);
+  const convert = unit === "log" ? Math.log : Math.exp;
+  const converted = (cell: string) =>
+    isValid(cell, sheet.unit) ? cellOf(convert(parseCell(cell))) : cell;
   return { ...mapCells(sheet, converted), unit };
 }
 
-/** Throws at a cell that holds no fitting number. */
+/** Every cell must be valid. */
 export function toTables(sheet: Sheet): Tables {
   const { unit, labels, words } = sheet;
-  const numbers = (table: TableName) =>
-    sheet[table].map((cells, row) =>
-      cells.map((cell) => {
-        if (isValid(cell, unit)) return parseCell(cell);
-        const remedy = Number.isNaN(parseCell(cell))
-          ? "is not a number. Write it as 0.25, 1/4 or 25%"
-          : "is negative. If these numbers are logarithms, choose “Logs”";
-        throw new Error(`In ${table}, row ${labels[row]!}: “${cell}” ${remedy}.`);
-      }),
-    );
+  const numbers = (table: TableName) => sheet[table].map((cells) => cells.map(parseCell));
   const stop = numbers("stop").flat();
   return {
     ...{ unit, labels, words },
@@ -166,7 +154,12 @@ export function toTables(sheet: Sheet): Tables {
 export function withTables(sheet: Sheet, tables: Tables): Sheet {
   return mapCells(sheet, (cell, name, row, column) => {
     const entry = tables[name]![row]!;
-    const value = spell(typeof entry === "number" ? entry : entry[column]!);
-    return value === spell(parseCell(cell)) ? cell : value;
+    const value = typeof entry === "number" ? entry : entry[column]!;
+    return isSame(value, parseCell(cell), sheet.unit) ? cell : cellOf(value);
   });
+}
+
+/** Whether two values differ by no more than the noise of arithmetic. */
+export function isSame(one: number, other: number, unit: Unit): boolean {
+  return one === other || Math.abs(unit === "log" ? one - other : Math.log(one / other)) < 1e-12;
 }

@@ -1,39 +1,35 @@
-import "../figures/lattice.ts";
-import "../figures/nbest.ts";
-import "../figures/rows.ts";
-import "../parts/figure.ts";
 import "./editor.ts";
-import "./sums.ts";
 
 import { css, html, nothing, type TemplateResult } from "lit";
+import { state } from "lit/decorators.js";
 
-import { analyseTables, type Analysis } from "../../api/engine.ts";
+import { analyseTables } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { labelsOf, wordsOf } from "../base/format.ts";
 import { encodeState, type State } from "../base/state.ts";
 import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
-import { analysisRows } from "../figures/decoder-rows.ts";
-import type { Stepped } from "../figures/lattice.ts";
-import { analysisVerdict } from "../figures/verdict.ts";
-import { menuField, segmented, textField } from "../parts/controls.ts";
+import { menu, menuField, segmented, textField } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
 import { chosen, failure, pending, View } from "../parts/view.ts";
 import { readSettings } from "../tag/settings.ts";
+import { goldProblem, labelsProblem, marksNote, sentenceProblem, tablesProblem } from "./checks.ts";
+import { decodersPanel } from "./decoders.ts";
+import type { Edit } from "./editor.ts";
 import { baumWelch, learningPanel, perceptron } from "./learning.ts";
 import { normalisationPanel, normaliseBothWays } from "./normalisation.ts";
 import { presets } from "./presets.ts";
 import {
   inUnit,
   most,
-  parseCell,
   readSheet,
   type Sheet,
-  spell,
   toTables,
   withNames,
+  withSentence,
   writeSheet,
 } from "./sheet.ts";
+import { sumsPanel, sumsStyles } from "./sums.ts";
 
 const panels = [
   { id: "decoders", name: "Decoders" },
@@ -54,7 +50,7 @@ const learners = [
 
 const edited = { id: "edited", name: "Your own numbers" };
 
-const widths = ["1", "2", "3", "4", "5", "8"].map((id) => ({ id, name: id }));
+const precisions = ["4", "5", "6", "7", "8"].map((id) => ({ id, name: id }));
 
 const styles = css`
   .names {
@@ -67,6 +63,7 @@ const styles = css`
     font-size: 0.9em;
   }
   .tabs {
+    justify-content: space-between;
     padding-top: 1em;
     border-top: 1px solid var(--line);
   }
@@ -74,42 +71,34 @@ const styles = css`
     align-items: end;
   }
   .stale {
-    opacity: 0.35;
+    /* Its numbers are of other tables. It keeps its room, so that the page does not jump. */
+    visibility: hidden;
   }
 `;
 
-function checkSize({ labels, sentence }: Sheet): void {
-  if (labels.length === 0) throw new Error("Name at least one label.");
-  if (sentence.length === 0) throw new Error("Type a sentence.");
-  if (labels.length > most.labels || sentence.length > most.words) {
-    throw new Error(`These tables take ${most.labels} labels and ${most.words} words at most.`);
-  }
-}
+/** What keeps the algorithms from running, by the place where it is shown. */
+type Problems = Partial<Record<"labels" | "sentence" | "tables" | "gold", string>>;
 
-/** Points out a slip in what was meant as an HMM. Exams list only some words, so emissions may fall short. */
-function sumsNote({ unit, labels, start, transitions, stop }: Sheet): string {
-  const rows = [
-    { name: "Start sums", cells: start.flat() },
-    ...labels.map((label, row) => ({
-      name: `The transitions from ${label} sum`,
-      cells: [...transitions[row]!, ...stop[row]!],
-    })),
-  ].map(({ name, cells }) => ({
-    name,
-    sum: cells.reduce((sum, cell) => sum + parseCell(cell), 0),
-  }));
-  const odd = rows.find(({ sum }) => Math.abs(sum - 1) > 0.005);
-  if (unit === "log" || !odd) return "";
-  return `${odd.name} to ${spell(odd.sum, 3)}, not 1. The numbers are used as they stand.`;
+function problemsOf(sheet: Sheet, { panel, learner, gold = "" }: State): Problems {
+  const names = { labels: labelsProblem(sheet.labels), sentence: sentenceProblem(sheet.sentence) };
+  if (names.labels ?? names.sentence) return names;
+  const needsGold = panel === "learning" && learner === "perceptron";
+  return {
+    tables: tablesProblem(sheet),
+    gold: needsGold ? goldProblem(sheet, labelsOf(gold)) : undefined,
+  };
 }
 
 /**
  * Tables typed by hand, and the algorithms on them. State: preset, the entries of writeSheet(),
- * panel, beam, show, step, learner and gold.
+ * panel, digits, beam, show, step, sum, learner and gold.
  */
 @define("trellis-by-hand")
 export default class HandView extends View {
-  static override styles = [base, layout, styles];
+  static override styles = [base, layout, sumsStyles, styles];
+
+  /** What was wrong with the last edit, which the tables did not take, or not whole. */
+  @state() private refused: Problems = {};
 
   /** Its value draws the panel from what the engine found. */
   readonly #panel = new Task<() => TemplateResult>(() => this.requestUpdate());
@@ -123,113 +112,126 @@ export default class HandView extends View {
     return "labels" in this.state;
   }
 
+  get #digits(): number {
+    return Number(chosen(precisions, this.state.digits).id);
+  }
+
   protected override willUpdate(): void {
     const filled = this.#filled;
     const sheet = readSheet(filled);
-    const { panel, learner, gold, beam } = filled;
-    const inputs = [encodeState(writeSheet(sheet)), panel, learner, gold, beam];
+    if (Object.values(problemsOf(sheet, filled)).some(Boolean)) return;
+    const { panel, learner, gold, beam, digits } = filled;
+    const inputs = [encodeState(writeSheet(sheet)), panel, learner, gold, beam, digits];
     this.#panel.run(inputs, () => this.#compute(sheet, filled));
   }
 
   async #compute(sheet: Sheet, filled: State): Promise<() => TemplateResult> {
-    checkSize(sheet);
-    const { sentence, unit } = sheet;
+    const { sentence: words, unit } = sheet;
+    const digits = this.#digits;
     const { id } = chosen(panels, filled.panel);
     if (id === "normalisation") {
-      const normalised = await normaliseBothWays(toTables(sheet), sentence);
-      return () => normalisationPanel(normalised);
+      const normalised = await normaliseBothWays(toTables(sheet), words);
+      return () => normalisationPanel(normalised, digits);
     }
     if (id === "learning") {
       const gold = labelsOf(filled.gold ?? "");
       const isPerceptron = filled.learner === "perceptron";
-      const step = await (isPerceptron ? perceptron(sheet, gold) : baumWelch(sheet));
-      return () => learningPanel(step, this.readonly ? undefined : (next) => this.#put(next));
+      const step = await (isPerceptron ? perceptron(sheet, gold) : baumWelch(sheet, digits));
+      const keep = (next: Sheet) => this.#put({ sheet: next, action: "Kept the new numbers" });
+      return () => learningPanel(step, digits, this.readonly ? undefined : keep);
     }
     const { beam } = readSettings(filled);
-    const analysis = await analyseTables(toTables(sheet), sentence, { beam });
-    if (id === "decoders") return () => this.#decoders(analysis, sheet, beam);
-    return () =>
-      html`<trellis-sums .analysis=${analysis} .words=${sentence} .unit=${unit}></trellis-sums>`;
+    const analysis = await analyseTables(toTables(sheet), words, { beam, textbook: true });
+    const worked = { analysis, words, beam, notation: { unit, digits } };
+    if (id === "decoders") return () => decodersPanel(worked, this.state, this.change);
+    const choose = (sum: string) => this.change({ sum });
+    return () => sumsPanel({ ...worked, cell: this.state.sum, choose });
   }
 
-  #put(sheet: Sheet): void {
+  #put({ sheet, problem }: Edit): void {
+    this.refused = { tables: problem };
     this.change(writeSheet(sheet));
   }
 
-  #decoders(analysis: Analysis, { sentence: words, unit }: Sheet, beam: number): TemplateResult {
-    const { show, step } = readSettings(this.state);
-    const onStep = ({ detail }: CustomEvent<Stepped>) =>
-      this.change({ show: detail.show, step: String(detail.step) });
-    return html`<trellis-figure name="decoders">
-        <trellis-rows .words=${words} .rows=${analysisRows(analysis, unit, beam)}></trellis-rows>
-        <p role="status">${analysisVerdict(analysis, words, beam)}</p>
-        <div slot="controls" class="bar hint">
-          Beam width
-          ${segmented("Beam width", widths, String(beam), (id) => this.change({ beam: id }))}
-        </div>
-      </trellis-figure>
-      <trellis-lattice
-        .analysis=${analysis}
-        .words=${words}
-        .beam=${beam}
-        .unit=${unit}
-        .show=${show}
-        .step=${step}
-        @trellis-step=${onStep}
-      ></trellis-lattice>
-      <details>
-        <summary>The best paths</summary>
-        <trellis-nbest .analysis=${analysis} .words=${words} .unit=${unit}></trellis-nbest>
-      </details>`;
-  }
-
-  #names(sheet: Sheet): TemplateResult {
+  #names(sheet: Sheet, problems: Problems): TemplateResult {
     const { labels, words, sentence, unit } = sheet;
-    const setLabels = (text: string) =>
-      this.#put(withNames(sheet, [...new Set(labelsOf(text))], words));
-    const setSentence = (text: string) => this.#put({ ...sheet, sentence: wordsOf(text) });
-    const preset = this.#isEdited ? edited.id : chosen(presets, this.state.preset).id;
+    const preset = chosen(presets, this.state.preset);
+    // Names that the tables cannot take are refused, so that no number is lost to a slip.
+    const setLabels = (text: string) => {
+      this.refused = { labels: labelsProblem(labelsOf(text)) };
+      if (this.refused.labels) return;
+      this.#put({ sheet: withNames(sheet, labelsOf(text), words), action: "Changed the labels" });
+    };
+    const setSentence = (text: string) => {
+      this.refused = { sentence: sentenceProblem(wordsOf(text)) };
+      if (this.refused.sentence) return;
+      const next = withSentence(sheet, wordsOf(text), readSheet(preset.state));
+      this.#put({ sheet: next, action: "Changed the sentence" });
+    };
+    const setUnit = (id: string) =>
+      this.#put({ sheet: inUnit(sheet, id as Sheet["unit"]), action: "Converted the numbers" });
+    const open = (id: string) => {
+      this.refused = {};
+      this.replace({ view: "hand", preset: id });
+    };
     const choices = this.#isEdited ? [edited, ...presets] : presets;
     return html`<fieldset class="bar names" ?disabled=${this.readonly}>
-      ${menuField("Tables", choices, preset, (id) => this.replace({ view: "hand", preset: id }))}
-      ${textField("Labels", labels.join(" "), setLabels)}
-      ${textField("Sentence", sentence.join(" "), setSentence)}
-      ${segmented("Unit", units, unit, (id) => this.#put(inUnit(sheet, id as Sheet["unit"])))}
-    </fieldset>`;
+        ${menuField("Tables", choices, (this.#isEdited ? edited : preset).id, open)}
+        ${textField("Labels", labels.join(" "), setLabels)}
+        ${textField("Sentence", sentence.join(" "), setSentence)}
+        ${segmented("Unit", units, unit, setUnit)}
+      </fieldset>
+      ${failure(this.refused.labels ?? problems.labels)}
+      ${failure(this.refused.sentence ?? problems.sentence)}`;
   }
 
-  #learner({ learner, gold = "" }: State): TemplateResult {
+  #tables(sheet: Sheet, problem?: string): TemplateResult {
+    const isEdited = this.#isEdited;
+    const note = isEdited ? marksNote(sheet) : chosen(presets, this.state.preset).note;
+    const fits = sheet.labels.length <= most.labels && sheet.sentence.length <= most.words;
+    return html`<trellis-sheet-editor
+      ?hidden=${!fits}
+      .sheet=${sheet}
+      .digits=${this.#digits}
+      .readonly=${this.readonly}
+      .checksSums=${isEdited}
+      @trellis-sheet=${({ detail }: CustomEvent<Edit>) => this.#put(detail)}
+    >
+      <div slot="problem">${failure(this.refused.tables ?? problem)}</div>
+      <span class="hint">${note || "Type 0.25, 1/4 or 25%, or paste a block of cells."}</span>
+    </trellis-sheet-editor>`;
+  }
+
+  #learner({ learner, gold = "" }: State, problem?: string): TemplateResult {
     const { id } = chosen(learners, learner);
     const goldField = textField("Gold labels", gold, (text) => this.change({ gold: text }));
     return html`<div class="bar options">
-      ${segmented("Learner", learners, id, (next) => this.change({ learner: next }))}
-      <fieldset ?disabled=${this.readonly}>${id === "perceptron" ? goldField : nothing}</fieldset>
-    </div>`;
+        ${segmented("Learner", learners, id, (next) => this.change({ learner: next }))}
+        <fieldset ?disabled=${this.readonly}>${id === "perceptron" ? goldField : nothing}</fieldset>
+      </div>
+      ${failure(problem)}`;
   }
 
   override render(): TemplateResult {
     const filled = this.#filled;
     const sheet = readSheet(filled);
     const panel = chosen(panels, filled.panel).id;
+    const problems = problemsOf(sheet, filled);
     const { value: draw, error } = this.#panel;
-    const note = this.#isEdited ? sumsNote(sheet) : chosen(presets, this.state.preset).note;
-    const fits = sheet.labels.length <= most.labels && sheet.sentence.length <= most.words;
+    const blocker = Object.values(problems).find(Boolean) ?? error;
+    const isHalted = Object.values(problems).some(Boolean);
     return html`<div class="stack">
-      ${this.#names(sheet)}
-      <trellis-sheet-editor
-        ?hidden=${!fits}
-        .sheet=${sheet}
-        .readonly=${this.readonly}
-        @trellis-sheet=${({ detail }: CustomEvent<Sheet>) => this.#put(detail)}
-      >
-        <span class="hint">${note || "Type 0.25, 1/4 or 25%, or paste a block of cells."}</span>
-      </trellis-sheet-editor>
-      <div class="tabs">
+      ${this.#names(sheet, problems)} ${this.#tables(sheet, isHalted ? problems.tables : error)}
+      <div class="bar tabs">
         ${segmented("Show", panels, panel, (id) => this.change({ panel: id }))}
+        <label class="hint">
+          Digits
+          ${menu("Digits", precisions, String(this.#digits), (digits) => this.change({ digits }))}
+        </label>
       </div>
-      ${panel === "learning" ? this.#learner(filled) : nothing} ${failure(error)}
-      ${draw ? nothing : pending(error)}
-      <div class="stack ${error ? "stale" : ""}" ?inert=${error !== undefined}>${draw?.()}</div>
+      ${panel === "learning" ? this.#learner(filled, problems.gold) : nothing}
+      ${draw ? nothing : pending(blocker)}
+      <div class="stack ${blocker ? "stale" : ""}">${draw?.()}</div>
     </div>`;
   }
 }
