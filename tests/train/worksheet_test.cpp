@@ -11,7 +11,7 @@
 namespace trellis {
 namespace {
 
-Blackboard in_logs(Blackboard board) {
+Blackboard board_of_probabilities(Blackboard board) {
   const auto convert = [](Blackboard::Row& row) {
     for (double& value : row) value = std::log(value);
   };
@@ -47,10 +47,10 @@ TEST_CASE("a worksheet agrees with the decoders of trained models, where there i
 }
 
 TEST_CASE("on a worksheet, stopping is a step of its own") {
-  const Blackboard board = in_logs({.start = {0.6, 0.4},
-                                    .transitions = {{1, 1}, {1, 1}},
-                                    .emissions = {{1}, {1}},
-                                    .stop = {0.1, 0.5}});
+  const Blackboard board = board_of_probabilities({.start = {0.6, 0.4},
+                                                   .transitions = {{1, 1}, {1, 1}},
+                                                   .emissions = {{1}, {1}},
+                                                   .stop = {0.1, 0.5}});
   const Worksheet sheet(board, std::vector{0});
   CHECK(std::exp(sheet.forward()[0][0]) == doctest::Approx(0.6));
   CHECK(std::exp(sheet.backward()[0][0]) == doctest::Approx(0.1));
@@ -60,8 +60,8 @@ TEST_CASE("on a worksheet, stopping is a step of its own") {
 }
 
 TEST_CASE("on a worksheet, greedy does not look past a zero") {
-  const Blackboard board =
-      in_logs({.start = {0.9, 0.1}, .transitions = {{0, 0}, {1, 1}}, .emissions = {{1}, {1}}});
+  const Blackboard board = board_of_probabilities(
+      {.start = {0.9, 0.1}, .transitions = {{0, 0}, {1, 1}}, .emissions = {{1}, {1}}});
   const Worksheet sheet(board, std::vector{0, 0});
   CHECK(sheet.search(1).is_stuck);
   CHECK(sheet.search(1).path == Path{0});
@@ -71,9 +71,9 @@ TEST_CASE("on a worksheet, greedy does not look past a zero") {
 TEST_CASE("on a worksheet, products that are equal on paper tie, and the first label wins") {
   for (int step = 1; step < 50; ++step) {
     const double share = step / 100.0;
-    const Blackboard board = in_logs({.start = {share, 2 * share},
-                                      .transitions = {{1, 1}, {1, 1}},
-                                      .emissions = {{0.6}, {0.3}}});
+    const Blackboard board = board_of_probabilities({.start = {share, 2 * share},
+                                                     .transitions = {{1, 1}, {1, 1}},
+                                                     .emissions = {{0.6}, {0.3}}});
     const Worksheet sheet(board, std::vector{0});
     CHECK(sheet.best_paths(2) == std::vector{Path{0}, Path{1}});
     CHECK(sheet.search(1).path == Path{0});
