@@ -18,6 +18,21 @@ RecurrentLayer::Shape layer_shape(const RecurrentNetwork::Shape& shape, std::siz
   return {shape.cell, shape.direction, inputs, shape.hidden_size};
 }
 
+void back_through(const Linear& linear, Linear& gradient, Matrix in, ConstMatrix d_out,
+                  Buffer& d_in) {
+  linear.backward(d_in.resize(in.rows, in.columns), Into::replace, d_out, in,
+                  matrix_of(gradient.weights), gradient.bias.row(0));
+}
+
+// `d_in` is written last, so it may be what `d_out` views.
+void back_through(const RecurrentLayer& layer, RecurrentLayer& gradient,
+                  RecurrentActivations::Stage& stage, std::span<const std::uint32_t> sources,
+                  const Sequences& sequences, ConstMatrix d_out, Buffer& d_in) {
+  const Matrix d_projections = stage.projections.zeros(stage.inputs.rows, layer.input.outputs());
+  layer.backward(d_projections, sources, sequences, d_out, stage.trace, gradient);
+  back_through(layer.input, gradient.input, stage.inputs, d_projections, d_in);
+}
+
 }  // namespace
 
 RecurrentActivations::RecurrentActivations(std::size_t layers, bool keeps_steps)
@@ -136,21 +151,13 @@ Matrix RecurrentNetwork::read_sentences(ConstMatrix projections,
 void RecurrentNetwork::backward(std::span<const Embedding> embeddings,
                                 RecurrentActivations& activations, ConstMatrix d_scores,
                                 RecurrentNetwork& gradient) const {
-  const auto through = [](const Linear& linear, Linear& d_linear, Matrix in, ConstMatrix d_out,
-                          Buffer& d_in) {
-    linear.backward(d_in.resize(in.rows, in.columns), Into::replace, d_out, in,
-                    matrix_of(d_linear.weights), d_linear.bias.row(0));
-  };
   Buffer& d_inputs = activations.d_inputs;
-  through(output, gradient.output, activations.stages.back().inputs, d_scores, d_inputs);
+  back_through(output, gradient.output, activations.stages.back().inputs, d_scores, d_inputs);
   for (std::size_t index = layers.size(); index-- > 0;) {
-    auto& [inputs, projections, trace] = activations.stages[index];
-    const Matrix d_projections = projections.zeros(projections.rows, projections.columns);
     const auto sources = index == 0 ? activations.sources : std::span<const std::uint32_t>();
     activations.dropout.at(index + 1).apply(d_inputs);
-    layers[index].backward(d_projections, sources, activations.sentences, d_inputs, trace,
-                           gradient.layers[index]);
-    through(layers[index].input, gradient.layers[index].input, inputs, d_projections, d_inputs);
+    back_through(layers[index], gradient.layers[index], activations.stages[index], sources,
+                 activations.sentences, d_inputs, d_inputs);
   }
   activations.dropout.at(0).apply(d_inputs);
 
@@ -166,12 +173,8 @@ void RecurrentNetwork::backward(std::span<const Embedding> embeddings,
       std::copy_n(d_word, size, d_states.row(characters.ends[word] - 1));
       std::copy_n(d_word + size, size, d_states.row(characters.first(word)) + size);
     }
-    auto& [inputs, projections, trace] = activations.character_lstm;
-    const Matrix d_projections = projections.zeros(projections.rows, projections.columns);
-    character_lstm->backward(d_projections, {}, activations.characters, d_states, trace,
-                             *gradient.character_lstm);
-    through(character_lstm->input, gradient.character_lstm->input, inputs, d_projections,
-            activations.d_characters);
+    back_through(*character_lstm, *gradient.character_lstm, activations.character_lstm, {},
+                 activations.characters, d_states, activations.d_characters);
   }
 }
 

@@ -20,28 +20,19 @@ struct AttentionTask {
         columns(width / attention.heads),
         all_columns(width) {}
 
-  template <typename View>
-  View band(View matrix, std::size_t third = 0) const {
+  auto band(auto matrix, std::size_t third = 0) const {
     return matrix.some_rows(window.first, window.count)
         .some_columns(third * all_columns + first_column, columns);
   }
-  template <typename View>
-  View queries(View matrix) const {
-    return band(matrix, 0);
-  }
-  template <typename View>
-  View keys(View matrix) const {
-    return band(matrix, 1);
-  }
-  template <typename View>
-  View values(View matrix) const {
-    return band(matrix, 2);
-  }
+  auto queries(auto matrix) const { return band(matrix, 0); }
+  auto keys(auto matrix) const { return band(matrix, 1); }
+  auto values(auto matrix) const { return band(matrix, 2); }
 
   float scale() const { return 1 / std::sqrt(static_cast<float>(columns)); }
 
-  // How much each row attends to each. It is cheaper to find again than to keep for the way back.
-  Matrix shares(ConstMatrix in) const {
+  // The attention weights: how much each row attends to each. They are cheaper to find again than
+  // to keep for the backward pass.
+  Matrix weights(ConstMatrix in) const {
     thread_local Floats scratch;
     const Matrix result = matrix_in(scratch, window.count, window.count);
     multiply_by_transpose(result, queries(in), keys(in), Into::replace);
@@ -55,7 +46,7 @@ struct AttentionTask {
 void Attention::forward(Matrix out, ConstMatrix in, ThreadPool* pool) const {
   run_tasks(pool, windows.size() * heads, [&](std::size_t index) {
     const AttentionTask task(*this, index, out.columns);
-    multiply(task.band(out), task.shares(in), task.values(in), Into::replace);
+    multiply(task.band(out), task.weights(in), task.values(in), Into::replace);
   });
 }
 
@@ -64,13 +55,14 @@ void Attention::backward(Matrix in_gradient, ConstMatrix out_gradient, ConstMatr
   run_tasks(pool, windows.size() * heads, [&](std::size_t index) {
     thread_local Floats scratch;
     const AttentionTask task(*this, index, out_gradient.columns);
-    const Matrix shares = task.shares(in);
-    const Matrix slopes = matrix_in(scratch, shares.rows, shares.columns);
-    multiply_transpose_by(task.values(in_gradient), shares, task.band(out_gradient), Into::replace);
-    multiply_by_transpose(slopes, task.band(out_gradient), task.values(in), Into::replace);
-    softmax_rows_backward(slopes, shares, task.scale());
-    multiply(task.queries(in_gradient), slopes, task.keys(in), Into::replace);
-    multiply_transpose_by(task.keys(in_gradient), slopes, task.queries(in), Into::replace);
+    const Matrix weights = task.weights(in);
+    const Matrix d_weights = matrix_in(scratch, weights.rows, weights.columns);
+    multiply_transpose_by(task.values(in_gradient), weights, task.band(out_gradient),
+                          Into::replace);
+    multiply_by_transpose(d_weights, task.band(out_gradient), task.values(in), Into::replace);
+    softmax_rows_backward(d_weights, weights, task.scale());
+    multiply(task.queries(in_gradient), d_weights, task.keys(in), Into::replace);
+    multiply_transpose_by(task.keys(in_gradient), d_weights, task.queries(in), Into::replace);
   });
 }
 

@@ -19,7 +19,10 @@ class AdaGrad final : public OnlineOptimizer {
   AdaGrad(std::span<const Parameter> parameters, const Plan& plan, std::size_t steps_per_pass)
       : OnlineOptimizer(parameters, plan, steps_per_pass) {
     // From 0, a row's first step would be full-sized however small its gradient.
-    for (const Parameter& each : parameters) squares_.emplace_back(each.weights->shape.rows, 0.1F);
+    for (const Parameter& each : parameters) {
+      squares_.emplace_back(each.weights->name + ".squares",
+                            std::vector(each.weights->shape.rows, 0.1F));
+    }
   }
 
   void add(std::size_t parameter, std::span<const std::uint32_t> rows, const float* scales,
@@ -28,7 +31,7 @@ class AdaGrad final : public OnlineOptimizer {
     const float square = simd::dot(gradient, gradient, target.weights->width());
     if (square == 0) return;
     charge_penalties(parameter, rows);
-    float* squares = squares_[parameter].data();
+    float* squares = squares_[parameter].second.data();
     thread_local std::vector<float> steps;
     steps.resize(rows.size());
     if (scales == nullptr && target.magnitudes.empty()) {
@@ -48,25 +51,21 @@ class AdaGrad final : public OnlineOptimizer {
 
   void save(ArchiveWriter& archive) const override {
     OnlineOptimizer::save(archive);
-    for (std::size_t index = 0; index < squares_.size(); ++index) {
-      archive.put_floats(parameters_[index].weights->name + ".squares", squares_[index]);
-    }
+    for (const auto& [name, sums] : squares_) archive.put_floats(name, sums);
   }
 
   void load(ArchiveReader& archive) override {
     OnlineOptimizer::load(archive);
-    for (std::size_t index = 0; index < squares_.size(); ++index) {
-      const Block& weights = *parameters_[index].weights;
-      squares_[index] = archive.get_floats(weights.name + ".squares", weights.shape.rows);
-    }
+    for (auto& [name, sums] : squares_) sums = archive.get_floats(name, sums.size());
   }
 
  private:
   float rate_of(std::size_t parameter, std::uint32_t row) const override {
-    return OnlineOptimizer::rate_of(parameter, row) / std::sqrt(squares_[parameter][row]);
+    return OnlineOptimizer::rate_of(parameter, row) / std::sqrt(squares_[parameter].second[row]);
   }
 
-  std::vector<std::vector<float>> squares_;  // For each row of each parameter.
+  // For each parameter: its name in a checkpoint, and the sum for each row.
+  std::vector<std::pair<std::string, std::vector<float>>> squares_;
 };
 
 }  // namespace trellis

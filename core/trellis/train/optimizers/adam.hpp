@@ -22,7 +22,10 @@ class Adam final : public OnlineOptimizer {
  public:
   Adam(std::span<const Parameter> parameters, const Plan& plan, std::size_t steps_per_pass)
       : OnlineOptimizer(parameters, plan, steps_per_pass) {
-    for (const Parameter& parameter : parameters) states_.emplace_back(*parameter.weights);
+    for (const Parameter& parameter : parameters) {
+      State& state = states_.emplace_back(*parameter.weights);
+      saved_blocks_.insert(saved_blocks_.end(), {&state.m, &state.v});
+    }
   }
 
   /// Only sums the gradient. The weights move in end_step().
@@ -46,33 +49,19 @@ class Adam final : public OnlineOptimizer {
     OnlineOptimizer::end_step(pool);
   }
 
-  void save(ArchiveWriter& archive) const override {
-    OnlineOptimizer::save(archive);
-    for (const State& state : states_) {
-      for (const Block* moment : {&state.m, &state.v}) archive.put_block(*moment);
-    }
-  }
-
-  void load(ArchiveReader& archive) override {
-    OnlineOptimizer::load(archive);
-    for (State& state : states_) {
-      for (Block* moment : {&state.m, &state.v}) reload(*moment, archive);
-    }
-  }
-
  private:
   static constexpr float beta1 = 0.9F;
   static constexpr float beta2 = 0.999F;
 
   struct State {
-    explicit State(const Block& block) : weights(block) {}
+    explicit State(const Block& weights)
+        : gradient(weights.name + ".gradient", weights.shape),
+          m(weights.name + ".mean", weights.shape),
+          v(weights.name + ".square", weights.shape) {}
 
-    const Block& weights;
-    Block gradient{weights.name + ".gradient", weights.shape};
-    Block m{weights.name + ".mean", weights.shape};
-    Block v{weights.name + ".square", weights.shape};
+    Block gradient, m, v;
     // The first `touched_count` of `touched` are the rows that have a gradient in this step.
-    std::vector<std::uint32_t> touched = std::vector<std::uint32_t>(weights.shape.rows);
+    std::vector<std::uint32_t> touched = std::vector<std::uint32_t>(m.shape.rows);
     std::vector<std::uint32_t> is_touched = touched;
     std::atomic<std::uint32_t> touched_count = 0;
   };

@@ -33,8 +33,10 @@ OnlineOptimizer::OnlineOptimizer(std::span<const Parameter> parameters, const Pl
   for (const Parameter& parameter : parameters) {
     const Block& weights = *parameter.weights;
     charged_until_.emplace_back(plan.l1 > 0 || plan.l2 > 0 ? weights.shape.rows : 0);
+    saved_blocks_.push_back(parameter.weights);
     if (plan.averages) weighted_changes_.emplace_back(weights.name + ".changes", weights.shape);
   }
+  for (Block& changes : weighted_changes_) saved_blocks_.push_back(&changes);
 }
 
 void OnlineOptimizer::set_step(std::uint32_t step) {
@@ -105,37 +107,29 @@ void OnlineOptimizer::with_final_weights(const std::function<void()>& use) {
 void OnlineOptimizer::save(ArchiveWriter& archive) const {
   archive.put_integers("step", {&step_, 1});
   for (std::size_t index = 0; index < parameters_.size(); ++index) {
-    archive.put_block(*parameters_[index].weights);
     archive.put_integers(parameters_[index].weights->name + ".settled", charged_until_[index]);
   }
-  for (const Block& changes : weighted_changes_) archive.put_block(changes);
+  for (const Block* block : saved_blocks_) archive.put_block(*block);
 }
 
 void OnlineOptimizer::load(ArchiveReader& archive) {
   set_step(archive.get_integers("step", 1, UINT32_MAX)[0]);
   for (std::size_t index = 0; index < parameters_.size(); ++index) {
-    reload(*parameters_[index].weights, archive);
     charged_until_[index] = archive.get_integers(parameters_[index].weights->name + ".settled",
                                                  charged_until_[index].size(), step_ + 1);
   }
-  for (Block& changes : weighted_changes_) reload(changes, archive);
-}
-
-void OnlineOptimizer::reload(Block& block, ArchiveReader& archive) {
-  if (!block.values.empty()) block = archive.get_block(block.name, block.shape);
-  if (block.is_quantized()) throw Error("its weights are not floats");
+  for (Block* block : saved_blocks_) {
+    if (!block->values.empty()) *block = archive.get_block(block->name, block->shape);
+    if (block->is_quantized()) throw Error("its weights are not floats");
+  }
 }
 
 std::unique_ptr<OnlineOptimizer> online_optimizer(std::span<const Parameter> parameters,
-                                                  const Plan& plan, std::size_t steps_per_pass) {
-  switch (plan.optimizer) {
-    case OptimizerKind::adagrad:
-      return std::make_unique<AdaGrad>(parameters, plan, steps_per_pass);
-    case OptimizerKind::adam:
-      return std::make_unique<Adam>(parameters, plan, steps_per_pass);
-    default:
-      return std::make_unique<Sgd>(parameters, plan, steps_per_pass);
-  }
+                                                  const Plan& plan, std::size_t steps) {
+  using enum OptimizerKind;
+  if (plan.optimizer == adagrad) return std::make_unique<AdaGrad>(parameters, plan, steps);
+  if (plan.optimizer == adam) return std::make_unique<Adam>(parameters, plan, steps);
+  return std::make_unique<Sgd>(parameters, plan, steps);
 }
 
 }  // namespace trellis

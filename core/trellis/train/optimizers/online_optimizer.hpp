@@ -40,10 +40,9 @@ class OnlineOptimizer : public GradientSink {
   /// Row rows[k] gains steps[k] * `direction`. It overwrites `steps`.
   void move_rows(std::size_t parameter, std::span<const std::uint32_t> rows, float* steps,
                  const float* direction);
-  /// Replaces a block of floats by the one that was saved under its name.
-  static void reload(Block& block, ArchiveReader& archive);
 
   std::vector<Parameter> parameters_;
+  std::vector<Block*> saved_blocks_;  ///< Those that go into a checkpoint.
   Plan plan_;
   std::uint32_t step_ = 0;  ///< The steps that are finished.
   float rate_ = 0;          ///< This step's learning rate.
@@ -57,8 +56,8 @@ class OnlineOptimizer : public GradientSink {
   float past_weight_ = 0;  // What the finished steps weigh together in the average.
 };
 
-/// The optimizer that the plan names.
+/// The optimizer that the plan names, for passes of `steps` steps.
 std::unique_ptr<OnlineOptimizer> online_optimizer(std::span<const Parameter> parameters,
-                                                  const Plan& plan, std::size_t steps_per_pass);
+                                                  const Plan& plan, std::size_t steps);
 
 }  // namespace trellis
