@@ -13,7 +13,7 @@ namespace {
 TrainOptions every_kind_of_feature() {
   TrainOptions options =
       with_template("U:%x[0,0]\nU1:%x[-1,0|cluster]\nU2:%list[0,names]\nB:%x[0,0|shape]\nB");
-  options.word_lists = {{"names", {"n", "Kora Vel\nLino"}}};
+  options.encoders.get<SparseSetup>().word_lists = {{"names", {"n", "Kora Vel\nLino"}}};
   options.clusters = {"c", "01 to\n01 from\n10 Dr\n10 Ms"};
   return options;
 }

@@ -25,7 +25,7 @@ void probe(const char* path, bool pieces_only) {
     std::istringstream words(line);
     for (std::string word; std::getline(words, word, '\t');) {
       sentence.words().push_back(word);
-      model->find_encoder<trellis::BertEncoder>()->word_piece().append(word, pieces);
+      model->trained().find<trellis::BertEncoder>()->word_piece().append(word, pieces);
     }
     std::vector<float> scores;
     if (tagger) {

@@ -34,7 +34,7 @@ inline TrainOptions options_of(const std::string& settings) {
 
 inline TrainOptions with_template(const std::string& text, const std::string& settings = "") {
   TrainOptions options = options_of(settings);
-  options.feature_template = {"t.txt", text};
+  options.encoders.get<SparseSetup>().feature_template = {"t.txt", text};
   return options;
 }
 

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 #include <trellis/lattice/local_normalizer.hpp>
-#include <trellis/train/assembly.hpp>
+#include <trellis/train/recipe.hpp>
 
 #include <numeric>
 #include <support/lattices.hpp>
@@ -22,8 +22,9 @@ double loss_on(Objective& objective, Lattice scores, const Gold& gold) {
 void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasion = {}) {
   corpus.sentences[0].weight = 2;
   const Dataset dataset = Dataset::of(corpus, options.partial, {});
-  const auto network =
-      assemble_network(corpus, dataset, options, make_plan(options, {.tokens = 10}), Tokenizer::ud);
+  const Recipe recipe(options);
+  const TrainingData data{&corpus, &dataset.labels};
+  const auto network = recipe.assemble(data, dataset, recipe.plan(data));
   Random random(3);
   std::vector<float*> weights;
   std::vector<std::pair<std::size_t, std::size_t>> places;
@@ -89,11 +90,11 @@ TEST_CASE("each loss is what enumeration gives") {
     const auto paths = list_paths(lattice);
     const ListedPath& chosen = paths[random.below(paths.size())];
     const Gold gold{.labels = chosen.labels};
-    CHECK(loss_on(*crf_objective(0), lattice, gold) == Approx(-std::log(chosen.probability)));
+    CHECK(loss_on(*crf_objective({0}), lattice, gold) == Approx(-std::log(chosen.probability)));
 
     const Gold partial{.labels = {Gold::unknown, 1, Gold::unknown},
                        .allowed = {{0, 1, 2}, {1}, {0, 2}}};
-    CHECK(loss_on(*crf_objective(0), lattice, partial) ==
+    CHECK(loss_on(*crf_objective({0}), lattice, partial) ==
           Approx(-std::log(probability_that(
               paths, [](const Path& path) { return path[1] == 1 && path[2] != 1; }))));
 
@@ -104,12 +105,12 @@ TEST_CASE("each loss is what enumeration gives") {
                              std::plus{}, std::not_equal_to{});
       hinge = std::max(hinge, path.score + 1.5 * errors - chosen.score);
     }
-    CHECK(loss_on(*hinge_objective(1.5), lattice, gold) == Approx(hinge));
-    CHECK(loss_on(*hinge_objective(0), lattice, gold) == Approx(paths[0].score - chosen.score));
+    CHECK(loss_on(*hinge_objective({1.5}), lattice, gold) == Approx(hinge));
+    CHECK(loss_on(*hinge_objective({0}), lattice, gold) == Approx(paths[0].score - chosen.score));
 
     // What a MEMM is trained on is what it is tagged with.
     Lattice normalized = lattice;
     LocalNormalizer().normalize(normalized);
-    CHECK(loss_on(*memm_objective(0), lattice, gold) == Approx(-normalized.score(gold.labels)));
+    CHECK(loss_on(*memm_objective({0}), lattice, gold) == Approx(-normalized.score(gold.labels)));
   }
 }

@@ -21,8 +21,8 @@ std::string finished_bytes(Trainer& trainer) {
 }
 
 double squared_norm(const Model& model) {
-  const Floats& features = model.find_encoder<SparseEncoder>()->nodes().weights.values;
-  const Floats& transitions = model.find_encoder<TransitionEncoder>()->table().weights.values;
+  const Floats& features = model.trained().find<SparseEncoder>()->nodes().weights.values;
+  const Floats& transitions = model.trained().find<TransitionEncoder>()->table().weights.values;
   return simd::dot(features.data(), features.data(), features.size()) +
          simd::dot(transitions.data(), transitions.data(), transitions.size());
 }
@@ -185,7 +185,7 @@ TEST_CASE("edge features past the memory limit are refused with their line and t
 TEST_CASE("a cut-off counts occurrences, whatever their values") {
   const auto model = trained(corpus_from("a -0.5 X\nb -0.5 X\nc 0 Y\n"),
                              with_template("U:%x[0,0]\nUv:%value[0,1]", "min-count=2"));
-  CHECK(model->find_encoder<SparseEncoder>()->nodes().names == StringList{"Uv:column1"});
+  CHECK(model->trained().find<SparseEncoder>()->nodes().names == StringList{"Uv:column1"});
 }
 
 TEST_CASE("values in the thousands are learnt as well as small ones") {

@@ -8,7 +8,6 @@ export interface Handle {
 }
 
 export type Arrays = Omit<Api.Packed, "labelNames" | "typeNames">;
-export type TrainSettings = Api.TrainOptions & { flags: Record<string, string> };
 type Maybe<Options> = Options | undefined;
 
 export interface TagModule {
@@ -76,10 +75,10 @@ export interface LabModule extends TagModule {
   ): Api.Evaluation;
 
   featureTemplate(preset: Api.Preset): string;
-  startTraining(corpus: Api.CorpusSource, settings: TrainSettings): Handle;
+  startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;
   stepTraining(trainer: Handle): boolean;
   trainingProgress(trainer: Handle): Api.TrainProgress;
-  finishTraining(trainer: Handle, card: Api.TrainOptions["card"]): Api.TrainResult;
+  finishTraining(trainer: Handle): Api.TrainResult;
   compressModel(model: Uint8Array, options: Maybe<Api.CompressOptions>): Uint8Array;
 }
 

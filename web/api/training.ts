@@ -1,4 +1,3 @@
-import type { TrainSettings } from "./bindings.ts";
 import { forBindings } from "./corpus.ts";
 import { labModule } from "./modules.ts";
 import type * as Api from "./types/index.ts";
@@ -18,32 +17,6 @@ function nextTask(): Promise<void> {
   });
 }
 
-/** The options that the bindings read themselves. */
-const structured = new Set<string>([
-  "template",
-  "wordLists",
-  "clusters",
-  "vectors",
-  "tagDictionary",
-  "init",
-  "dev",
-  "holdOutLast",
-  "constraints",
-  "smoothing",
-  "tokenizer",
-  "sentences",
-  "card",
-] satisfies (keyof Api.TrainOptions)[]);
-
-/** All others go by their names on the command line, so that the core's one table checks them. */
-function settingsOf(options: Api.TrainOptions): TrainSettings {
-  const flags = Object.entries(options)
-    .filter(([name, value]) => !structured.has(name) && value !== undefined)
-    .map(([name, value]) => [name.replace(/[A-Z]/g, "-$&").toLowerCase(), String(value)] as const);
-  const dev = options.dev && forBindings(options.dev);
-  return { ...options, dev, flags: Object.fromEntries(flags) };
-}
-
 /** Trains a model, as `trellis train` does, in slices that leave the thread free between them. */
 export async function train(
   corpus: Api.CorpusSource,
@@ -51,7 +24,8 @@ export async function train(
   { onProgress, signal }: Api.TrainControls = {},
 ): Promise<Api.TrainResult> {
   const lab = await labModule();
-  const trainer = lab.startTraining(forBindings(corpus), settingsOf(options));
+  const dev = options.dev && forBindings(options.dev);
+  const trainer = lab.startTraining(forBindings(corpus), { ...options, dev });
   try {
     for (let hasMore = true; hasMore && !signal?.aborted;) {
       const pause = performance.now() + sliceMilliseconds;
@@ -60,7 +34,7 @@ export async function train(
       onProgress?.(lab.trainingProgress(trainer));
       await nextTask();
     }
-    return lab.finishTraining(trainer, options.card);
+    return lab.finishTraining(trainer);
   } finally {
     trainer.delete();
   }

@@ -62,7 +62,7 @@ void run_import(const ImportFlags& flags) {
   const std::string bytes = save_model(model);
   write_file(flags.destination, bytes);
 
-  const TransformerShape& shape = model.find_encoder<BertEncoder>()->network().shape;
+  const TransformerShape& shape = model.trained().find<BertEncoder>()->network().shape;
   std::cerr << fmt::format(
       "Wrote {}: {}; {}, {}{}\n", flags.destination, counted(bytes.size(), "byte"),
       counted(shape.layers, "layer"),

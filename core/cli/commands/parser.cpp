@@ -23,6 +23,7 @@ struct ParserCommand {
   std::string tag_column = "upos";
   std::string encoding;
   TrainOptions training{.model = ModelKind::ssvm};
+  DeclaredOptions declared;
   int threads = 1;
   bool json = false;
 
@@ -85,17 +86,13 @@ void add_parser_training(CLI::App& command, ParserCommand& flags) {
       ->transform(CLI::IsMember({"upos", "xpos"}, CLI::ignore_case));
   constexpr std::array<std::string_view, 7> shared{"model", "epochs", "rate", "margin",
                                                    "l1",    "l2",     "seed"};
-  for (const TrainOption& option : train_options()) {
-    if (std::ranges::count(shared, option.name) == 0) continue;
-    const auto set = [&flags, &option](const std::string& value) {
-      flags.training.set(option.name, value);
-    };
-    const std::string_view help =
-        option.name == "model" ? "perceptron or ssvm (default: ssvm)" : option.help;
-    command
-        .add_option_function<std::string>(fmt::format("--{}", option.name), set, std::string(help))
-        ->type_name(std::string(option.argument));
+  OptionSet all;
+  flags.training.declare(all);
+  for (const std::string_view name : shared) {
+    Option& option = flags.declared.set().add(*all.find(name));
+    if (name == "model") option.choices = {"perceptron", "ssvm"};
   }
+  flags.declared.add_to(command);
 }
 
 }  // namespace

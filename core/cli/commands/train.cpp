@@ -1,10 +1,10 @@
+#include <trellis/api/training.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/text/text_table.hpp>
 #include <trellis/train/cross_validation.hpp>
 #include <trellis/train/learners/learner.hpp>
-#include <trellis/train/trainer.hpp>
 
 #include <csignal>
 #include <filesystem>
@@ -12,7 +12,6 @@
 
 #include "../files/files.hpp"
 #include "../options/model_options.hpp"
-#include "../options/train_flags.hpp"
 #include "../progress.hpp"
 #include "commands.hpp"
 
@@ -23,14 +22,20 @@ struct TrainCommand {
   std::vector<std::string> files;
   std::string destination;
   std::vector<std::string> dev;
-  std::size_t hold_out_last = 0;
   int folds = 0;
   std::string checkpoint;
   std::string resume;
-  std::vector<std::string> card;
   bool is_quiet = false;
-  TrainFlags training;
+  Training training;
+  DeclaredOptions declared;
   ReadFlags reading;
+
+  Training::ReadCorpus source(const std::vector<std::string>& paths) const {
+    if (paths.empty()) return {};
+    return [this, &paths](const ReadOptions& options) {
+      return read_corpus(paths, {options, reading.encoding});
+    };
+  }
 
   void say(const std::string& line) const {
     if (!is_quiet) std::cerr << line + '\n';
@@ -57,43 +62,9 @@ void check_destinations(const TrainCommand& command) {
     if (path.empty()) continue;
     check_not_input(path, command.files);
     check_not_input(path, command.dev);
-    check_not_input(path, command.training.input_paths());
+    check_not_input(path, command.declared.files());
     check_writable(path);
   }
-}
-
-TrainOptions checked_options(const TrainCommand& command) {
-  TrainOptions options = command.training.options();
-  options.tokenizer = command.reading.options.tokenizer;
-  options.sentences = command.reading.options.sentences.value_or(SentenceRule::automatic);
-  check_options(options);
-  if (!command.checkpoint.empty() &&
-      (options.model == ModelKind::hmm || options.optimizer == OptimizerKind::lbfgs)) {
-    Learner::refuse_checkpoints();
-  }
-  return options;
-}
-
-Corpus read_training_data(const TrainCommand& command, const TrainOptions& options) {
-  ReadFlags flags = command.reading;
-  if (uses_baum_welch(options)) {
-    flags.options.needs_labels = false;
-    if (options.init && !flags.options.tokenizer) {
-      flags.options.tokenizer = options.init->text.tokenizer;
-    }
-  }
-  return read_corpus(command.files, flags);
-}
-
-Corpus read_held_out(const TrainCommand& command, Corpus& corpus) {
-  const std::size_t size = corpus.sentences.size();
-  if (command.hold_out_last > 0) {
-    return take_sentences(corpus, size - std::min(size, command.hold_out_last), size);
-  }
-  ReadFlags flags = command.reading;
-  if (!corpus.layout.label_column.empty()) flags.options.remembered = corpus.layout;
-  if (corpus.tokenizer) flags.options.tokenizer = corpus.tokenizer;
-  return read_corpus(command.dev, flags);
 }
 
 void run_folds(const TrainCommand& command, const Corpus& corpus, const TrainOptions& options) {
@@ -135,8 +106,7 @@ void write_model(const TrainCommand& command, Trainer& trainer) {
                 "stopped before a pass had ended, so this model was left as it was");
   }
 
-  Model model = trainer.model();
-  apply_card(command.card, model.card);
+  const Model model = command.training.finish(trainer);
   const std::string bytes = save_model(model);
   write_file(command.destination, bytes);
   const std::string_view score = model.card.get(held_out_score_key);
@@ -145,17 +115,17 @@ void write_model(const TrainCommand& command, Trainer& trainer) {
       command.destination, counted(bytes.size(), "byte"), score.empty() ? "" : "; ", score));
 }
 
-void run_train(const TrainCommand& command) {
+void run_train(TrainCommand& command) {
   check_destinations(command);
-  TrainOptions options = checked_options(command);
-  Card card;
-  apply_card(command.card, card);  // A malformed entry fails before any work is done.
-  Corpus corpus = read_training_data(command, options);
-  if (command.folds > 0) run_folds(command, corpus, options);
+  Training& training = command.training;
+  Corpus corpus = training.read(command.source(command.files), command.reading.options);
+  if (command.folds > 0) run_folds(command, corpus, training.options);
   if (command.destination.empty()) return;
 
-  Corpus held_out = read_held_out(command, corpus);
-  Trainer trainer(std::move(corpus), std::move(held_out), std::move(options), print_notice);
+  const auto started =
+      training.start(std::move(corpus), command.source(command.dev), command.reading.options);
+  Trainer& trainer = *started;
+  if (!command.checkpoint.empty() && !trainer.has_checkpoints()) Learner::refuse_checkpoints();
   if (!command.resume.empty()) trainer.resume(read_file(command.resume), command.resume);
   command.say(describe_task(trainer));
   run_to_end(command, trainer);
@@ -170,17 +140,10 @@ void add_train(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("train", "Learn a model from a corpus");
   command.add_option("FILE", flags->files, "Corpus files")->required();
   command.add_option("-o", flags->destination, "The model file to write")->type_name("MODEL");
-  auto* dev = command
-                  .add_option("--dev", flags->dev,
-                              "Held-out data, scored after each pass for early stopping")
-                  ->type_name("FILE")
-                  ->allow_extra_args(false);
   command
-      .add_option("--hold-out-last", flags->hold_out_last,
-                  "Hold out the last N sentences in its place")
-      ->type_name("N")
-      ->check(CLI::Range(1, INT32_MAX).description(""))
-      ->excludes(dev);
+      .add_option("--dev", flags->dev, "Held-out data, scored after each epoch for early stopping")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
   command
       .add_option("--folds", flags->folds,
                   "Print the scores of K-fold cross-validation; -o is then optional")
@@ -194,9 +157,9 @@ void add_train(CLI::App& app) {
       .add_option("--resume", flags->resume,
                   "Go on from a checkpoint; --epochs counts its passes too")
       ->type_name("FILE");
-  add_card_option(command, flags->card);
   command.add_flag("-q,--quiet", flags->is_quiet, "Show no progress");
-  flags->training.add_to(command);
+  flags->training.declare(flags->declared.set());
+  flags->declared.add_to(command, "Learning");
   flags->reading.add_to(command);
   command.footer("Example:\n  trellis train train.conll --dev dev.conll -o ner.trellis");
   command.callback([flags] { run_train(*flags); });

@@ -66,6 +66,7 @@ void DeclaredOptions::add_to(CLI::App& command, const std::string& heading) {
               ->allow_extra_args(false);
       if (option.argument.ends_with(",...")) flag->delimiter(',');
     }
+    if (option.argument == "SIZE") flag->transform(CLI::AsSizeValue(true).description(""));
     flag->type_name(std::string(option.argument))->group(heading);
   }
 }

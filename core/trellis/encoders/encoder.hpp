@@ -1,6 +1,8 @@
 #pragma once
 
+#include <trellis/base/names.hpp>
 #include <trellis/corpus/sentence.hpp>
+#include <trellis/labels/labels.hpp>
 #include <trellis/lattice/lattice.hpp>
 #include <trellis/storage/archive.hpp>
 
@@ -11,6 +13,36 @@
 #include <vector>
 
 namespace trellis {
+
+class WordPiece;
+
+/// What a model's scores mean.
+enum class Normalization : std::uint8_t {
+  global,  ///< log P(labels | words), up to one constant for the sentence.
+  local,   ///< log P(labels | words), as a sum of one softmax for each step.
+  joint,   ///< log P(labels, words): an HMM.
+  none     ///< Margins, which are not probabilities.
+};
+inline constexpr Names<Normalization, 4> normalization_names{"normalisation",
+                                                             {"global", "local", "joint", "none"}};
+
+/// What a model has learnt, in brief.
+struct Inspection {
+  struct Feature {
+    std::string name;
+    double weight = 0;
+  };
+
+  std::string template_text;  ///< Empty if it has no template.
+  std::size_t feature_count = 0;
+  bool is_quantized = false;
+  /// Empty if it has no transitions; otherwise a row for each previous label, then those of
+  /// `start` and of `stop`.
+  std::vector<std::vector<double>> transitions;
+  /// For each label, the features with the greatest weights; for an HMM, its likeliest words. Empty
+  /// for a compressed model, which has no names.
+  std::vector<std::vector<Feature>> top_features;
+};
 
 /// One term of a path's score.
 struct ScorePart {
@@ -54,11 +86,40 @@ class Encoder {
   virtual void explain(const Sentence& sentence, int labels, const Path& path,
                        std::vector<ScorePart>& parts) const;
 
+  /// Fills in its part of `result`, with up to `top_count` features for each label.
+  virtual void inspect(std::size_t top_count, Inspection& result) const = 0;
+
+  /// Its word pieces and their embeddings, if it has any that another network could start from.
+  virtual std::pair<const WordPiece*, const Block*> piece_embeddings() const { return {}; }
+
   virtual Settings save(ArchiveWriter& archive) const = 0;
 
   /// A smaller copy, or null if it has nothing to give up. It drops the weights that matter less
   /// than `threshold` (0 drops none), and quantises the rest.
   virtual std::shared_ptr<const Encoder> compressed(float threshold) const = 0;
+};
+
+using Encoders = std::vector<std::shared_ptr<const Encoder>>;
+
+struct EncoderLoader {
+  std::string_view name;  ///< The encoder's kind().
+  std::shared_ptr<const Encoder> (*load)(ArchiveReader& archive, const Settings& settings,
+                                         int labels);
+};
+
+/// What an encoder sees of a finished model.
+struct TrainedEncoders {
+  LabelSet labels;
+  Encoders encoders;
+
+  /// Its encoder of that class, or null. Only an encoder's own folder asks for it.
+  template <typename Kind>
+  std::shared_ptr<const Kind> find() const {
+    for (const auto& encoder : encoders) {
+      if (encoder->kind() == Kind::name) return std::static_pointer_cast<const Kind>(encoder);
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace trellis

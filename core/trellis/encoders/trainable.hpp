@@ -3,7 +3,6 @@
 #include <trellis/base/thread_pool.hpp>
 #include <trellis/encoders/encoder.hpp>
 #include <trellis/encoders/gradient_sink.hpp>
-#include <trellis/train/objectives/objective.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -11,6 +10,12 @@
 #include <vector>
 
 namespace trellis {
+
+/// Where a sentence comes in training, for whatever is drawn at random there.
+struct Occasion {
+  int pass = 0;  ///< From 0.
+  std::uint64_t seed = 0;
+};
 
 /// A sentence in the batch that is being worked on.
 struct BatchItem {
@@ -35,8 +40,12 @@ class Trainable {
   /// Passes the items' gradients back to its parameters, which `sink` numbers from `first`.
   virtual void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) = 0;
 
-  /// A copy for tagging, whose scores are `scale` times its own.
-  virtual std::shared_ptr<const Encoder> freeze(float scale) const = 0;
+  /// For a generative encoder: the M step. It takes the gradient for counts, and sets its weights
+  /// to the log probabilities that fit them best. Returns the counts' log likelihood under those.
+  virtual double maximize(GradientSum& /*counts*/, std::size_t /*first*/) { return 0; }
+
+  /// Appends a copy for tagging, whose scores are `scale` times its own.
+  virtual void freeze(float scale, Encoders& frozen) const = 0;
 };
 
 }  // namespace trellis

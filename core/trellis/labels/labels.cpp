@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
+#include <tuple>
 
 namespace trellis {
 namespace {
@@ -201,6 +203,21 @@ void LabelSet::spell_spans(std::span<const Span> spans, std::span<const std::str
   for (int& label : path) {
     if (label == missing) label = add("O");
   }
+}
+
+LabelSet ordered_labels(const LabelSet& found) {
+  const auto sort_key = [&](int label) {
+    const int type = found.type_of(label);
+    return std::tuple<std::string_view, SpanRole, std::string_view>(
+        type == LabelSet::missing ? std::string_view() : found.type_name(type), found.role(label),
+        found.name(label));
+  };
+  std::vector<int> order(found.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, sort_key);
+  LabelSet labels(found.scheme());
+  for (const int label : order) labels.add(found.name(label));
+  return labels;
 }
 
 }  // namespace trellis

@@ -121,4 +121,7 @@ class LabelSet {
   bool has_complete_label_ = false;  ///< Whether some label is a legal sentence on its own.
 };
 
+/// The labels in the order that a model has them: O first, and the rest by type and name.
+LabelSet ordered_labels(const LabelSet& found);
+
 }  // namespace trellis

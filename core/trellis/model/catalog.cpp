@@ -26,7 +26,7 @@ const Entry& find_entry(const std::vector<Entry>& entries, std::string_view what
 
 }  // namespace
 
-const Catalog::EncoderEntry& Catalog::encoder(std::string_view name) const {
+const EncoderLoader& Catalog::encoder(std::string_view name) const {
   return find_entry(encoders, "encoder", name);
 }
 

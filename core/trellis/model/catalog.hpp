@@ -25,20 +25,15 @@ class NotInCatalog : public Error {
 /// The encoders and decoders that a program links, by name. A program that uses only the small
 /// catalog carries no code for the rest.
 struct Catalog {
-  struct EncoderEntry {
-    std::string_view name;
-    std::shared_ptr<const Encoder> (*load)(ArchiveReader& archive, const Settings& settings,
-                                           int labels);
-  };
   struct DecoderEntry {
     std::string_view name;
     std::unique_ptr<Decoder> (*make)(const DecoderOptions& options);
   };
 
-  std::vector<EncoderEntry> encoders;
+  std::vector<EncoderLoader> encoders;
   std::vector<DecoderEntry> decoders;
 
-  const EncoderEntry& encoder(std::string_view name) const;
+  const EncoderLoader& encoder(std::string_view name) const;
   std::unique_ptr<Decoder> make_decoder(const DecoderOptions& options) const;
 };
 

@@ -1,7 +1,7 @@
 // In a file of its own, so that a program that never calls it links nothing that it names.
 #include <trellis/model/catalog.hpp>
 
-#include <trellis/encoders/transformer/bert_encoder.hpp>
+#include <trellis/encoders/table.hpp>
 #include <trellis/graph/solvers.hpp>
 
 namespace trellis {
@@ -22,7 +22,9 @@ const Catalog& full_catalog() {
     full.decoders.insert(full.decoders.end(),
                          {solver_entry<Solver::ilp>(), solver_entry<Solver::bp>(),
                           solver_entry<Solver::bp_sum>(), solver_entry<Solver::dual>()});
-    full.encoders.push_back({BertEncoder::name, BertEncoder::load});
+    full.encoders.clear();
+    EncoderTable table;
+    for (const EncoderSetup* setup : table.all()) full.encoders.push_back(setup->loader());
     return full;
   }();
   return catalog;

@@ -1,8 +1,5 @@
 #include <trellis/model/model.hpp>
 
-#include <trellis/base/hash.hpp>
-#include <trellis/text/fold.hpp>
-
 #include <algorithm>
 
 namespace trellis {
@@ -24,12 +21,6 @@ void Card::set(std::string_view key, std::string_view value) {
   } else {
     found->second = value;
   }
-}
-
-std::uint64_t Vocabulary::key_of(std::string_view word) {
-  std::string folded;
-  append_folded(word, folded);
-  return hash_bytes(folded);
 }
 
 }  // namespace trellis

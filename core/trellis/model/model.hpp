@@ -6,6 +6,7 @@
 #include <trellis/encoders/encoder.hpp>
 #include <trellis/labels/labels.hpp>
 #include <trellis/model/catalog.hpp>
+#include <trellis/text/fold.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -15,16 +16,6 @@
 #include <vector>
 
 namespace trellis {
-
-/// What a model's scores mean.
-enum class Normalization : std::uint8_t {
-  global,  ///< log P(labels | words), up to one constant for the sentence.
-  local,   ///< log P(labels | words), as a sum of one softmax for each step.
-  joint,   ///< log P(labels, words): an HMM.
-  none     ///< Margins, which are not probabilities.
-};
-inline constexpr Names<Normalization, 4> normalization_names{"normalisation",
-                                                             {"global", "local", "joint", "none"}};
 
 /// What a model says of itself: where it came from, on what terms, and how well it does.
 struct Card {
@@ -40,10 +31,9 @@ struct Card {
 struct Vocabulary {
   KeyIndex words;
 
-  static std::uint64_t key_of(std::string_view word);
   bool empty() const { return words.size() == 0; }
   bool contains(std::string_view word) const {
-    return words.find(key_of(word)) != KeyIndex::missing;
+    return words.find(hash_folded(word)) != KeyIndex::missing;
   }
 };
 
@@ -57,20 +47,13 @@ struct Model {
   Layout layout;
   Card card;
   Vocabulary vocabulary;
-  std::vector<std::shared_ptr<const Encoder>> encoders;
+  Encoders encoders;
   const Catalog* catalog = &small_catalog();  ///< Where its decoders are found.
 
   bool has_spans() const { return labels.scheme() != Scheme::none; }
   bool has_probabilities() const { return normalization != Normalization::none; }
 
-  /// Its encoder of that class, or null.
-  template <typename Kind>
-  const Kind* find_encoder() const {
-    for (const auto& encoder : encoders) {
-      if (encoder->kind() == Kind::name) return static_cast<const Kind*>(encoder.get());
-    }
-    return nullptr;
-  }
+  TrainedEncoders trained() const { return {labels, encoders}; }
 };
 
 }  // namespace trellis

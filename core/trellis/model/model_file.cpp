@@ -104,7 +104,7 @@ Model read_model(std::string_view bytes, const Catalog& catalog) {
   for (const nlohmann::json& entry : json.at("encoders")) {
     Settings settings;
     for (const auto& [key, value] : entry.items()) settings.emplace(key, value.get<std::string>());
-    const Catalog::EncoderEntry& found = catalog.encoder(setting(settings, "kind"));
+    const EncoderLoader& found = catalog.encoder(setting(settings, "kind"));
     if (std::ranges::count(model.encoders, found.name, &Encoder::kind) > 0) {
       throw Error("it has an encoder twice");
     }

@@ -46,6 +46,12 @@ struct RelationStructure {
   void add_gradient(int relation, float amount) const { gradient[relation] += amount; }
 };
 
+// That of a linear tagger with some twenty features for each token.
+Plan parser_plan(const Corpus& corpus, const TrainOptions& options) {
+  const LabelSet no_labels;
+  return Recipe(options).plan({.corpus = &corpus, .labels = &no_labels});
+}
+
 FeatureTable freeze_parser_table(const FeatureTable& table) {
   FeatureTable frozen = table.select(table.rows_in_use());
   frozen.weights = frozen.weights.quantized(false);
@@ -56,13 +62,12 @@ FeatureTable freeze_parser_table(const FeatureTable& table) {
 
 ParserTrainer::ParserTrainer(const Corpus& corpus, const TrainOptions& options)
     : corpus_(corpus),
-      plan_(make_plan(options, {.tokens = corpus.token_count()})),
+      plan_(parser_plan(corpus, options)),
       seed_(options.seed),
       model_{std::string(model_kind_names[options.model]), corpus.layout.label_column} {
   if (options.model != ModelKind::perceptron && options.model != ModelKind::ssvm) {
     throw Error("a parser is trained as --model perceptron or ssvm");
   }
-  check_options(options);
   if (corpus.sentences.empty()) throw Error("a parser needs one or more trees to learn from");
   index_features();
   const std::array<Parameter, 2> parameters{{{&model_.arcs.weights}, {&model_.relations.weights}}};

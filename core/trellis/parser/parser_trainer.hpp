@@ -4,6 +4,7 @@
 #include <trellis/encoders/sparse/sparse_gradient.hpp>
 #include <trellis/parser/parser.hpp>
 #include <trellis/train/optimizers/online_optimizer.hpp>
+#include <trellis/train/recipe.hpp>
 
 #include <memory>
 #include <vector>

@@ -1,5 +1,6 @@
 #include <trellis/text/fold.hpp>
 
+#include <trellis/base/hash.hpp>
 #include <trellis/text/unicode.hpp>
 
 #include <utility>
@@ -127,6 +128,12 @@ std::string_view suffix(std::string_view text, std::size_t count) {
     if (unicode::starts_code_point(text[--begin])) --count;
   }
   return text.substr(begin);
+}
+
+std::uint64_t hash_folded(std::string_view word) {
+  std::string folded;
+  append_folded(word, folded);
+  return hash_bytes(folded);
 }
 
 }  // namespace trellis

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -25,5 +26,8 @@ bool starts_with_capital(std::string_view text);
 /// The first or last `count` code points, or all of a shorter text.
 std::string_view prefix(std::string_view text, std::size_t count);
 std::string_view suffix(std::string_view text, std::size_t count);
+
+/// The hash of the folded word.
+std::uint64_t hash_folded(std::string_view word);
 
 }  // namespace trellis

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 namespace trellis {
 namespace {
@@ -65,21 +64,6 @@ Gold gold_of(const Sentence& sentence, const LabelSet& labels, bool partial) {
 
 }  // namespace
 
-LabelSet ordered_labels(const LabelSet& found) {
-  const auto sort_key = [&](int label) {
-    const int type = found.type_of(label);
-    return std::tuple<std::string_view, SpanRole, std::string_view>(
-        type == LabelSet::missing ? std::string_view() : found.type_name(type), found.role(label),
-        found.name(label));
-  };
-  std::vector<int> order(found.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, sort_key);
-  LabelSet labels(found.scheme());
-  for (const int label : order) labels.add(found.name(label));
-  return labels;
-}
-
 Dataset Dataset::of(Corpus& corpus, bool partial, const Notice& notice) {
   for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
     if (corpus.sentences[index].labels.size() != corpus.sentences[index].size()) {
@@ -112,20 +96,6 @@ Dataset Dataset::unlabelled(const Corpus& corpus, LabelSet labels) {
   return dataset;
 }
 
-bool is_dense(const Corpus& corpus) {
-  constexpr std::size_t tokens_for_each = 20;
-  const std::size_t most = corpus.token_count() / tokens_for_each;
-  KeyIndex names;
-  for (const Sentence& sentence : corpus.sentences) {
-    const StringList& attributes = sentence.attributes.names;
-    for (std::size_t index = 0; index < attributes.size(); ++index) {
-      names.add(hash_bytes(attributes[index]));
-    }
-    if (sentence.words().bytes() > 0 || names.size() > most) return false;
-  }
-  return true;
-}
-
 Vocabulary vocabulary_of(const Corpus& corpus) {
   KeyIndex spellings;  // So that each is folded once.
   KeyIndex words;
@@ -134,7 +104,7 @@ Vocabulary vocabulary_of(const Corpus& corpus) {
       const std::string_view word = sentence.words()[token];
       const std::uint32_t known = spellings.size();
       if (spellings.add(hash_bytes(word)) == known && !word.empty()) {
-        words.add(Vocabulary::key_of(word));
+        words.add(hash_folded(word));
       }
     }
   }

@@ -34,12 +34,6 @@ struct Dataset {
   static Dataset unlabelled(const Corpus& corpus, LabelSet labels);
 };
 
-/// The names in the order that a model has them.
-LabelSet ordered_labels(const LabelSet& found);
-
-/// Whether the corpus has no words, and many tokens for each distinct attribute.
-bool is_dense(const Corpus& corpus);
-
 Vocabulary vocabulary_of(const Corpus& corpus);
 
 }  // namespace trellis

@@ -75,10 +75,17 @@ double Network::run_in_order(std::size_t& position, GradientSink& sink) {
   return run(sentences, {}, sink);
 }
 
-std::vector<std::shared_ptr<const Encoder>> Network::freeze(float scale) const {
-  std::vector<std::shared_ptr<const Encoder>> frozen;
-  frozen.reserve(encoders_.size());
-  for (const auto& encoder : encoders_) frozen.push_back(encoder->freeze(scale));
+double Network::maximize(GradientSum& counts) {
+  double fit = 0;
+  for (std::size_t index = 0; index < encoders_.size(); ++index) {
+    fit += encoders_[index]->maximize(counts, first_parameters_[index]);
+  }
+  return fit;
+}
+
+Encoders Network::freeze(float scale) const {
+  Encoders frozen;
+  for (const auto& encoder : encoders_) encoder->freeze(scale, frozen);
   return frozen;
 }
 

@@ -3,6 +3,7 @@
 #include <trellis/base/thread_pool.hpp>
 #include <trellis/encoders/trainable.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
+#include <trellis/train/objectives/objective.hpp>
 
 #include <memory>
 #include <optional>
@@ -35,7 +36,10 @@ class Network {
   /// Runs the next stretch of the corpus, from `position` on, and moves `position` past it.
   double run_in_order(std::size_t& position, GradientSink& sink);
 
-  std::vector<std::shared_ptr<const Encoder>> freeze(float scale) const;
+  /// Trainable::maximize(), for each encoder.
+  double maximize(GradientSum& counts);
+
+  Encoders freeze(float scale) const;
 
  private:
   struct Worker {

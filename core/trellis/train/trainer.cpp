@@ -3,12 +3,10 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/corpus/tokenizer_fit.hpp>
-#include <trellis/encoders/hmm/hmm_start.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/text/text_table.hpp>
-#include <trellis/train/assembly.hpp>
-#include <trellis/train/learners/hmm_learner.hpp>
+#include <trellis/train/learners/learner.hpp>
 
 #include <algorithm>
 #include <array>
@@ -42,35 +40,38 @@ std::uint64_t hash_corpus(const Corpus& corpus, std::uint64_t hash) {
 
 }  // namespace
 
-Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions options, const Notice& notice)
-    : corpus_(std::move(corpus)), held_out_(std::move(held_out)), options_(std::move(options)) {
-  check_options(options_);
+Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions given, const Notice& notice)
+    : corpus_(std::move(corpus)), held_out_(std::move(held_out)), recipe_(std::move(given)) {
+  const TrainOptions& options = recipe_.options();
   if (corpus_.token_count() == 0) throw Error("there are no sentences to train on");
-  dataset_ = uses_baum_welch(options_) ? Dataset::unlabelled(corpus_, starting_labels(options_))
-                                       : Dataset::of(corpus_, options_.partial, notice);
-  DataSummary data = summarize(corpus_, dataset_, options_);
-  data.has_held_out = !held_out_.sentences.empty();
-  plan_ = make_plan(options_, data);
-  outline_ = {
-      .kind = std::string(model_kind_names[options_.model]),
-      .labels = dataset_.labels,
-      .has_named_labels = options_.init ? options_.init->has_named_labels : !options_.states,
-      .normalization = normalization_of(options_.model),
-      .text = {tokenizer_for(corpus_, options_), options_.sentences},
-      .layout = options_.init && corpus_.layout.label_column.empty() ? options_.init->layout
-                                                                     : corpus_.layout,
-      .vocabulary = vocabulary_of(corpus_),
-      .catalog = &full_catalog()};
+  const std::optional<HiddenStates> states = recipe_.hidden_states();
+  dataset_ = states ? Dataset::unlabelled(corpus_, states->labels)
+                    : Dataset::of(corpus_, options.partial, notice);
+  const TrainingData data{.corpus = &corpus_,
+                          .labels = &dataset_.labels,
+                          .tokenizer = tokenizer_for(corpus_, options),
+                          .stops_early = !held_out_.sentences.empty() && options.patience != 0};
+  plan_ = recipe_.plan(data);
+  outline_ = {.kind = std::string(recipe_.objective().name),
+              .labels = dataset_.labels,
+              .has_named_labels =
+                  options.init ? options.init->has_named_labels : !states || states->are_named,
+              .normalization = recipe_.objective().normalization,
+              .text = {data.tokenizer, options.sentences},
+              .layout = options.init && corpus_.layout.label_column.empty() ? options.init->layout
+                                                                            : corpus_.layout,
+              .vocabulary = vocabulary_of(corpus_),
+              .catalog = &full_catalog()};
   outline_.card.set("data", describe_data(corpus_));
-  if (options_.init) outline_.card.set("pretrained", options_.init->card.get("pretrained"));
+  if (options.init) outline_.card.set("pretrained", options.init->card.get("pretrained"));
 
-  if (options_.model == ModelKind::hmm) {
-    learner_ = hmm_learner(corpus_, dataset_, options_, plan_);
-    return;
+  auto network = recipe_.assemble(data, dataset_, plan_);
+  if (recipe_.objective().is_generative()) {
+    learner_ = counting_learner(std::move(network), !states);
+  } else {
+    learner_ = plan_.is_online() ? online_learner(std::move(network), plan_, options.seed)
+                                 : batch_learner(std::move(network), plan_);
   }
-  auto network = assemble_network(corpus_, dataset_, options_, plan_, outline_.text.tokenizer);
-  learner_ = plan_.is_online() ? online_learner(std::move(network), plan_, options_.seed)
-                               : batch_learner(std::move(network), plan_);
 }
 
 Trainer::~Trainer() = default;
@@ -96,8 +97,8 @@ void Trainer::end_pass(double loss) {
   PassReport& report = passes_.emplace_back(PassReport{static_cast<int>(passes_.size()) + 1, loss});
   if (held_out_.sentences.empty()) return;
   auto latest = std::make_shared<Model>(freeze());
-  report.score =
-      headline_score(latest, held_out_, {.scoring = {.constraints = options_.constraints}});
+  report.score = headline_score(latest, held_out_,
+                                {.scoring = {.constraints = recipe_.options().constraints}});
   latest->card.set(held_out_score_key, describe_score(outline_, *report.score, held_out_));
   // Of equal scores the later wins, since its loss is lower.
   if (!stops_early() || best_pass_ == 0 || report.score >= passes_[best_pass_ - 1].score) {
@@ -109,22 +110,22 @@ void Trainer::end_pass(double loss) {
 Model Trainer::freeze() {
   Model frozen = outline_;
   frozen.encoders = learner_->freeze();
-  frozen.card.set("training", fmt::format("{} --epochs {}", describe_plan(options_, plan_),
+  frozen.card.set("training", fmt::format("{} --epochs {}", recipe_.describe(plan_),
                                           std::max<std::size_t>(1, passes_.size())));
   return frozen;
 }
 
 Model Trainer::model() {
-  if (options_.model == ModelKind::hmm && passes_.empty()) {
+  if (recipe_.objective().is_generative() && passes_.empty()) {
     throw Error("an HMM has no counts until its first pass ends");
   }
   return best_ && (stops_early() || is_finished()) ? *best_ : freeze();
 }
 
 std::string Trainer::fingerprint() const {
-  std::uint64_t hash = hash_bytes(describe_plan(options_, plan_));
-  if (options_.feature_template) {
-    hash = hash_combine(hash, hash_bytes(options_.feature_template->text));
+  std::uint64_t hash = hash_bytes(recipe_.describe(plan_));
+  if (const auto& file = recipe_.options().encoders.get<SparseSetup>().feature_template) {
+    hash = hash_combine(hash, hash_bytes(file->text));
   }
   return fmt::to_string(hash_corpus(held_out_, hash_corpus(corpus_, hash)));
 }

@@ -3,7 +3,7 @@
 #include <trellis/corpus/corpus.hpp>
 #include <trellis/train/dataset.hpp>
 #include <trellis/train/options.hpp>
-#include <trellis/train/plan.hpp>
+#include <trellis/train/recipe.hpp>
 
 #include <memory>
 #include <optional>
@@ -27,7 +27,7 @@ struct PassReport {
 class Trainer {
  public:
   /// Extracts the features. `held_out` may have no sentences. Throws on bad data or options.
-  Trainer(Corpus corpus, Corpus held_out, TrainOptions options, const Notice& notice = {});
+  Trainer(Corpus corpus, Corpus held_out, TrainOptions given, const Notice& notice = {});
   ~Trainer();
   Trainer(const Trainer&) = delete;
   Trainer& operator=(const Trainer&) = delete;
@@ -49,6 +49,7 @@ class Trainer {
   /// latest.
   Model model();
 
+  bool has_checkpoints() const { return plan_.is_online() && !recipe_.objective().is_generative(); }
   /// The state of an online run. A trainer with the same data and options, the number of passes
   /// and threads aside, can resume() from it and end with just the weights of an unbroken run.
   std::string checkpoint() const;
@@ -63,7 +64,7 @@ class Trainer {
 
   Corpus corpus_;
   Corpus held_out_;
-  TrainOptions options_;
+  Recipe recipe_;
   Plan plan_;
   Dataset dataset_;
   Model outline_;

@@ -13,8 +13,8 @@ using doctest::Approx;
 namespace {
 
 void check_distributions(const Model& model) {
-  const auto& emissions = *model.find_encoder<EmissionEncoder>();
-  const TransitionTable& table = model.find_encoder<TransitionEncoder>()->table();
+  const auto& emissions = *model.trained().find<EmissionEncoder>();
+  const TransitionTable& table = model.trained().find<TransitionEncoder>()->table();
   const int labels = model.labels.size();
   for (int from = 0; from <= labels; ++from) {
     double onward = from < labels ? std::exp(table.weights.at(table.stop_row(), from)) : 0;
@@ -84,7 +84,8 @@ TEST_CASE("from each start, Baum-Welch never lowers the likelihood") {
   TrainOptions from_model = options_of("model=hmm");
   from_model.init = trained(travel_corpus(3, 5), options_of("model=hmm"));
   TrainOptions from_dictionary = options_of("model=hmm");
-  from_dictionary.tag_dictionary = {"d", "Dr T\nMs T\nto P\nfrom P V\nwent V\nVel N\n"};
+  from_dictionary.encoders.get<HmmSetup>().tag_dictionary = {
+      "d", "Dr T\nMs T\nto P\nfrom P V\nwent V\nVel N\n"};
   for (const TrainOptions& options :
        {options_of("model=hmm states=5"), from_model, from_dictionary}) {
     Trainer trainer(travel_corpus(60), {}, options);
@@ -101,7 +102,8 @@ TEST_CASE("from each start, Baum-Welch never lowers the likelihood") {
 
 TEST_CASE("a tag dictionary names the states, and random ones are scored many-to-one") {
   TrainOptions options = options_of("model=hmm");
-  options.tag_dictionary = {"d", "the D\na D\nruns N V\nsleeps V\ndog N\ncat N V\nold A"};
+  options.encoders.get<HmmSetup>().tag_dictionary = {
+      "d", "the D\na D\nruns N V\nsleeps V\ndog N\ncat N V\nold A"};
   CHECK(labels_for(trained(animal_corpus(), options), "a cat runs") == "D N V");
 
   const auto unnamed = trained(animal_corpus(), options_of("model=hmm states=6"));

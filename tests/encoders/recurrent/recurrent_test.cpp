@@ -4,7 +4,7 @@
 #include <trellis/model/compression.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/model/tagger.hpp>
-#include <trellis/train/assembly.hpp>
+#include <trellis/train/recipe.hpp>
 
 #include <doctest/doctest.h>
 
@@ -21,8 +21,9 @@ namespace {
 // gradient foretells. Half of the direction is the gradient's sign, to rise above rounding.
 void check_recurrent_gradient(const TrainOptions& options, Corpus corpus = corpus_of_names()) {
   const Dataset dataset = Dataset::of(corpus, false, {});
-  const Plan plan = make_plan(options, {corpus.token_count()});
-  const auto network = assemble_network(corpus, dataset, options, plan, Tokenizer::whitespace);
+  const Recipe recipe(options);
+  const TrainingData data{&corpus, &dataset.labels, Tokenizer::whitespace};
+  const auto network = recipe.assemble(data, dataset, recipe.plan(data));
   Random random(7);
   for (const Parameter& parameter : network->parameters()) {
     Block& block = *parameter.weights;
@@ -86,15 +87,15 @@ TEST_CASE("pieces, clusters, vectors and a template's columns have gradients too
   Corpus corpus = corpus_of_names();
   for (Sentence& sentence : corpus.sentences) sentence.columns.push_back(sentence.labels);
   TrainOptions options = tiny_recurrent();
-  options.recurrent.word_size.reset();
-  options.recurrent.vectors = {"vectors", "ana 1 2 3\nparis 3 2 1\n"};
-  options.recurrent.pieces = tiny_bert();
-  options.recurrent.piece_size = 8;
+  options.encoders.get<RecurrentSetup>().word_size.reset();
+  options.encoders.get<RecurrentSetup>().vectors = {"vectors", "ana 1 2 3\nparis 3 2 1\n"};
+  options.encoders.get<RecurrentSetup>().pieces = tiny_bert()->encoders[0];
+  options.encoders.get<RecurrentSetup>().piece_size = 8;
   options.clusters = {"clusters", "01 Ana\n01 Bo\n10 we\n"};
-  options.feature_template = {"template", "U0:%x[0,1]\nB\n"};
+  options.encoders.get<SparseSetup>().feature_template = {"template", "U0:%x[0,1]\nB\n"};
   check_recurrent_gradient(options, corpus);
   const Model model = train(corpus, options);
-  CHECK(model.find_encoder<RecurrentEncoder>()->embeddings().size() == 6);
+  CHECK(model.trained().find<RecurrentEncoder>()->embeddings().size() == 6);
 }
 
 TEST_CASE("each cell learns a small corpus under each objective") {
@@ -152,7 +153,7 @@ TEST_CASE("a network goes on from a compressed one, and keeps what it knew of ea
   const Model first = train(
       corpus_of_names(),
       tiny_recurrent({{"epochs", "60"}, {"rate", "0.03"}, {"dropout", "0.1"}, {"batch", "4"}}));
-  TrainOptions options{.encoder = EncoderKind::lstm, .epochs = 1};
+  TrainOptions options{.encoder = "lstm", .epochs = 1};
   options.init = std::make_shared<Model>(compress(first));
   const Corpus other = corpus_with({"B-ANIMAL O B-LOC O B-PER"}, {"Rex left Lima with Bo"});
   Tagger tagger(std::make_shared<Model>(train(other, options)));
@@ -162,9 +163,9 @@ TEST_CASE("a network goes on from a compressed one, and keeps what it knew of ea
   }
   CHECK(found == corpus_of_names().sentences[0].labels);
 
-  options.recurrent.layers = 2;
+  options.encoders.get<RecurrentSetup>().layers = 2;
   CHECK_THROWS_WITH(train(other, options), doctest::Contains("--init settles"));
-  options.encoder = EncoderKind::gru;
+  options.encoder = "gru";
   CHECK_THROWS_WITH(train(other, options), doctest::Contains("needs --encoder lstm"));
 }
 
@@ -173,29 +174,29 @@ TEST_CASE("a model's sparse features go on with it, also those that the new corp
       train(corpus_of_names(), tiny_recurrent({{"features", "default"}, {"epochs", "5"}}));
   const Corpus other = corpus_with({"B-ANIMAL O B-LOC O B-PER"}, {"Rex left Lima with Bo"});
   for (const Model& start : {first, compress(first, 0)}) {
-    TrainOptions options{.encoder = EncoderKind::lstm, .epochs = 1};
+    TrainOptions options{.encoder = "lstm", .epochs = 1};
     options.set("rate", "0.000001");
     options.init = std::make_shared<Model>(start);
     const Model second = train(other, options);
-    const FeatureTable& before = start.find_encoder<SparseEncoder>()->nodes();
-    const FeatureTable& after = second.find_encoder<SparseEncoder>()->nodes();
+    const FeatureTable& before = start.trained().find<SparseEncoder>()->nodes();
+    const FeatureTable& after = second.trained().find<SparseEncoder>()->nodes();
     REQUIRE(before.index.size() > 100);
-    const float temperature = make_plan(options, {.tokens = other.token_count()}).temperature;
+    const float temperature = Trainer(other, {}, options).plan().temperature;
     for (std::uint32_t row = 0; row < before.index.size(); row += 7) {
       const std::uint32_t kept = after.index.find(before.index.keys()[row]);
       CHECK((kept == KeyIndex::missing ? 0 : after.weights.at(kept, second.labels.find("B-PER"))) ==
             doctest::Approx(before.weights.at(row, start.labels.find("B-PER")) / temperature)
                 .epsilon(1e-4));
     }
-    options.preset = Preset::none;
-    CHECK(train(other, options).find_encoder<SparseEncoder>() == nullptr);
+    options.encoders.get<SparseSetup>().preset = Preset::none;
+    CHECK(train(other, options).trained().find<SparseEncoder>() == nullptr);
   }
 }
 
 TEST_CASE("clipping changes only the steps that are past its limit") {
   const auto bias_with = [](const std::string& clip) {
     const Model model = train(corpus_of_names(), tiny_recurrent({{"clip", clip}, {"batch", "2"}}));
-    return model.find_encoder<RecurrentEncoder>()->network().output.bias.values;
+    return model.trained().find<RecurrentEncoder>()->network().output.bias.values;
   };
   CHECK(bias_with("0") == bias_with("1000"));
   CHECK(bias_with("0") != bias_with("0.1"));

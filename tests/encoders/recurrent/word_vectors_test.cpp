@@ -35,10 +35,10 @@ TEST_CASE("bad vectors are refused with their line") {
 
 TEST_CASE("a word that only the vectors have keeps the direction of its first vector") {
   TrainOptions options = tiny_recurrent();
-  options.recurrent.word_size.reset();
-  options.recurrent.vectors = {"v.txt", "Paris 3 -6\nparis 1 1\nana 1 0\n"};
+  options.encoders.get<RecurrentSetup>().word_size.reset();
+  options.encoders.get<RecurrentSetup>().vectors = {"v.txt", "Paris 3 -6\nparis 1 1\nana 1 0\n"};
   const Model model = train(corpus_of_names(), options);
-  const Embedding& words = model.find_encoder<RecurrentEncoder>()->embeddings()[0];
+  const Embedding& words = model.trained().find<RecurrentEncoder>()->embeddings()[0];
   Embedding::Forms forms;
   std::vector<std::uint32_t> rows;
   words.look_up({.columns = {{"PARIS"}}}, 0, forms, rows);

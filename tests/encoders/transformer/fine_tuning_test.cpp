@@ -2,8 +2,8 @@
 #include <trellis/model/compression.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/model/tagger.hpp>
-#include <trellis/train/assembly.hpp>
 #include <trellis/train/optimizers/adam.hpp>
+#include <trellis/train/recipe.hpp>
 #include <trellis/train/trainer.hpp>
 
 #include <array>
@@ -23,7 +23,7 @@ Corpus names_corpus() {
 }
 
 TrainOptions fine_tuning(ModelKind kind = ModelKind::crf) {
-  return {.model = kind, .encoder = EncoderKind::bert, .init = tiny_bert()};
+  return {.model = kind, .encoder = "bert", .init = tiny_bert()};
 }
 
 // A network of the tiny BERT, run on `copies` of each sentence as one batch.
@@ -34,8 +34,9 @@ struct FineTuningRig {
   std::vector<std::size_t> batch;
 
   FineTuningRig(ModelKind kind, float dropout, std::size_t copies = 1)
-      : network(assemble_network(corpus, dataset, fine_tuning(kind),
-                                 {.dropout = dropout, .threads = 1}, Tokenizer::ud)) {
+      : network(Recipe(fine_tuning(kind))
+                    .assemble({&corpus, &dataset.labels}, dataset,
+                              {.dropout = dropout, .threads = 1})) {
     for (std::size_t item = 0; item < 3 * copies; ++item) batch.push_back(item % 3);
   }
 

@@ -1,5 +1,6 @@
 #include <trellis/encoders/hmm/emission_encoder.hpp>
 
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/features/extractor.hpp>
 #include <trellis/features/feature_storage.hpp>
 
@@ -103,6 +104,10 @@ void EmissionEncoder::explain(const Sentence& sentence, int /*labels*/, const Pa
     }
     parts.push_back(std::move(part));
   }
+}
+
+void EmissionEncoder::inspect(std::size_t top_count, Inspection& result) const {
+  inspect_table(*features_, events_, minus_infinity, top_count, result);
 }
 
 Settings EmissionEncoder::save(ArchiveWriter& archive) const {

@@ -162,8 +162,7 @@ void normalize_counts(HmmCounts& counts) {
   normalize_emissions(counts.emissions);
 }
 
-std::vector<std::shared_ptr<const Encoder>> estimate_hmm(HmmCounts counts, const StringList& words,
-                                                         bool smoothing) {
+Encoders estimate_hmm(HmmCounts counts, const StringList& words, bool smoothing) {
   const auto features = std::make_shared<FeatureSet>(
       Template::parse(fmt::format("{}{}", hmm_word_template, smoothing ? signature_lines : ""),
                       "the HMM's template"));

@@ -25,7 +25,6 @@ void normalize_counts(HmmCounts& counts);
 
 /// The HMM for these counts, whose rows are `words`. Without `smoothing` it is the
 /// maximum-likelihood one, under which anything unseen is impossible.
-std::vector<std::shared_ptr<const Encoder>> estimate_hmm(HmmCounts counts, const StringList& words,
-                                                         bool smoothing);
+Encoders estimate_hmm(HmmCounts counts, const StringList& words, bool smoothing);
 
 }  // namespace trellis

@@ -1,13 +1,14 @@
-#include <trellis/encoders/recurrent/recurrent_start.hpp>
+// The weights that a recurrent network starts from: random, pretrained, or another model's.
+#include <trellis/encoders/recurrent/recurrent_setup.hpp>
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/random.hpp>
 #include <trellis/encoders/recurrent/recurrent_encoder.hpp>
-#include <trellis/encoders/recurrent/recurrent_plan.hpp>
+#include <trellis/encoders/recurrent/trainable_recurrent.hpp>
 #include <trellis/encoders/recurrent/word_vectors.hpp>
-#include <trellis/encoders/transformer/bert_encoder.hpp>
+#include <trellis/features/feature_set.hpp>
 #include <trellis/features/lexicon.hpp>
 
 #include <algorithm>
@@ -71,12 +72,12 @@ class EmbeddingMaker {
     }
   }
 
-  void add_pieces(const BertEncoder& bert, std::size_t size) {
-    if (size == 0) return;
-    const Block reduced = principal_components(bert.network().piece_embeddings, size);
-    Block& table = add(
-        {.kind = Embedding::Kind::pieces, .pieces = std::make_shared<WordPiece>(bert.word_piece())},
-        reduced.shape.rows, size);
+  void add_pieces(const Encoder& source, std::size_t size) {
+    const auto [vocabulary, vectors] = source.piece_embeddings();
+    const Block reduced = principal_components(*vectors, size);
+    Block& table =
+        add({.kind = Embedding::Kind::pieces, .pieces = std::make_shared<WordPiece>(*vocabulary)},
+            reduced.shape.rows, size);
     simd::scale(table.row(1), reduced.row(0), pretrained_vector_spread, reduced.values.size());
   }
 
@@ -135,34 +136,6 @@ std::set<std::size_t> other_columns_read(const Template& features) {
   return columns;
 }
 
-std::vector<Embedding> starting_embeddings(const Corpus& corpus, const TrainOptions& options,
-                                           const RecurrentPlan& plan, const Template* features) {
-  using Kind = Embedding::Kind;
-  EmbeddingMaker maker(corpus, options.seed);
-  if (const auto& file = options.recurrent.vectors) {
-    maker.add_vectors(WordVectors::parse(file->text, file->name), options.min_count);
-  }
-  maker.add_from_corpus({.kind = Kind::word}, plan.word_size, options.min_count);
-  if (const auto& bert = options.recurrent.pieces) {
-    maker.add_pieces(*bert->find_encoder<BertEncoder>(), plan.piece_size);
-  }
-  // Clusters do as much good in the sparse features alone, and are then stored only once.
-  if (const auto& file = options.clusters;
-      file && !(features != nullptr && features->reads_clusters())) {
-    maker.add_clusters(Clusters::parse(file->text, file->name));
-  }
-  maker.add_from_corpus({.kind = Kind::shape}, plan.shape_size, 2);
-  if (plan.shape.character_size > 0) {
-    maker.add_from_corpus({.kind = Kind::characters}, character_vector_size);
-  }
-  if (features != nullptr) {
-    for (const std::size_t column : other_columns_read(*features)) {
-      maker.add_from_corpus({.kind = Kind::column, .column = column}, class_vector_size);
-    }
-  }
-  return maker.take();
-}
-
 // An LSTM that starts out keeping its memory learns sooner (Jozefowicz et al. 2015).
 void open_forget_gates(RecurrentLayer& layer) {
   const RecurrentLayer::Shape& shape = layer.shape;
@@ -183,8 +156,8 @@ RecurrentNetwork random_network(const RecurrentNetwork::Shape& sizes,
 }
 
 // The model's network as floats. A label that it lacks starts from zeros.
-RecurrentNetwork network_for_labels(const Model& model, const LabelSet& labels) {
-  RecurrentNetwork network = model.find_encoder<RecurrentEncoder>()->network();
+RecurrentNetwork network_for_labels(const TrainedEncoders& model, const LabelSet& labels) {
+  RecurrentNetwork network = model.find<RecurrentEncoder>()->network();
   for (Block* block : network.blocks()) *block = block_as_floats(*block);
   network.shape.labels = static_cast<std::size_t>(labels.size());
   Linear& output = network.output;
@@ -202,29 +175,53 @@ RecurrentNetwork network_for_labels(const Model& model, const LabelSet& labels) 
 
 }  // namespace
 
-std::unique_ptr<TrainableRecurrent> start_recurrent(const Corpus& corpus, const LabelSet& labels,
-                                                    const TrainOptions& options, const Plan& plan,
-                                                    const Template* features) {
-  const auto has_words = [](const Sentence& sentence) { return sentence.words().bytes() > 0; };
-  if (std::ranges::none_of(corpus.sentences, has_words)) {
-    throw Error(
-        "a recurrent encoder reads words, and this corpus has none; use --encoder features");
+std::vector<Embedding> RecurrentSetup::new_embeddings(const TrainingRequest& request,
+                                                      const TrainingData& data) const {
+  using Kind = Embedding::Kind;
+  EmbeddingMaker maker(*data.corpus, request.seed);
+  if (vectors)
+    maker.add_vectors(WordVectors::parse(vectors->text, vectors->name), request.min_count);
+  maker.add_from_corpus({.kind = Kind::word}, word_width(), request.min_count);
+  if (pieces) maker.add_pieces(*pieces, simd::padded(piece_size));
+  // Clusters do as much good in the sparse features alone, and are then stored only once.
+  if (request.clusters != nullptr && !(data.features && data.features->written.reads_clusters())) {
+    maker.add_clusters(Clusters::parse(request.clusters->text, request.clusters->name));
   }
-  RecurrentPlan sizes(options);
-  sizes.shape.labels = static_cast<std::size_t>(labels.size());
+  maker.add_from_corpus({.kind = Kind::shape}, shape_size, 2);
+  if (character_size > 0) maker.add_from_corpus({.kind = Kind::characters}, character_vector_size);
+  if (data.features) {
+    for (const std::size_t column : other_columns_read(data.features->written)) {
+      maker.add_from_corpus({.kind = Kind::column, .column = column}, class_vector_size);
+    }
+  }
+  return maker.take();
+}
+
+std::unique_ptr<Trainable> RecurrentSetup::start(const TrainingRequest& request, TrainingData& data,
+                                                 const Plan& plan) const {
+  if (!is_main(request)) return nullptr;
+  refuse_if(!has_words(*data.corpus),
+            "a recurrent encoder reads words, and this corpus has none; use --encoder features");
   std::vector<Embedding> embeddings;
-  if (options.init) {
-    const auto known = options.init->find_encoder<RecurrentEncoder>()->embeddings();
+  if (request.init != nullptr) {
+    const auto known = request.init->find<RecurrentEncoder>()->embeddings();
     embeddings.assign(known.begin(), known.end());
     for (Embedding& embedding : embeddings) embedding.table = block_as_floats(embedding.table);
   } else {
-    embeddings = starting_embeddings(corpus, options, sizes, features);
+    embeddings = new_embeddings(request, data);
   }
-  RecurrentNetwork network = options.init ? network_for_labels(*options.init, labels)
-                                          : random_network(sizes.shape, embeddings, options.seed);
+  const RecurrentNetwork::Shape shape{.cell = cell_kind_names.parse(request.encoder),
+                                      .direction = direction,
+                                      .layers = static_cast<std::size_t>(layers),
+                                      .hidden_size = simd::padded(hidden_size),
+                                      .character_size = simd::padded(character_size),
+                                      .labels = static_cast<std::size_t>(data.labels->size())};
+  RecurrentNetwork network = request.init != nullptr
+                                 ? network_for_labels(*request.init, *data.labels)
+                                 : random_network(shape, embeddings, request.seed);
   return std::make_unique<TrainableRecurrent>(
-      corpus, std::move(embeddings), std::move(network),
-      TrainableRecurrent::Options{plan.dropout, sizes.word_dropout});
+      *data.corpus, std::move(embeddings), std::move(network),
+      TrainableRecurrent::Options{plan.dropout, word_dropout});
 }
 
 }  // namespace trellis

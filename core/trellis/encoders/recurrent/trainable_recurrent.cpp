@@ -194,11 +194,11 @@ void TrainableRecurrent::backward(Batch batch, GradientSink& sink, std::size_t f
   });
 }
 
-std::shared_ptr<const Encoder> TrainableRecurrent::freeze(float scale) const {
+void TrainableRecurrent::freeze(float scale, Encoders& frozen) const {
   RecurrentNetwork network = network_;
   network.output.weights.scale(scale);
   network.output.bias.scale(scale);
-  return std::make_shared<RecurrentEncoder>(embeddings_, std::move(network));
+  frozen.push_back(std::make_shared<RecurrentEncoder>(embeddings_, std::move(network)));
 }
 
 }  // namespace trellis

@@ -77,6 +77,32 @@ void SparseEncoder::explain(const Sentence& sentence, int /*labels*/, const Path
   }
 }
 
+void inspect_table(const FeatureSet& features, const FeatureTable& table, float floor,
+                   std::size_t top_count, Inspection& result) {
+  result.template_text = features.written.text;
+  result.feature_count += table.index.size();
+  result.is_quantized = table.weights.is_quantized();
+  if (table.names.empty()) return;
+  std::vector<std::pair<float, std::uint32_t>> ranked;
+  for (std::size_t label = 0; label < table.weights.shape.columns; ++label) {
+    ranked.clear();
+    for (std::uint32_t row = 0; row < table.index.size(); ++row) {
+      if (table.weights.at(row, label) > floor) {
+        ranked.emplace_back(-table.weights.at(row, label), row);
+      }
+    }
+    const auto top = std::span(ranked).first(std::min(top_count, ranked.size()));
+    std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(top));
+    auto& listed = result.top_features.emplace_back();
+    for (const auto& [cost, row] : top) listed.push_back({std::string(table.names[row]), -cost});
+  }
+}
+
+void SparseEncoder::inspect(std::size_t top_count, Inspection& result) const {
+  inspect_table(*features_, nodes_, 0, top_count, result);
+  result.feature_count += edges_.index.size();
+}
+
 Settings SparseEncoder::save(ArchiveWriter& archive) const {
   save_feature_table(nodes_, archive);
   if (!features_->edges.empty()) save_feature_table(edges_, archive);

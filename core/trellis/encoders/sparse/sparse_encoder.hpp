@@ -27,6 +27,7 @@ class SparseEncoder final : public Encoder {
   std::unique_ptr<Workspace> make_workspace() const override;
   void explain(const Sentence& sentence, int labels, const Path& path,
                std::vector<ScorePart>& parts) const override;
+  void inspect(std::size_t top_count, Inspection& result) const override;
   Settings save(ArchiveWriter& archive) const override;
   std::shared_ptr<const Encoder> compressed(float threshold) const override;
 
@@ -35,5 +36,9 @@ class SparseEncoder final : public Encoder {
   FeatureTable nodes_;
   FeatureTable edges_;
 };
+
+/// Adds a table to an inspection. Only weights above `floor` can be top features.
+void inspect_table(const FeatureSet& features, const FeatureTable& table, float floor,
+                   std::size_t top_count, Inspection& result);
 
 }  // namespace trellis

@@ -151,15 +151,15 @@ void TrainableFeatures::backward(Batch batch, GradientSink& sink, std::size_t fi
   });
 }
 
-std::shared_ptr<const Encoder> TrainableFeatures::freeze(float scale) const {
-  const auto frozen = [](const FeatureTable& table, float factor) {
+void TrainableFeatures::freeze(float scale, Encoders& frozen) const {
+  const auto copy = [](const FeatureTable& table, float factor) {
     FeatureTable used = table.select(table.rows_in_use());
     used.weights.scale(factor);
     return used;
   };
   // With all its features a token would score more than it ever did under dropout.
-  return std::make_shared<SparseEncoder>(features_, frozen(nodes_.table, scale * (1 - dropout_)),
-                                         frozen(edges_.table, scale));
+  frozen.push_back(std::make_shared<SparseEncoder>(
+      features_, copy(nodes_.table, scale * (1 - dropout_)), copy(edges_.table, scale)));
 }
 
 }  // namespace trellis

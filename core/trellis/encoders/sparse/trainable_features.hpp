@@ -30,7 +30,7 @@ class TrainableFeatures final : public Trainable {
   void begin(Batch batch, ThreadPool& pool) override;
   void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  std::shared_ptr<const Encoder> freeze(float scale) const override;
+  void freeze(float scale, Encoders& frozen) const override;
 
  private:
   // One thread's part of each sentence's rows.

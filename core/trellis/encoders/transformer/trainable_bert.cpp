@@ -11,8 +11,8 @@ namespace {
 
 // A new label starts from zeros, which needs no seed and leaves the layers alone in the first
 // steps.
-Transformer transformer_for_labels(const Model& start, const LabelSet& labels) {
-  const Transformer& old = start.find_encoder<BertEncoder>()->network();
+Transformer transformer_for_labels(const TrainedEncoders& start, const LabelSet& labels) {
+  const Transformer& old = start.find<BertEncoder>()->network();
   TransformerShape shape = old.shape;
   shape.labels = labels.size();
   Transformer network(shape, [&](const std::string& name, Block::Shape block_shape) {
@@ -32,10 +32,10 @@ Transformer transformer_for_labels(const Model& start, const LabelSet& labels) {
 
 }  // namespace
 
-TrainableBert::TrainableBert(const Corpus& corpus, const LabelSet& labels, const Model& start,
-                             float dropout)
+TrainableBert::TrainableBert(const Corpus& corpus, const LabelSet& labels,
+                             const TrainedEncoders& start, float dropout)
     : corpus_(&corpus),
-      vocabulary_(start.find_encoder<BertEncoder>()->word_piece()),
+      vocabulary_(start.find<BertEncoder>()->word_piece()),
       network_(transformer_for_labels(start, labels)),
       dropout_{dropout},
       windows_(vocabulary_, network_.shape.positions),
@@ -94,11 +94,11 @@ void TrainableBert::backward(Batch batch, GradientSink& sink, std::size_t first,
   }
 }
 
-std::shared_ptr<const Encoder> TrainableBert::freeze(float scale) const {
-  Transformer frozen = network_;
-  frozen.classifier.weights.scale(scale);
-  frozen.classifier.bias.scale(scale);
-  return std::make_shared<BertEncoder>(vocabulary_, std::move(frozen));
+void TrainableBert::freeze(float scale, Encoders& frozen) const {
+  Transformer copy = network_;
+  copy.classifier.weights.scale(scale);
+  copy.classifier.bias.scale(scale);
+  frozen.push_back(std::make_shared<BertEncoder>(vocabulary_, std::move(copy)));
 }
 
 }  // namespace trellis

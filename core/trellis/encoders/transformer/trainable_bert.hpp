@@ -4,7 +4,6 @@
 #include <trellis/encoders/trainable.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/encoders/transformer/transformer_gradient.hpp>
-#include <trellis/model/model.hpp>
 
 #include <memory>
 #include <vector>
@@ -15,13 +14,14 @@ class TrainableBert final : public Trainable {
  public:
   /// Starts from the weights of `start`, which has a BertEncoder, and keeps its classifier for the
   /// labels that it knows by the same names. `corpus` must outlive this.
-  TrainableBert(const Corpus& corpus, const LabelSet& labels, const Model& start, float dropout);
+  TrainableBert(const Corpus& corpus, const LabelSet& labels, const TrainedEncoders& start,
+                float dropout);
 
   std::vector<Parameter> parameters() override;
   void begin(Batch batch, ThreadPool& pool) override;
   void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  std::shared_ptr<const Encoder> freeze(float scale) const override;
+  void freeze(float scale, Encoders& frozen) const override;
 
  private:
   const Corpus* corpus_;

@@ -68,6 +68,13 @@ void TransitionEncoder::explain(const Sentence& /*sentence*/, int /*labels*/, co
   }
 }
 
+void TransitionEncoder::inspect(std::size_t /*top_count*/, Inspection& result) const {
+  const Block& weights = table_.weights;
+  for (std::size_t row = 0; row < weights.shape.rows; ++row) {
+    result.transitions.emplace_back(weights.row(row), weights.row(row) + weights.shape.columns);
+  }
+}
+
 Settings TransitionEncoder::save(ArchiveWriter& archive) const {
   archive.put_block(table_.weights);
   return {};

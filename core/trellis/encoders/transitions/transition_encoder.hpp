@@ -40,6 +40,7 @@ class TransitionEncoder final : public Encoder {
   bool may_forbid() const override;
   void explain(const Sentence& sentence, int labels, const Path& path,
                std::vector<ScorePart>& parts) const override;
+  void inspect(std::size_t top_count, Inspection& result) const override;
   Settings save(ArchiveWriter& archive) const override;
   std::shared_ptr<const Encoder> compressed(float /*threshold*/) const override { return nullptr; }
 

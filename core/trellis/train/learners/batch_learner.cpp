@@ -31,7 +31,7 @@ class BatchLearner final : public Learner {
     return static_cast<double>(position_) / static_cast<double>(network_->sentence_count());
   }
 
-  std::vector<std::shared_ptr<const Encoder>> freeze() override {
+  Encoders freeze() override {
     scatter(lbfgs_.point());
     auto frozen = network_->freeze(1 / temperature_);
     scatter(lbfgs_.trial());

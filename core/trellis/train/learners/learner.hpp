@@ -1,8 +1,8 @@
 #pragma once
 
+#include <trellis/encoders/plan.hpp>
 #include <trellis/storage/archive.hpp>
 #include <trellis/train/network.hpp>
-#include <trellis/train/plan.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -26,7 +26,7 @@ class Learner {
   /// How much of the pass is done, from 0 to 1.
   virtual double fraction() const = 0;
   /// The model's encoders as they stand.
-  virtual std::vector<std::shared_ptr<const Encoder>> freeze() = 0;
+  virtual Encoders freeze() = 0;
 
   /// All that the next step depends on. Only online learners can.
   virtual void save(ArchiveWriter& /*archive*/) const { refuse_checkpoints(); }
@@ -42,5 +42,9 @@ std::unique_ptr<Learner> online_learner(std::unique_ptr<Network> network, const 
 
 /// A pass is one step of L-BFGS, and its loss includes the penalties.
 std::unique_ptr<Learner> batch_learner(std::unique_ptr<Network> network, const Plan& plan);
+
+/// For an HMM. An epoch's loss is minus the log likelihood: of the words, under the tables that it
+/// began with; or if `is_supervised`, of words and labels, under maximum likelihood.
+std::unique_ptr<Learner> counting_learner(std::unique_ptr<Network> network, bool is_supervised);
 
 }  // namespace trellis

@@ -46,8 +46,8 @@ class OnlineLearner final : public Learner {
     return static_cast<double>(position_) / static_cast<double>(order_.size());
   }
 
-  std::vector<std::shared_ptr<const Encoder>> freeze() override {
-    std::vector<std::shared_ptr<const Encoder>> frozen;
+  Encoders freeze() override {
+    Encoders frozen;
     optimizer_->with_final_weights([&] { frozen = network_->freeze(1 / plan_.temperature); });
     return frozen;
   }

@@ -45,8 +45,8 @@ class CrfObjective final : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> crf_objective(float margin) {
-  return std::make_unique<CrfObjective>(margin);
+std::unique_ptr<Objective> crf_objective(const ObjectiveSettings& settings) {
+  return std::make_unique<CrfObjective>(settings.margin);
 }
 
 }  // namespace trellis

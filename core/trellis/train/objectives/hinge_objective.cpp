@@ -38,8 +38,8 @@ class HingeObjective final : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> hinge_objective(float margin) {
-  return std::make_unique<HingeObjective>(margin);
+std::unique_ptr<Objective> hinge_objective(const ObjectiveSettings& settings) {
+  return std::make_unique<HingeObjective>(settings.margin);
 }
 
 }  // namespace trellis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trellis/encoders/setup.hpp>
 #include <trellis/lattice/lattice.hpp>
 #include <trellis/train/dataset.hpp>
 
@@ -9,12 +10,6 @@
 #include <vector>
 
 namespace trellis {
-
-/// Where a sentence comes in training, for whatever is drawn at random there.
-struct Occasion {
-  int pass = 0;  ///< From 0.
-  std::uint64_t seed = 0;
-};
 
 /// A loss on one sentence's lattice. It knows no encoder. It is scratch memory: use one for each
 /// thread.
@@ -30,18 +25,22 @@ class Objective {
 
 using MakeObjective = std::function<std::unique_ptr<Objective>()>;
 
-// A `margin` lowers the score of each gold label by that much, so that it has to win by more.
+struct ObjectiveSettings {
+  float margin = 0;  ///< Lowers the score of each gold label, so that it has to win by more.
+  std::vector<float> label_weights;  ///< For a local model: empty, or one for each label.
+};
 
-/// A softmax at each token, blind to its neighbours. `label_weights` is empty, or has one for each
-/// label.
-std::unique_ptr<Objective> local_objective(float margin, std::vector<float> label_weights);
 /// One softmax over all paths.
-std::unique_ptr<Objective> crf_objective(float margin);
+std::unique_ptr<Objective> crf_objective(const ObjectiveSettings& settings);
+/// Counts the parts of gold's path or, where that is unknown, of all paths by their probability.
+std::unique_ptr<Objective> counting_objective(const ObjectiveSettings& settings);
+/// A softmax at each token, blind to its neighbours.
+std::unique_ptr<Objective> local_objective(const ObjectiveSettings& settings);
 /// A softmax at each step, given the gold label before.
-std::unique_ptr<Objective> memm_objective(float margin);
+std::unique_ptr<Objective> memm_objective(const ObjectiveSettings& settings);
 /// The same, given labels that come more and more from the model's own greedy choices.
-std::unique_ptr<Objective> search_objective(float margin);
-/// The structured hinge, at a cost of `margin` for each wrong label. With 0 it is the perceptron.
-std::unique_ptr<Objective> hinge_objective(float margin);
+std::unique_ptr<Objective> search_objective(const ObjectiveSettings& settings);
+/// The structured hinge, at a cost of the margin for each wrong label. With 0 it is the perceptron.
+std::unique_ptr<Objective> hinge_objective(const ObjectiveSettings& settings);
 
 }  // namespace trellis

@@ -120,16 +120,16 @@ class StepwiseObjective final : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> local_objective(float margin, std::vector<float> label_weights) {
-  return std::make_unique<LocalObjective>(margin, std::move(label_weights));
+std::unique_ptr<Objective> local_objective(const ObjectiveSettings& settings) {
+  return std::make_unique<LocalObjective>(settings.margin, settings.label_weights);
 }
 
-std::unique_ptr<Objective> memm_objective(float margin) {
-  return std::make_unique<StepwiseObjective>(margin, false);
+std::unique_ptr<Objective> memm_objective(const ObjectiveSettings& settings) {
+  return std::make_unique<StepwiseObjective>(settings.margin, false);
 }
 
-std::unique_ptr<Objective> search_objective(float margin) {
-  return std::make_unique<StepwiseObjective>(margin, true);
+std::unique_ptr<Objective> search_objective(const ObjectiveSettings& settings) {
+  return std::make_unique<StepwiseObjective>(settings.margin, true);
 }
 
 }  // namespace trellis

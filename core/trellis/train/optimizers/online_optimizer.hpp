@@ -1,8 +1,8 @@
 #pragma once
 
 #include <trellis/encoders/gradient_sink.hpp>
+#include <trellis/encoders/plan.hpp>
 #include <trellis/storage/archive.hpp>
-#include <trellis/train/plan.hpp>
 
 #include <functional>
 #include <memory>

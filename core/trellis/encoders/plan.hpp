@@ -1,13 +1,22 @@
 #pragma once
 
-#include <trellis/train/options.hpp>
+#include <trellis/base/names.hpp>
 
-#include <cstddef>
-#include <string>
+#include <cstdint>
 
 namespace trellis {
 
-/// The numbers of a training run: the options, with every default filled in.
+enum class OptimizerKind : std::uint8_t { adagrad, lbfgs, adam, sgd };
+inline constexpr Names<OptimizerKind, 4> optimizer_names{"optimizer",
+                                                         {"adagrad", "lbfgs", "adam", "sgd"}};
+
+/// How the learning rate moves. `linear` rises from 0 over the first tenth of the steps, and falls
+/// back to 0.
+enum class Schedule : std::uint8_t { constant, linear };
+inline constexpr Names<Schedule, 2> schedule_names{"schedule", {"constant", "linear"}};
+
+/// The hyperparameters of a training run. The main encoder proposes them, and the user's options
+/// override them.
 struct Plan {
   OptimizerKind optimizer = OptimizerKind::adagrad;
   int epochs = 1;
@@ -30,25 +39,5 @@ struct Plan {
 
   bool is_online() const { return optimizer != OptimizerKind::lbfgs; }
 };
-
-/// What the defaults depend on.
-struct DataSummary {
-  std::size_t tokens = 0;
-  bool has_spans = false;
-  bool has_held_out = false;
-  float features_per_token = 20;
-  bool is_dense = false;  ///< Whether a few attributes, such as pixels, are all that it has.
-};
-
-Normalization normalization_of(ModelKind kind);
-bool uses_baum_welch(const TrainOptions& options);
-
-/// Throws if the options make no sense together.
-void check_options(const TrainOptions& options);
-
-Plan make_plan(const TrainOptions& options, DataSummary data);
-
-/// The command-line options that repeat the run, the number of passes aside.
-std::string describe_plan(const TrainOptions& options, const Plan& plan);
 
 }  // namespace trellis

@@ -1,4 +1,6 @@
-#include <trellis/encoders/transitions/trainable_transitions.hpp>
+#include <trellis/encoders/transitions/transition_setup.hpp>
+
+#include <trellis/features/feature_set.hpp>
 
 namespace trellis {
 
@@ -18,10 +20,22 @@ void TrainableTransitions::backward(Batch batch, GradientSink& sink, std::size_t
                  width);
 }
 
-std::shared_ptr<const Encoder> TrainableTransitions::freeze(float scale) const {
+void TrainableTransitions::freeze(float scale, Encoders& frozen) const {
   TransitionTable table = table_;
   table.weights.scale(scale);
-  return std::make_shared<TransitionEncoder>(std::move(table));
+  frozen.push_back(std::make_shared<TransitionEncoder>(std::move(table)));
+}
+
+EncoderLoader TransitionSetup::loader() const {
+  return {TransitionEncoder::name, TransitionEncoder::load};
+}
+
+std::unique_ptr<Trainable> TransitionSetup::start(const TrainingRequest& request,
+                                                  TrainingData& data, const Plan& /*plan*/) const {
+  const bool is_left_out = data.features && !data.features->written.has_transitions;
+  if (!request.objective.is_chain || request.objective.is_generative() || is_left_out)
+    return nullptr;
+  return std::make_unique<TrainableTransitions>(data.labels->size(), false);
 }
 
 }  // namespace trellis

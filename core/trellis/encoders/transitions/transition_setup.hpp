@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/encoders/trainable.hpp>
+#include <trellis/encoders/setup.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
 
 namespace trellis {
@@ -15,12 +15,21 @@ class TrainableTransitions final : public Trainable {
     table_.add_to(lattice);
   }
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  std::shared_ptr<const Encoder> freeze(float scale) const override;
+  void freeze(float scale, Encoders& frozen) const override;
 
  private:
   TransitionTable table_;
   bool has_ends_;
   Floats sum_;
+};
+
+/// A weight for each pair of neighbouring labels. A chain model has them, unless its template
+/// leaves them out. An HMM has its own.
+class TransitionSetup final : public EncoderSetup {
+ public:
+  EncoderLoader loader() const override;
+  std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+                                   const Plan& plan) const override;
 };
 
 }  // namespace trellis

@@ -1,0 +1,46 @@
+#include <trellis/api/training.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace trellis {
+
+void Training::declare(OptionSet& set) {
+  options.declare(set);
+  set.number("hold-out-last", hold_out_last, 1, INT32_MAX,
+             "Hold out the last N sentences, in place of --dev");
+  card.declare(set);
+}
+
+Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
+  options.tokenizer = reading.tokenizer;
+  options.sentences = reading.sentences.value_or(SentenceRule::automatic);
+  if (Recipe(options).hidden_states()) {
+    reading.needs_labels = false;
+    if (options.init && !reading.tokenizer) reading.tokenizer = options.init->text.tokenizer;
+  }
+  return source(reading);
+}
+
+std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
+                                         ReadOptions reading) const {
+  refuse_if(dev && hold_out_last, "give --dev or --hold-out-last, not both");
+  Corpus held_out;
+  if (hold_out_last) {
+    const std::size_t size = corpus.sentences.size();
+    held_out = take_sentences(corpus, size - std::min<std::size_t>(size, *hold_out_last), size);
+  } else if (dev) {
+    if (!corpus.layout.label_column.empty()) reading.remembered = corpus.layout;
+    if (corpus.tokenizer) reading.tokenizer = corpus.tokenizer;
+    held_out = dev(reading);
+  }
+  return std::make_unique<Trainer>(std::move(corpus), std::move(held_out), options, reading.notice);
+}
+
+Model Training::finish(Trainer& trainer) const {
+  Model model = trainer.model();
+  card.apply(model.card);
+  return model;
+}
+
+}  // namespace trellis

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <trellis/api/card_changes.hpp>
+#include <trellis/train/trainer.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace trellis {
+
+/// A training run as a user asks for it: read() the corpus, start() a trainer, step it, finish().
+struct Training {
+  /// Reads a corpus of the user's. Their own reading options override those that it is given.
+  using ReadCorpus = std::function<Corpus(const ReadOptions&)>;
+
+  TrainOptions options;
+  std::optional<int> hold_out_last;
+  CardChanges card;
+
+  void declare(OptionSet& set);
+
+  /// Throws, before it reads anything, if the options make no sense together.
+  Corpus read(const ReadCorpus& source, ReadOptions reading);
+  /// `dev` is empty if the user gave no held-out corpus.
+  std::unique_ptr<Trainer> start(Corpus corpus, const ReadCorpus& dev, ReadOptions reading) const;
+  /// The best model so far, with the user's card.
+  Model finish(Trainer& trainer) const;
+};
+
+}  // namespace trellis

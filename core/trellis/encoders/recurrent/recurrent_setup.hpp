@@ -1,0 +1,42 @@
+#pragma once
+
+#include <trellis/encoders/recurrent/recurrent_network.hpp>
+#include <trellis/encoders/setup.hpp>
+
+namespace trellis {
+
+/// An LSTM, GRU or plain RNN over embeddings. Sizes are rounded up to a multiple of simd::lanes.
+class RecurrentSetup final : public EncoderSetup {
+ public:
+  Direction direction = Direction::both;
+  int layers = 1;
+  int hidden_size = 128;
+  std::optional<int> word_size;
+  int character_size = 32;
+  int shape_size = 16;
+  int piece_size = 64;
+  float word_dropout = 0.05F;
+  std::optional<NamedText> vectors;
+  std::shared_ptr<const Encoder> pieces;  ///< One that has piece_embeddings().
+
+  EncoderLoader loader() const override;
+  std::vector<std::string_view> names() const override { return {"lstm", "gru", "rnn"}; }
+  bool reads_clusters() const override { return true; }
+  void declare(OptionSet& options, const LoadModel& load) override;
+  void check(const TrainingRequest& request) const override;
+  Plan defaults(const TrainingRequest& request, const TrainingData& data) const override;
+  std::string describe(const TrainingRequest& request) const override;
+  /// If the model also has sparse features, the network gets an embedding of each other column
+  /// that they read.
+  std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+                                   const Plan& plan) const override;
+
+ private:
+  std::size_t word_width() const {
+    return simd::padded(word_size.value_or(pieces || vectors ? 0 : 64));
+  }
+  std::vector<Embedding> new_embeddings(const TrainingRequest& request,
+                                        const TrainingData& data) const;
+};
+
+}  // namespace trellis

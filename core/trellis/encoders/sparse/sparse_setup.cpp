@@ -1,0 +1,186 @@
+#include <trellis/encoders/sparse/sparse_setup.hpp>
+
+#include <trellis/base/format.hpp>
+#include <trellis/base/hash.hpp>
+#include <trellis/encoders/sparse/sparse_encoder.hpp>
+#include <trellis/encoders/sparse/trainable_features.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+void check_template(const Template& written, const Corpus& corpus, bool is_chain) {
+  const auto refuse = [&](const TemplateLine* line, const std::string& cause) {
+    if (line != nullptr) {
+      throw Error({written.name, line->number}, fmt::format("{} {}", quote(line->source), cause));
+    }
+  };
+  const std::size_t columns = corpus.sentences[0].columns.size();
+  refuse(written.line_reading_past(columns),
+         fmt::format("reads a column that the corpus does not offer: it has {}, and its label "
+                     "column cannot be read",
+                     columns == 1 ? "only column 0" : fmt::format("columns 0 to {}", columns - 1)));
+  if (corpus.sentences[0].attributes.empty()) {
+    refuse(written.line_reading(Cell::Kind::attributes),
+           "reads attributes, which only CRFsuite items have");
+  }
+  if (!is_chain && !written.edges.empty()) {
+    refuse(
+        written.edges.data(),
+        "sees two labels, which a local model cannot; make it a U line, or choose another --model");
+  }
+  if (written.nodes.empty() && written.edges.empty()) {
+    throw Error({written.name},
+                "there are no features, so the model would never see the words; add a line such as "
+                "U00:%x[0,0]");
+  }
+}
+
+// Whether a few attributes, such as pixels, are all that the corpus has.
+bool is_dense(const Corpus& corpus) {
+  constexpr std::size_t tokens_for_each = 20;
+  const std::size_t most = corpus.token_count() / tokens_for_each;
+  KeyIndex names;
+  for (const Sentence& sentence : corpus.sentences) {
+    const StringList& attributes = sentence.attributes.names;
+    for (std::size_t index = 0; index < attributes.size(); ++index) {
+      names.add(hash_bytes(attributes[index]));
+    }
+    if (sentence.words().bytes() > 0 || names.size() > most) return false;
+  }
+  return true;
+}
+
+float features_per_token(const Template& written, const Corpus& corpus) {
+  const std::size_t tokens = corpus.token_count();
+  std::size_t features = tokens * (written.nodes.size() + written.edges.size());
+  for (const Sentence& sentence : corpus.sentences) features += sentence.attributes.values.size();
+  return std::max(1.0F, static_cast<float>(features) / static_cast<float>(tokens));
+}
+
+}  // namespace
+
+EncoderLoader SparseSetup::loader() const { return {SparseEncoder::name, SparseEncoder::load}; }
+
+void SparseSetup::declare(OptionSet& options, const LoadModel& /*load*/) {
+  options.add({.name = "features",
+               .type = Option::Type::file,
+               .help = "A feature template's file, or a preset",
+               .argument = "NAME|FILE",
+               .choices = {preset_names.names.begin(), preset_names.names.end()},
+               .store = [this](const Option::Value& value) {
+                 if (value.file.empty()) preset = preset_names.parse(value.text);
+                 if (!value.file.empty()) feature_template = {value.file, value.text};
+               }});
+  options.file("template", feature_template, "A feature template, in place of a preset");
+  options.add({.name = "word-list",
+               .type = Option::Type::file,
+               .count = Option::Count::pairs,
+               .help = "Words and phrases for features, one on each line",
+               .argument = "[NAME=]FILE",
+               .key = "wordLists",
+               .store = [this](const Option::Value& value) {
+                 word_lists.push_back({value.key, {value.file, value.text}});
+               }});
+}
+
+bool SparseSetup::is_asked_for(const TrainingRequest& request) const {
+  return feature_template || !word_lists.empty() || preset.value_or(Preset::none) != Preset::none ||
+         (request.clusters != nullptr && !request.main_reads_clusters);
+}
+
+void SparseSetup::check(const TrainingRequest& request) const {
+  refuse_if(request.objective.is_generative() &&
+                (preset || is_asked_for(request) || request.min_count > 1 || !is_main(request)),
+            "an HMM emits words and takes no features or encoder; leave them out, or choose "
+            "another --model");
+  refuse_if(request.init != nullptr && is_main(request) && !request.objective.is_generative(),
+            "--init is for --model hmm and for neural encoders");
+}
+
+Template SparseSetup::template_for(const TrainingRequest& request, const Corpus& corpus) const {
+  if (feature_template) return Template::parse(feature_template->text, feature_template->name);
+  PresetInputs inputs{.words = has_words(corpus),
+                      .attributes = !corpus.sentences[0].attributes.empty(),
+                      .clusters = request.clusters != nullptr};
+  for (const auto& list : word_lists) inputs.word_lists.push_back(list.name);
+  const Preset chosen = preset.value_or(Preset::standard);
+  return Template::parse(preset_text(chosen, inputs),
+                         fmt::format("the preset {}", preset_names[chosen]));
+}
+
+Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& data) const {
+  const ObjectiveTraits& objective = request.objective;
+  const Corpus& corpus = *data.corpus;
+  const int epochs = epochs_for(corpus, 420, 40);
+  Plan plan{
+      .optimizer = request.optimizer.value_or(objective.is_perceptron() ? OptimizerKind::sgd
+                                                                        : OptimizerKind::adagrad),
+      .epochs = epochs * (data.stops_early ? 3 : 1),
+      .patience = std::max(3, epochs / 2),
+      .batch = objective.is_hinge() ? 1 : 4,
+      // A token's score moves by a step for each feature, so fewer features need longer steps.
+      .rate =
+          std::clamp(3.2F / features_per_token(template_for(request, corpus), corpus), 0.2F, 1.6F),
+      .margin = objective.margin,
+      .averages = objective.is_hinge(),
+      .threads = 1};  // A step is too short to share out.
+  // A margin does the work of a penalty, and costs no time.
+  if (!objective.is_hinge() && objective.is_chain && !request.has_l2) plan.margin = 4;
+  if (is_dense(corpus)) {
+    // No feature is rare, so none can overfit, and each soon has a long history that slows it down.
+    plan.rate = 2;
+    plan.epochs *= 3;
+    plan.patience *= 2;
+    plan.margin = std::min(plan.margin, 1.0F);
+  }
+  if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
+  if (plan.optimizer == OptimizerKind::sgd) plan.rate = objective.is_perceptron() ? 1 : 0.02F;
+  return plan;
+}
+
+std::string SparseSetup::describe(const TrainingRequest& /*request*/) const {
+  return preset ? fmt::format(" --features {}", preset_names[*preset]) : "";
+}
+
+void SparseSetup::prepare(const TrainingRequest& request, TrainingData& data) const {
+  if (request.objective.is_generative()) return;
+  if (is_main(request) || is_asked_for(request)) {
+    std::vector<WordList> lists;
+    for (const auto& [name, file] : word_lists) {
+      refuse_if(std::ranges::count(lists, name, &WordList::name) > 0,
+                fmt::format("two word lists are named {}", quote(name)));
+      lists.push_back(WordList::parse(name, file.text, file.name, data.tokenizer));
+    }
+    Template written = template_for(request, *data.corpus);
+    Clusters clusters;
+    if (request.clusters != nullptr && written.reads_clusters()) {
+      clusters = Clusters::parse(request.clusters->text, request.clusters->name);
+    }
+    data.features =
+        std::make_shared<FeatureSet>(std::move(written), std::move(lists), std::move(clusters));
+  } else if (request.init != nullptr && !preset) {
+    if (const auto old = request.init->find<SparseEncoder>())
+      data.features = old->shared_features();
+  }
+  if (data.features)
+    check_template(data.features->written, *data.corpus, request.objective.is_chain);
+}
+
+std::unique_ptr<Trainable> SparseSetup::start(const TrainingRequest& request, TrainingData& data,
+                                              const Plan& plan) const {
+  if (!data.features) return nullptr;
+  auto sparse = std::make_unique<TrainableFeatures>(
+      *data.corpus, data.features, data.labels->size(),
+      TrainableFeatures::Options{request.min_count, plan.dropout});
+  const auto old = request.init != nullptr ? request.init->find<SparseEncoder>() : nullptr;
+  if (old && old->shared_features() == data.features) {
+    sparse->start_from(old->nodes(), request.init->labels, *data.labels);
+  }
+  return sparse;
+}
+
+}  // namespace trellis
