@@ -27,6 +27,7 @@ function sourcesIn(paths) {
   const files = (paths.length > 0 ? paths : ["."]).flatMap(filesUnder);
   return {
     cpp: files.filter((file) => /\.[ch]pp$/.test(file)),
+    python: files.filter((file) => file.endsWith(".py")),
     scripts: files.filter((file) => /\.m?[jt]s$/.test(file)),
     web: files.filter((file) => /\.(m?[jt]s|css|html)$/.test(file)),
   };
@@ -37,13 +38,20 @@ function sourcesIn(paths) {
  * @param {string[]} paths
  */
 export function lintSteps(paths = []) {
-  const { cpp, scripts, web } = sourcesIn(paths);
+  const { cpp, python, scripts, web } = sourcesIn(paths);
   /** @type {Record<string, () => Promise<void>>} */
   const steps = {};
   if (web.length > 0) steps.Prettier = () => runPackage("prettier", ["--check", ...web]);
   if (scripts.length > 0) {
     steps.TypeScript = () => runPackage("tsc", []);
     steps.ESLint = () => runPackage("eslint", ["--max-warnings=0", ...scripts]);
+  }
+  if (python.length > 0) {
+    steps.Ruff = async () => {
+      const ruff = await provideTool("ruff");
+      await run(ruff, ["check", ...python]);
+      await run(ruff, ["format", "--check", ...python]);
+    };
   }
   if (cpp.length > 0) {
     steps["clang-format"] = async () => {
@@ -56,7 +64,8 @@ export function lintSteps(paths = []) {
 
 /** @param {string[]} paths */
 export async function format(paths) {
-  const { cpp, web } = sourcesIn(paths);
+  const { cpp, python, web } = sourcesIn(paths);
   if (cpp.length > 0) await run(await provideTool("clang-format"), ["-i", ...cpp]);
+  if (python.length > 0) await run(await provideTool("ruff"), ["format", "--quiet", ...python]);
   if (web.length > 0) await runPackage("prettier", ["--write", "--log-level=warn", ...web]);
 }

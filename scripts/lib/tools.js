@@ -44,6 +44,12 @@ const tools = {
     conda: { "clang-tools": clangVersion, "clang-22": clangVersion },
     pypi: clangVersion,
   },
+  ruff: {
+    // Another minor version may format differently, and have other checks.
+    suits: (version) => version.startsWith("0.16."),
+    conda: { ruff: "0.16.9" },
+    pypi: "0.16.9",
+  },
 };
 
 /** The same versions as cmake/libraries.cmake fetches. */

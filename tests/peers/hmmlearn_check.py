@@ -8,6 +8,7 @@ hmmlearn has no stop probabilities, so a last state that emits an end mark stand
 
 import json
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy
@@ -15,8 +16,9 @@ from hmmlearn.hmm import CategoricalHMM
 from safetensors.numpy import load_file
 
 tensors = load_file(sys.argv[1])
-names, ends = tensors["emissions.names"].tobytes(), numpy.cumsum(tensors["emissions.names.lengths"]).tolist()
-words = [names[begin:end].decode().removeprefix("Uword:") for begin, end in zip([0, *ends], ends)]
+names = tensors["emissions.names"].tobytes()
+ends = numpy.cumsum(tensors["emissions.names.lengths"]).tolist()
+words = [names[begin:end].decode().removeprefix("Uword:") for begin, end in pairwise([0, *ends])]
 chain, emissions = (numpy.exp(tensors[name].astype(float)) for name in ("transitions", "emissions"))
 labels = chain.shape[1]
 
@@ -27,11 +29,17 @@ def normalized(rows: numpy.ndarray) -> numpy.ndarray:
 
 model = CategoricalHMM(labels + 1, n_iter=1, init_params="", n_features=len(words) + 1)
 model.startprob_ = normalized(numpy.append(chain[labels], 0))
-model.transmat_ = normalized(numpy.block([[chain[:labels], chain[labels + 1][:, None]], [numpy.zeros(labels), 1]]))
-model.emissionprob_ = normalized(numpy.block([[emissions.T, numpy.zeros((labels, 1))], [numpy.zeros(len(words)), 1]]))
+model.transmat_ = normalized(
+    numpy.block([[chain[:labels], chain[labels + 1][:, None]], [numpy.zeros(labels), 1]])
+)
+model.emissionprob_ = normalized(
+    numpy.block([[emissions.T, numpy.zeros((labels, 1))], [numpy.zeros(len(words)), 1]])
+)
 
 lines = Path(sys.argv[2]).read_text().splitlines()
-sentences = [numpy.array([[words.index(word)] for word in line.split()] + [[len(words)]]) for line in lines]
+sentences = [
+    numpy.array([[words.index(word)] for word in line.split()] + [[len(words)]]) for line in lines
+]
 before = [model.score(sentence) for sentence in sentences]
 model.fit(numpy.concatenate(sentences), [len(sentence) for sentence in sentences])
 model.transmat_[labels, labels] = 1  # No sentence goes on from its end, so that row has no counts.

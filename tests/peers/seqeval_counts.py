@@ -2,7 +2,7 @@
 
     python seqeval_counts.py SCHEME lenient|strict FILE
 
-Each hundred sequences have span types of their own, so that two wrong counts are unlikely to cancel.
+Each hundred sequences have span types of their own, so that wrong counts are unlikely to cancel.
 """
 
 import json
@@ -16,26 +16,26 @@ PREFIXES = {"IOB1": "BI", "IOB2": "BI", "IOBES": "BIES", "BILOU": "BILU"}
 SEQUENCES = 10_000
 
 
-def random_pair(generator, prefixes, group):
+def random_pair(generator: random.Random, prefixes: str, group: int) -> tuple[list[str], list[str]]:
     labels = ["O"] + [f"{prefix}-{kind}{group}" for prefix in prefixes for kind in ("X", "Y-Z")]
     gold = generator.choices(labels, k=generator.randint(1, 10))
     return gold, [label if generator.random() < 0.7 else generator.choice(labels) for label in gold]
 
 
-def spans(labels, scheme, mode):
+def spans(labels: list[str], scheme: str, mode: str) -> set[tuple[str, int, int]]:
     if mode == "lenient":
         return set(get_entities(labels))
     entities = schemes.Entities([labels], getattr(schemes, scheme)).entities[0]
     return {(entity.tag, entity.start, entity.end) for entity in entities}
 
 
-def main(scheme, mode, path):
+def main(scheme: str, mode: str, path: str) -> None:
     generator = random.Random(1)
     counts = {}
     with open(path, "w", encoding="utf-8") as columns:
         for index in range(SEQUENCES):
             pair = random_pair(generator, PREFIXES[scheme], index // 100)
-            columns.writelines(f"word {gold} {guess}\n" for gold, guess in zip(*pair))
+            columns.writelines(f"word {gold} {guess}\n" for gold, guess in zip(*pair, strict=True))
             columns.write("\n")
             gold, predicted = (spans(labels, scheme, mode) for labels in pair)
             found = {"gold": gold, "predicted": predicted, "correct": gold & predicted}

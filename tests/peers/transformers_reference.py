@@ -2,14 +2,15 @@
 
 Prints what bert_probe.cpp prints, from transformers.
 """
+
 import json
 import sys
 from collections import defaultdict
 
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoModelForTokenClassification, AutoTokenizer, BatchEncoding
 
 
-def first_piece_scores(folder, encoded):
+def first_piece_scores(folder: str, encoded: BatchEncoding) -> dict[int, list[float]]:
     import torch
 
     torch.set_num_threads(1)
@@ -21,14 +22,14 @@ def first_piece_scores(folder, encoded):
     for batch in by_length.values():
         with torch.inference_mode():
             logits = model(torch.tensor([encoded["input_ids"][index] for index in batch])).logits
-        for index, rows in zip(batch, logits):
+        for index, rows in zip(batch, logits, strict=True):
             words = encoded.word_ids(index)
             firsts = [words.index(word) for word in sorted(set(words) - {None})]
             scores[index] = rows[firsts].flatten().tolist()
     return scores
 
 
-def main(folder, *options):
+def main(folder: str, *options: str) -> None:
     lines = sys.stdin.buffer.read().decode().removesuffix("\n").split("\n")
     tokenizer = AutoTokenizer.from_pretrained(folder)
     encoded = tokenizer([line.split("\t") for line in lines], is_split_into_words=True)

@@ -47,7 +47,9 @@ def template_features(path: str) -> Extractor:
 
 
 def shape(word: str) -> str:
-    kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
+    kinds = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
     return "".join(kind for kind, _ in groupby(kinds))
 
 
@@ -55,10 +57,15 @@ def word_features(sentence: Sentence) -> list[list[str]]:
     words = ["<s>"] * 2 + [row[0] for row in sentence] + ["</s>"] * 2
     lower, shapes = [w.lower() for w in words], [shape(w) for w in words]
     return [
-        ["bias", f"word={words[i]}", f"left={lower[i-1]}|{lower[i]}", f"right={lower[i]}|{lower[i+1]}"]
-        + [f"lower{o}={lower[i+o]}" for o in range(-2, 3)]
-        + [f"shape{o}={shapes[i+o]}" for o in range(-1, 2)]
-        + [f"suffix3{o}={lower[i+o][-3:]}" for o in (-1, 1)]
+        [
+            "bias",
+            f"word={words[i]}",
+            f"left={lower[i - 1]}|{lower[i]}",
+            f"right={lower[i]}|{lower[i + 1]}",
+        ]
+        + [f"lower{o}={lower[i + o]}" for o in range(-2, 3)]
+        + [f"shape{o}={shapes[i + o]}" for o in range(-1, 2)]
+        + [f"suffix3{o}={lower[i + o][-3:]}" for o in (-1, 1)]
         + [f"suffix{n}={lower[i][-n:]}" for n in range(1, 5)]
         + [f"prefix{n}={lower[i][:n]}" for n in range(1, 4)]
         for i in range(2, len(words) - 2)
@@ -66,7 +73,9 @@ def word_features(sentence: Sentence) -> list[list[str]]:
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e6 / 1024
+    )
 
 
 def main() -> None:
@@ -102,14 +111,18 @@ def main() -> None:
         for item in items:
             tagger.tag(item)
 
-    print(json.dumps({
-        "score": 100 * (f1_score if has_spans else accuracy_score)(gold, guesses),
-        "loss": trainer.logparser.last_iteration["loss"],
-        "training": training,
-        "megabytes": megabytes,
-        "tagging": tagging,
-        "tagged_tokens": sum(map(len, to_tag)),
-    }))
+    print(
+        json.dumps(
+            {
+                "score": 100 * (f1_score if has_spans else accuracy_score)(gold, guesses),
+                "loss": trainer.logparser.last_iteration["loss"],
+                "training": training,
+                "megabytes": megabytes,
+                "tagging": tagging,
+                "tagged_tokens": sum(map(len, to_tag)),
+            }
+        )
+    )
 
 
 if __name__ == "__main__":

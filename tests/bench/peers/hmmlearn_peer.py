@@ -1,6 +1,6 @@
 """Time hmmlearn's Baum-Welch and Viterbi on the words of a column file, numbered beforehand.
 
-    python hmmlearn_peer.py FILE STATES PASSES
+python hmmlearn_peer.py FILE STATES PASSES
 """
 
 import json
@@ -16,10 +16,14 @@ MOST_SENTENCES = 10_000
 logging.disable(logging.WARNING)
 sentences = read_columns(sys.argv[1])[:MOST_SENTENCES]
 numbers: dict[str, int] = {}
-words = numpy.array([[numbers.setdefault(row[0], len(numbers))] for rows in sentences for row in rows])
+words = numpy.array(
+    [[numbers.setdefault(row[0], len(numbers))] for rows in sentences for row in rows]
+)
 lengths = [len(rows) for rows in sentences]
 
-model = CategoricalHMM(int(sys.argv[2]), n_iter=int(sys.argv[3]), tol=0, implementation="scaling", random_state=1)
+model = CategoricalHMM(
+    int(sys.argv[2]), n_iter=int(sys.argv[3]), tol=0, implementation="scaling", random_state=1
+)
 with timed() as baum_welch:
     model.fit(words, lengths)
 with timed() as viterbi:

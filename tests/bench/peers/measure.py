@@ -1,6 +1,6 @@
 """Run a command some times, with its output discarded, and print each run's cost as JSON.
 
-    python measure.py RUNS PROGRAM ARGUMENT...
+python measure.py RUNS PROGRAM ARGUMENT...
 """
 
 import json

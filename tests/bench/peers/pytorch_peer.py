@@ -29,20 +29,20 @@ examples = [
 ]
 batches = []
 for first in range(0, len(examples), batch):
-    inputs, targets = zip(*examples[first : first + batch])
+    inputs, targets = zip(*examples[first : first + batch], strict=True)
     batches.append((pad_sequence(inputs), pad_sequence(targets, padding_value=-100)))
 random.Random(1).shuffle(batches)
 sentences = [torch.tensor([[words.get(row[0].lower(), 0)] for row in rows]) for rows in text]
 
 
 class Tagger(nn.Module):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
         self.embedding = nn.Embedding(len(words), size)
         self.lstm = nn.LSTM(size, size, bidirectional=True)
         self.output = nn.Linear(2 * size, len(labels))
 
-    def forward(self, numbers):
+    def forward(self, numbers: torch.Tensor) -> torch.Tensor:
         return self.output(self.lstm(self.embedding(numbers))[0])
 
 
@@ -50,14 +50,14 @@ model = Tagger()
 optimizer = torch.optim.Adam(model.parameters(), lr=0.005, fused=True)
 
 
-def learn(some):
+def learn(some: list[tuple[torch.Tensor, torch.Tensor]]) -> None:
     for inputs, targets in some:
         optimizer.zero_grad()
         nn.functional.cross_entropy(model(inputs).flatten(0, 1), targets.flatten()).backward()
         optimizer.step()
 
 
-def tag(some):
+def tag(some: list[torch.Tensor]) -> None:
     with torch.inference_mode():
         for sentence in some:
             model(sentence).argmax(-1)

@@ -1,6 +1,6 @@
 """Time BERT in PyTorch, a sentence at a time, on the words of a column file, cut up beforehand.
 
-    python transformers_peer.py FILE
+python transformers_peer.py FILE
 """
 
 import json
@@ -19,7 +19,9 @@ torch.set_num_threads(1)
 
 folder = Path(os.environ.get("TRELLIS_CHECKPOINTS", ""), "bert-base-NER").resolve()
 if not folder.is_dir():
-    folder = snapshot_download("dslim/bert-base-NER", allow_patterns=["*.json", "vocab.txt", "model.safetensors"])
+    folder = snapshot_download(
+        "dslim/bert-base-NER", allow_patterns=["*.json", "vocab.txt", "model.safetensors"]
+    )
 model = AutoModelForTokenClassification.from_pretrained(folder).eval()
 sentences = [[row[0] for row in rows] for rows in read_columns(sys.argv[1])]
 numbers = AutoTokenizer.from_pretrained(folder)(sentences, is_split_into_words=True)["input_ids"]
