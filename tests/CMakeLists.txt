@@ -6,6 +6,7 @@ foreach(layer base text lattice labels storage corpus features graph neural enco
   if(files)
     list(APPEND sources ${files})
     add_test(NAME ${layer} COMMAND trellis_tests --source-file=*tests/${layer}/*
+             --test-suite-exclude=*/*
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
@@ -18,6 +19,15 @@ target_compile_definitions(trellis_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSER
 target_compile_definitions(trellis_tests PRIVATE DOCTEST_COUNTER=__COUNTER__)
 target_compile_options(trellis_tests PRIVATE -O0 -fopenmp-simd)
 target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest headers::json headers::fmt)
+
+# A test that needs a corpus or a solver is in a suite of that name, such as conll2000/train.txt.
+# CTest asks the program for those suites when it starts, and runs or skips each on its own.
+file(GENERATE OUTPUT optional_tests.cmake CONTENT "
+  set(program [[$<TARGET_FILE:trellis_tests>]])
+  set(folder [[${PROJECT_SOURCE_DIR}]])
+  include([[${PROJECT_SOURCE_DIR}/cmake/optional_tests.cmake]])
+")
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/optional_tests.cmake)
 
 add_executable(bert_probe peers/bert_probe.cpp)
 target_compile_options(bert_probe PRIVATE -O0)

@@ -30,20 +30,48 @@ TEST_CASE("with nothing to go by, the tokenizer is ud") {
   CHECK(fitted_to({"the dog runs", "a cat sleeps"}) == "ud");
 }
 
-TEST_CASE("public corpora get the tokenizers that made them") {
-  for (const auto& [name, tokenizer] : std::vector<std::pair<std::string, std::string>>{
-           {"ud-english-ewt/en_ewt-ud-dev.conllu", "ud"},
-           {"uner-english-ewt/en_ewt-ud-dev.iob2", "ud"},
-           {"conll2000/test.txt", "penn"},
-           {"gmb-course/GMB_dataset_utf8.txt", "penn"},
-           {"crossner/ai/train.txt", "penn"},
-           {"ud-marathi-ufal/mr_ufal-ud-train.conllu", "ud"},
-           {"ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu", "whitespace"}}) {
-    const auto bytes = testing::public_corpus(name);
-    if (!bytes) continue;
-    Corpus corpus;
-    corpus.read(bytes_of(*bytes), name, {});
-    CHECK_MESSAGE(std::string(tokenizer_names[fit_tokenizer(corpus)]) == tokenizer,
-                  corpus.files[0].name);
-  }
+namespace {
+
+std::string fitted_to_public_corpus() {
+  const std::string bytes = testing::public_corpus();
+  Corpus corpus;
+  corpus.read(bytes_of(bytes), "corpus", {});
+  return std::string(tokenizer_names[fit_tokenizer(corpus)]);
+}
+
+}  // namespace
+
+TEST_CASE("EWT gets the tokenizer that made it" *
+          testing::needs_corpus("ud-english-ewt/en_ewt-ud-dev.conllu")) {
+  CHECK(fitted_to_public_corpus() == "ud");
+}
+
+TEST_CASE("Universal NER gets the tokenizer that made it" *
+          testing::needs_corpus("uner-english-ewt/en_ewt-ud-dev.iob2")) {
+  CHECK(fitted_to_public_corpus() == "ud");
+}
+
+TEST_CASE("CoNLL-2000 gets the tokenizer that made it" *
+          testing::needs_corpus("conll2000/test.txt")) {
+  CHECK(fitted_to_public_corpus() == "penn");
+}
+
+TEST_CASE("GMB gets the tokenizer that made it" *
+          testing::needs_corpus("gmb-course/GMB_dataset_utf8.txt")) {
+  CHECK(fitted_to_public_corpus() == "penn");
+}
+
+TEST_CASE("CrossNER gets the tokenizer that made it" *
+          testing::needs_corpus("crossner/ai/train.txt")) {
+  CHECK(fitted_to_public_corpus() == "penn");
+}
+
+TEST_CASE("Marathi gets the tokenizer that made it" *
+          testing::needs_corpus("ud-marathi-ufal/mr_ufal-ud-train.conllu")) {
+  CHECK(fitted_to_public_corpus() == "ud");
+}
+
+TEST_CASE("Chinese gets the tokenizer that made it" *
+          testing::needs_corpus("ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu")) {
+  CHECK(fitted_to_public_corpus() == "whitespace");
 }

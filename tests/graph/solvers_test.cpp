@@ -104,8 +104,7 @@ TEST_CASE("without loops, belief propagation is exact through a count factor") {
   }
 }
 
-TEST_CASE("on loopy graphs, ilp equals enumeration") {
-  if (!has_solver(Solver::ilp)) return;
+TEST_CASE("on loopy graphs, ilp equals enumeration" * needs_ilp()) {
   Random random(4);
   for (int trial = 0; trial < 200; ++trial) {
     const DefinedGraph defined = random_loopy_graph(random);
@@ -120,8 +119,7 @@ TEST_CASE("on loopy graphs, ilp equals enumeration") {
   }
 }
 
-TEST_CASE("ilp says so when its time is up") {
-  if (!has_solver(Solver::ilp)) return;
+TEST_CASE("ilp says so when its time is up" * needs_ilp()) {
   CHECK_THROWS_WITH(solve_by_ilp(frustrated_triangle(-1), {.seconds = 0}),
                     doctest::Contains("limit of 0 seconds"));
 }

@@ -3,19 +3,20 @@
 #include <doctest/doctest.h>
 #include <trellis/graph/solvers.hpp>
 
-#include <string>
+#include <support/public_corpora.hpp>
 
 namespace trellis::testing {
 
-// Whether this build can run it. If not, says that its tests are skipped.
+// Whether this build can run it.
 inline bool has_solver(Solver solver) {
   try {
     require_solver(solver);
     return true;
-  } catch (const Error& error) {
-    MESSAGE("Skipped: ", std::string(error.what()));
+  } catch (const Error&) {
     return false;
   }
 }
+
+inline Needs needs_ilp() { return {"solvers/ilp", has_solver(Solver::ilp)}; }
 
 }  // namespace trellis::testing

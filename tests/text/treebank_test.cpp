@@ -52,10 +52,9 @@ double extent_f1(const Extents& gold, const Extents& found) {
 
 }  // namespace
 
-TEST_CASE("ud finds the words and sentences of the English Web Treebank") {
-  const auto conllu = testing::public_corpus("ud-english-ewt/en_ewt-ud-test.conllu");
-  if (!conllu) return;
-  const RawTreebank gold = read_raw_treebank(*conllu);
+TEST_CASE("ud finds the words and sentences of the English Web Treebank" *
+          testing::needs_corpus("ud-english-ewt/en_ewt-ud-test.conllu")) {
+  const RawTreebank gold = read_raw_treebank(testing::public_corpus());
   Segmentation cut;
   segment(gold.text, {}, cut);
   Extents words, sentences;

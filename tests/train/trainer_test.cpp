@@ -131,10 +131,9 @@ TEST_CASE("L1 makes most features vanish") {
   CHECK(features("l1=1") < features("") / 4);
 }
 
-TEST_CASE("L-BFGS reaches CRFsuite's minimum on 500 chunked sentences") {
-  const auto text = public_corpus("conll2000/train.txt");
-  if (!text) return;
-  Corpus corpus = corpus_from(*text);
+TEST_CASE("L-BFGS reaches CRFsuite's minimum on 500 chunked sentences" *
+          needs_corpus("conll2000/train.txt")) {
+  Corpus corpus = corpus_from(public_corpus());
   take_sentences(corpus, 500, corpus.sentences.size());
   std::ostringstream window;
   window << std::ifstream("models/recipes/word-pos-window.txt").rdbuf();
