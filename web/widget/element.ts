@@ -1,5 +1,6 @@
 import "./tag/view.ts";
 
+import { initialState, Task } from "@lit/task";
 import { css, html, LitElement, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 
@@ -13,9 +14,9 @@ import {
   shorthands,
   type State,
 } from "./base/state.ts";
-import { Task } from "./base/task.ts";
 import { base, tokens } from "./base/theme.ts";
-import { type View, views } from "./views.ts";
+import { failure } from "./parts/view.ts";
+import { views } from "./views.ts";
 
 /** Browsers and the sites that carry links refuse addresses not much longer than this. */
 const longestEncodedText = 20_000;
@@ -80,9 +81,15 @@ export class TrellisTagger extends LitElement {
 
   @state() private current: State = {};
 
-  readonly #view = new Task<View>(() => {
-    if (this.#view.error !== undefined) announceFailure(this, this.#view.error);
-    this.requestUpdate();
+  /** Any view but that of tagging, whose code is here from the start. */
+  readonly #view = new Task(this, {
+    args: () => [this.current.view ?? "tag"] as const,
+    task: async ([name]) => {
+      if (name === "tag") return initialState;
+      if (!Object.hasOwn(views, name)) throw new Error(`There is no view named "${name}".`);
+      return views[name]!();
+    },
+    onError: (error) => announceFailure(this, error),
   });
 
   constructor() {
@@ -113,19 +120,6 @@ export class TrellisTagger extends LitElement {
         ...(!keepsPins && { pins: undefined }),
       });
     }
-    this.#followView(isNewState || edited.length > 0);
-  }
-
-  #followView(isReset: boolean): void {
-    const { view: name = "tag" } = this.current;
-    if (!this.#view.isFor([name])) this.#view.reset();
-    if (name === "tag") return;
-    this.#view.run([name], async () => {
-      if (!Object.hasOwn(views, name)) throw new Error(`There is no view named "${name}".`);
-      return Object.assign(await views[name]!(), { state: this.current });
-    });
-    const view = this.#view.value;
-    if (view) Object.assign(view, { readonly: this.readonly }, isReset && { state: this.current });
   }
 
   #onState({ detail }: CustomEvent<State>): void {
@@ -134,17 +128,19 @@ export class TrellisTagger extends LitElement {
   }
 
   #shownView(): unknown {
-    const { value, error, isBusy } = this.#view;
-    if (error !== undefined) return html`<p class="error" role="alert">${error}</p>`;
-    if (isBusy) return html`<progress aria-label="Loading the view"></progress>`;
-    return (
-      value ??
-      html`<trellis-tag-view
-        .state=${this.current}
+    const { current: state, readonly } = this;
+    if ((state.view ?? "tag") === "tag") {
+      return html`<trellis-tag-view
+        .state=${state}
         .panels=${readList(this.panels?.toLowerCase() ?? "")}
-        .readonly=${this.readonly}
-      ></trellis-tag-view>`
-    );
+        .readonly=${readonly}
+      ></trellis-tag-view>`;
+    }
+    return this.#view.render({
+      pending: () => html`<progress aria-label="Loading the view"></progress>`,
+      complete: (view) => Object.assign(view, { state, readonly }),
+      error: failure,
+    });
   }
 
   override render(): unknown {

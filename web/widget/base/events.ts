@@ -1,5 +1,6 @@
 // The events that reach the page, and those by which the elements inside speak to their owners.
 import type { Sentence } from "../../api/engine.ts";
+import { messageOf } from "../../api/source.ts";
 import type { State } from "./state.ts";
 
 /** Each decoder's sentences. */
@@ -32,8 +33,8 @@ export function announceResult(element: Element, decoded: Decoded): void {
   announce(element, "trellis-result", decoded);
 }
 
-export function announceFailure(element: Element, message: string): void {
-  announce(element, "trellis-error", new Error(message));
+export function announceFailure(element: Element, error: unknown): void {
+  announce(element, "trellis-error", new Error(messageOf(error)));
 }
 
 /** Tells the elements above a view, up to its shadow root, that the user has changed it. */

@@ -1,13 +1,13 @@
 import "../parts/figure.ts";
 import "../parts/loading.ts";
 
+import { initialState, Task, TaskStatus } from "@lit/task";
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 
 import type { Figures } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { points } from "../base/format.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import { courseCorpus, courseHeldOut, hasCourseCorpus } from "../models/course.ts";
 import { layout } from "../parts/layout.ts";
@@ -35,17 +35,17 @@ export class Measured extends LitElement {
   @property({ attribute: false }) lanes: readonly LaneResult[] = [];
   @state() private isOpen = false;
 
-  readonly #scores = new Task<Scored[]>(() => this.requestUpdate());
-
-  protected override willUpdate(): void {
-    const { lanes } = this;
-    const scored = async (lane: LaneResult) => ({
-      name: laneName(lane, lanes),
-      ...(await measure(lane)),
-    });
-    if (!this.isOpen) return;
-    this.#scores.run([encodeLanes(lanes)], () => Promise.all(lanes.filter(taskOf).map(scored)));
-  }
+  readonly #scores = new Task(this, {
+    args: () => [this.isOpen && encodeLanes(this.lanes)],
+    task: () => {
+      const { lanes } = this;
+      const scored = async (lane: LaneResult): Promise<Scored> => ({
+        name: laneName(lane, lanes),
+        ...(await measure(lane)),
+      });
+      return this.isOpen ? Promise.all(lanes.filter(taskOf).map(scored)) : initialState;
+    },
+  });
 
   #table(rows: readonly Scored[]): TemplateResult {
     const hasSpans = rows.some(({ f1 }) => f1 !== undefined);
@@ -72,14 +72,14 @@ export class Measured extends LitElement {
 
   override render(): unknown {
     if (!hasCourseCorpus || !this.lanes.some(taskOf)) return nothing;
-    const { value, error, isBusy } = this.#scores;
+    const { value, error, status } = this.#scores;
     const scores = error === undefined ? value && this.#table(value) : failure(error);
     return html`<details
       .open=${this.isOpen}
       @toggle=${(event: Event) => (this.isOpen = (event.target as HTMLDetailsElement).open)}
     >
       <summary>Score these rows on ${courseHeldOut} held-out sentences</summary>
-      ${isBusy ? html`<trellis-loading label="Scoring"></trellis-loading>` : scores}
+      ${status === TaskStatus.PENDING ? html`<trellis-loading label="Scoring"></trellis-loading>` : scores}
     </details>`;
   }
 }

@@ -1,13 +1,13 @@
 import "../figures/heat-map.ts";
 import "../parts/figure.ts";
 
+import { Task } from "@lit/task";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 
 import type { RemoteTagger, Table } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { points } from "../base/format.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import type { Grid, HeatCell } from "../figures/heat-map.ts";
 import { kindOf, kinds } from "../models/kinds.ts";
@@ -74,11 +74,10 @@ export class ModelCard extends LitElement {
   @property({ attribute: false }) marked: Example["transitions"];
   @state() private showsAll = false;
 
-  readonly #insides = new Task<Insides>(() => this.requestUpdate());
-
-  protected override willUpdate(): void {
-    this.#insides.run([this.tagger], () => insidesOf(this.tagger));
-  }
+  readonly #insides = new Task(this, {
+    args: () => [this.tagger] as const,
+    task: ([tagger]) => insidesOf(tagger),
+  });
 
   #transitions(pairs: Table): Grid {
     const { labels: all, normalisation } = this.tagger.info;

@@ -1,6 +1,7 @@
 import "../figures/rows.ts";
 import "../parts/figure.ts";
 
+import { Task } from "@lit/task";
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 
@@ -9,7 +10,6 @@ import { define } from "../base/define.ts";
 import { tell } from "../base/events.ts";
 import { count, formatScore } from "../base/numbers.ts";
 import type { Changes } from "../base/state.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import type { Row } from "../figures/rows.ts";
 import { menu, segmented } from "../parts/controls.ts";
@@ -64,20 +64,16 @@ export class Rules extends LitElement {
   @property({ attribute: false }) solver?: string;
 
   readonly #room = new Room(this);
-  readonly #solving = new Task<Ruled & { rule: string }>(() => this.requestUpdate());
+  readonly #solving = new Task(this, {
+    args: () => [this.lane.tagger, this.text, this.#rule, chosen(solvers, this.solver).id] as const,
+    task: async ([tagger, text, rule, decoder]) => ({
+      ...(await tagger.tagWithRules(text, { rules: [rule], decoder })),
+      rule,
+    }),
+  });
 
   get #rule(): string {
     return this.rule ?? ruleChoices(this.lane.tagger.info)[0]!.id;
-  }
-
-  protected override willUpdate(): void {
-    const [text, rule] = [this.text, this.#rule];
-    const { tagger } = this.lane;
-    const decoder = chosen(solvers, this.solver).id;
-    this.#solving.run([tagger, text, rule, decoder], async () => ({
-      ...(await tagger.tagWithRules(text, { rules: [rule], decoder })),
-      rule,
-    }));
   }
 
   #controls(): TemplateResult {

@@ -5,6 +5,7 @@ import "./measured.ts";
 import "./model-card.ts";
 import "./rules.ts";
 
+import { Task, TaskStatus } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
@@ -15,7 +16,6 @@ import { valueOf } from "../base/events.ts";
 import { labelsOf } from "../base/format.ts";
 import { describeLabel, typeOf } from "../base/glossary.ts";
 import type { Changes } from "../base/state.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import { includedModels } from "../models/catalogue.ts";
 import { manifest } from "../models/manifest.ts";
@@ -119,16 +119,17 @@ export default class CompareView extends View {
 
   @state() private download?: DownloadProgress;
 
-  readonly #comparing = new Task<Compared>(() => this.requestUpdate());
-
-  protected override willUpdate(): void {
-    const [text, lanes, gold] = [this.#text, this.#lanes, labelsOf(this.#gold)];
-    const run = async (lane: Lane) => runLane(lane, await this.#load(lane), text, gold);
-    this.#comparing.run([text, encodeLanes(lanes), this.#gold], async () => {
-      const results = await Promise.all(lanes.map(run)).finally(() => (this.download = undefined));
-      return { text, gold, lanes: results };
-    });
-  }
+  readonly #comparing = new Task(this, {
+    args: () => [this.#text, encodeLanes(this.#lanes), this.#gold] as const,
+    task: async ([text, , typed]): Promise<Compared> => {
+      const gold = labelsOf(typed);
+      const runs = this.#lanes.map(async (lane) =>
+        runLane(lane, await this.#load(lane), text, gold),
+      );
+      const lanes = await Promise.all(runs).finally(() => (this.download = undefined));
+      return { text, gold, lanes };
+    },
+  });
 
   get #example(): Example {
     return chosen(offered, this.state.example);
@@ -251,7 +252,7 @@ export default class CompareView extends View {
 
   override render(): TemplateResult {
     const { title, lesson, exercise } = this.#example;
-    const { value, error, isBusy } = this.#comparing;
+    const { value, error, status } = this.#comparing;
     const isCurrent = value && encodeLanes(value.lanes) === encodeLanes(this.#lanes);
     const compared = isCurrent ? value : undefined;
     const isChanged = ["text", "lanes", "gold", "rule", "solver"].some((key) => key in this.state);
@@ -285,7 +286,7 @@ export default class CompareView extends View {
             </button>
           </p>
         </div>
-        ${failure(error)} ${isBusy && !compared ? loading : nothing}
+        ${failure(error)} ${status === TaskStatus.PENDING && !compared ? loading : nothing}
         ${compared && this.#rows(compared)} ${compared && this.#ruled(compared)}
         ${this.readonly ? nothing : this.#settings()}
         ${compared && html`<trellis-measured .lanes=${compared.lanes}></trellis-measured>`}

@@ -1,5 +1,6 @@
 import "./editor.ts";
 
+import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 
@@ -7,7 +8,6 @@ import { analyseTables } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { labelsOf, wordsOf } from "../base/format.ts";
 import { encodeState, type State } from "../base/state.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import { menu, menuField, segmented, textField } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
@@ -100,8 +100,20 @@ export default class HandView extends View {
   /** What was wrong with the last edit, which the tables did not take, or not whole. */
   @state() private refused: Problems = {};
 
-  /** Its value draws the panel from what the engine found. */
-  readonly #panel = new Task<() => TemplateResult>(() => this.requestUpdate());
+  /** Draws the panel from what the engine last found. It stays, dimmed, after a failure. */
+  #draw?: () => TemplateResult;
+  readonly #panel = new Task(this, {
+    args: () => {
+      const { panel, learner, gold, beam, digits } = this.#filled;
+      return [encodeState(writeSheet(readSheet(this.#filled))), panel, learner, gold, beam, digits];
+    },
+    task: () => {
+      const [filled, sheet] = [this.#filled, readSheet(this.#filled)];
+      const isHalted = Object.values(problemsOf(sheet, filled)).some(Boolean);
+      return isHalted ? this.#draw : this.#compute(sheet, filled);
+    },
+    onComplete: (draw) => (this.#draw = draw),
+  });
 
   /** The state, over that of its preset. */
   get #filled(): State {
@@ -114,15 +126,6 @@ export default class HandView extends View {
 
   get #digits(): number {
     return Number(chosen(precisions, this.state.digits).id);
-  }
-
-  protected override willUpdate(): void {
-    const filled = this.#filled;
-    const sheet = readSheet(filled);
-    if (Object.values(problemsOf(sheet, filled)).some(Boolean)) return;
-    const { panel, learner, gold, beam, digits } = filled;
-    const inputs = [encodeState(writeSheet(sheet)), panel, learner, gold, beam, digits];
-    this.#panel.run(inputs, () => this.#compute(sheet, filled));
   }
 
   async #compute(sheet: Sheet, filled: State): Promise<() => TemplateResult> {
@@ -185,7 +188,7 @@ export default class HandView extends View {
       ${failure(this.refused.sentence ?? problems.sentence)}`;
   }
 
-  #tables(sheet: Sheet, problem?: string): TemplateResult {
+  #tables(sheet: Sheet, problem: unknown): TemplateResult {
     const isEdited = this.#isEdited;
     const note = isEdited ? marksNote(sheet) : chosen(presets, this.state.preset).note;
     const fits = sheet.labels.length <= most.labels && sheet.sentence.length <= most.words;
@@ -217,7 +220,7 @@ export default class HandView extends View {
     const sheet = readSheet(filled);
     const panel = chosen(panels, filled.panel).id;
     const problems = problemsOf(sheet, filled);
-    const { value: draw, error } = this.#panel;
+    const [draw, error] = [this.#draw, this.#panel.error];
     const blocker = Object.values(problems).find(Boolean) ?? error;
     const isHalted = Object.values(problems).some(Boolean);
     return html`<div class="stack">

@@ -3,6 +3,7 @@ import "./loading.ts";
 import { html, LitElement, nothing } from "lit";
 import { property } from "lit/decorators.js";
 
+import { messageOf } from "../../api/source.ts";
 import { announceState } from "../base/events.ts";
 import { changed, type Changes, type State } from "../base/state.ts";
 
@@ -26,13 +27,13 @@ export function chosen<Entry extends { id: string }>(table: readonly Entry[], id
   return table.find((entry) => entry.id === id) ?? table[0]!;
 }
 
-export function failure(error?: string): unknown {
+export function failure(error: unknown): unknown {
   if (!error) return nothing;
-  const message = error.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  const message = messageOf(error).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
   return html`<p class="error" role="alert">${message}</p>`;
 }
 
 /** Stands in for a result that is still to come, unless its work has failed. */
-export function pending(error?: string): unknown {
+export function pending(error: unknown): unknown {
   return error ? nothing : html`<trellis-loading></trellis-loading>`;
 }

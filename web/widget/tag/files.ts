@@ -75,7 +75,7 @@ export class Files extends LitElement {
     if (!file) return;
     provideModel(file.name, file);
     // A newer file may have the name of the one in use.
-    this.context.session.model.reset();
+    void this.context.session.model.run([file.name]);
     this.#useModel(file.name);
   }
 

@@ -1,20 +1,16 @@
 // Keeps the engine's answers in step with the settings: the model, then the tagged text, then
 // whatever is open about one sentence.
+import { Task, TaskStatus } from "@lit/task";
+import type { ReactiveElement } from "lit";
 import { taggedOpening } from "virtual:trellis-shipped";
 
-import type { Analysis, DownloadProgress, Explanation, RemoteTagger } from "../../api/engine.ts";
-import { Task } from "../base/task.ts";
+import type { DownloadProgress, RemoteTagger } from "../../api/engine.ts";
+import { announceFailure } from "../base/events.ts";
 import { loadModel } from "../models/models.ts";
 import { opening } from "../models/opening.ts";
 import { goldOf } from "./gold.ts";
 import { explainedToken, type Focus, focusOn, type Result, sentenceCount } from "./result.ts";
 import { type Settings, writePins } from "./settings.ts";
-
-export interface Listener {
-  onChange(): void;
-  onResult(result: Result): void;
-  onError(message: string): void;
-}
 
 function openingResult({ model, text, beam, constraints, pins }: Settings): Result | undefined {
   const isOpening = model === opening.model && text === opening.text && beam === opening.beam;
@@ -23,91 +19,96 @@ function openingResult({ model, text, beam, constraints, pins }: Settings): Resu
 }
 
 export class Session {
-  readonly model = this.#task<RemoteTagger>();
-  readonly tagging = this.#task<Result>((result) => this.#listener.onResult(result));
-  readonly analysis = this.#task<{ focus: Focus; gold?: string[]; analysis: Analysis }>();
-  readonly explanation = this.#task<{ focus: Focus; explanation: Explanation }>();
+  readonly model;
+  readonly tagging;
+  readonly analysis;
+  readonly explanation;
   progress?: DownloadProgress;
-  focus?: Focus;
-  readonly #listener: Listener;
+  #focus?: Focus;
+  readonly #settings: () => Settings;
 
-  constructor(listener: Listener) {
-    this.#listener = listener;
+  constructor(host: ReactiveElement, settings: () => Settings, onResult: (result: Result) => void) {
+    this.#settings = settings;
+    const onError = (error: unknown) => announceFailure(host, error);
+    const isOpen = (panel: string) => settings().open.includes(panel);
+    this.model = new Task(host, {
+      args: () => [settings().model] as const,
+      task: ([model], { signal }) => {
+        this.progress = undefined;
+        return loadModel(model, (progress) => {
+          if (!signal.aborted) this.progress = progress;
+          host.requestUpdate();
+        });
+      },
+      onError,
+    });
+    this.tagging = new Task(host, {
+      args: () => {
+        const { text, beam, constraints, pins } = settings();
+        return [this.#tagger, text, beam, constraints, writePins(pins)] as const;
+      },
+      task: ([tagger]) => tagger && tag(tagger, settings()),
+      onComplete: (result) => result && onResult(result),
+      onError,
+    });
+    this.analysis = new Task(host, {
+      args: () =>
+        [this.#tagger, this.focus, settings().gold, isOpen("trellis") || isOpen("nbest")] as const,
+      task: async ([tagger, focus, typed, isShown]) => {
+        const gold = focus && goldOf(focus, typed).labels;
+        if (!tagger || !focus || (!gold && !isShown)) return undefined;
+        const { beam, constraints } = focus.result;
+        const options = { beam, constraints, pins: focus.pins, gold };
+        return { focus, gold, analysis: await tagger.analyse(focus.words, options) };
+      },
+      onError,
+    });
+    this.explanation = new Task(host, {
+      args: () => {
+        const focus = isOpen("why") ? this.focus : undefined;
+        return [this.#tagger, focus, focus && explainedToken(focus, settings())] as const;
+      },
+      task: ([tagger, focus, token]) => tagger && focus && explain(tagger, focus, token!),
+      onError,
+    });
   }
 
-  get error(): string | undefined {
+  get #tagger(): RemoteTagger | undefined {
+    return this.model.status === TaskStatus.COMPLETE ? this.model.value : undefined;
+  }
+
+  get error(): unknown {
     const tasks = [this.model, this.tagging, this.analysis, this.explanation];
-    return tasks.find(({ error }) => error !== undefined)?.error;
+    return tasks.find(({ status }) => status === TaskStatus.ERROR)?.error;
   }
 
-  /** Starts whatever work these settings call for. */
-  follow(settings: Settings): void {
-    if (!this.model.isFor([settings.model])) this.#load(settings);
-    const tagger = this.model.value;
-    if (tagger) this.#tag(tagger, settings);
-    else if (settings.text !== opening.text) this.tagging.reset();
-
-    const result = this.tagging.value;
+  get focus(): Focus | undefined {
+    const settings = this.#settings();
+    const result = this.tagging.value ?? openingResult(settings);
     const index = result ? Math.min(settings.sentence, sentenceCount(result) - 1) : -1;
-    if (!result || index < 0) this.focus = undefined;
-    else if (this.focus?.result !== result || this.focus.index !== index) {
-      this.focus = focusOn(result, index);
-    }
-    if (tagger && this.focus) this.#layOpen(tagger, this.focus, settings);
+    if (!result || index < 0) return undefined;
+    const isSame =
+      this.#focus?.result.comparison === result.comparison && this.#focus.index === index;
+    return isSame ? this.#focus : (this.#focus = focusOn(result, index));
   }
+}
 
-  #load(settings: Settings): void {
-    for (const task of [this.model, this.tagging, this.analysis, this.explanation]) task.reset();
-    this.progress = undefined;
-    this.tagging.value = openingResult(settings);
-    this.model.run([settings.model], () =>
-      loadModel(settings.model, (progress) => {
-        if (this.model.isFor([settings.model])) this.progress = progress;
-        this.#listener.onChange();
-      }),
-    );
-  }
+async function tag(
+  tagger: RemoteTagger,
+  { text, beam, constraints, pins }: Settings,
+): Promise<Result> {
+  const { info } = tagger;
+  const options = { beam, constraints, pins, confidence: info.probabilistic };
+  const comparison = await tagger.compareDecoders(text, options);
+  return { text, beam, constraints, pins, info, comparison };
+}
 
-  #tag(tagger: RemoteTagger, { text, beam, constraints, pins }: Settings): void {
-    const { info } = tagger;
-    this.tagging.run([text, beam, constraints, writePins(pins)], async () => {
-      const options = { beam, constraints, pins, confidence: info.probabilistic };
-      const comparison = await tagger.compareDecoders(text, options);
-      return { text, beam, constraints, pins, info, comparison };
-    });
-  }
-
-  #layOpen(tagger: RemoteTagger, focus: Focus, settings: Settings): void {
-    const { words, pins } = focus;
-    const { beam, constraints } = focus.result;
-    const gold = goldOf(focus, settings.gold).labels;
-    if (gold || settings.open.includes("trellis") || settings.open.includes("nbest")) {
-      this.analysis.run([focus, settings.gold], async () => {
-        const analysis = await tagger.analyse(words, { beam, constraints, pins, gold });
-        return { focus, gold, analysis };
-      });
-    } else this.analysis.reset();
-
-    if (settings.open.includes("why")) {
-      const token = explainedToken(focus, settings);
-      // With its own pin, a token would have no rival to be compared with.
-      const { [token]: pinned, ...others } = pins;
-      this.explanation.run([focus, token], async () => {
-        const explain = (rival?: string) =>
-          tagger.explain(words, token, { constraints, pins: others, rival });
-        const free = await explain();
-        const isOverruled = pinned !== undefined && pinned !== free.path.labels[token];
-        return { focus, explanation: isOverruled ? await explain(pinned) : free };
-      });
-    } else this.explanation.reset();
-  }
-
-  #task<Value>(onValue?: (value: Value) => void): Task<Value> {
-    const task = new Task<Value>(() => {
-      if (task.error === undefined) onValue?.(task.value!);
-      else this.#listener.onError(task.error);
-      this.#listener.onChange();
-    });
-    return task;
-  }
+async function explain(tagger: RemoteTagger, focus: Focus, token: number) {
+  // With its own pin, a token would have no rival to be compared with.
+  const { [token]: pinned, ...pins } = focus.pins;
+  const against = (rival?: string) =>
+    tagger.explain(focus.words, token, { constraints: focus.result.constraints, pins, rival });
+  const free = await against();
+  const isOverruled = pinned !== undefined && pinned !== free.path.labels[token];
+  return { focus, explanation: isOverruled ? await against(pinned) : free };
 }

@@ -1,13 +1,14 @@
 import "../parts/loading.ts";
 import "./editor.ts";
 
+import { initialState, Task, TaskStatus } from "@lit/task";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 
+import { messageOf } from "../../api/source.ts";
 import { define } from "../base/define.ts";
-import { announceFailure, announceResult, announceState } from "../base/events.ts";
+import { announceResult, announceState } from "../base/events.ts";
 import { changed, type State } from "../base/state.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import { type Context, waiting, withPanel } from "./context.ts";
 import type { Edit } from "./editor.ts";
@@ -123,13 +124,16 @@ export class TagView extends LitElement {
   @property({ attribute: false }) panels: readonly string[] = [];
   @property({ type: Boolean }) readonly = false;
 
-  readonly #session = new Session({
-    onChange: () => this.requestUpdate(),
-    onResult: (result) => this.#onResult(result),
-    onError: (message) => announceFailure(this, message),
-  });
+  readonly #session = new Session(
+    this,
+    () => this.#settings,
+    (result) => this.#onResult(result),
+  );
   /** The code that draws what is open. */
-  readonly #depth = new Task<Depth>(() => this.requestUpdate());
+  readonly #depth = new Task(this, {
+    args: () => [this.#settings.open.length > 0 || this.#settings.gold !== ""] as const,
+    task: ([isNeeded]) => (isNeeded ? import("./depth.ts") : initialState),
+  });
   #settings!: Settings;
   /** The last edit, until its sentence is known. */
   #edit?: Edit;
@@ -137,10 +141,6 @@ export class TagView extends LitElement {
   protected override willUpdate(): void {
     const settings = readSettings(this.state);
     this.#settings = { ...settings, open: settings.open.filter((name) => this.#shows(name)) };
-    this.#session.follow(this.#settings);
-    if (this.#settings.open.length > 0 || settings.gold) {
-      this.#depth.run([true], () => import("./depth.ts"));
-    } else if (!this.#depth.value) this.#depth.reset();
   }
 
   #shows(panel: string): boolean {
@@ -169,22 +169,18 @@ export class TagView extends LitElement {
   #status(): unknown {
     const { model, tagging, progress, error = this.#depth.error } = this.#session;
     if (error !== undefined) {
-      const retry = () => {
-        model.reset();
-        this.requestUpdate();
-      };
       return html`<p class="error" role="alert">
-        ${error}
-        <button class="quiet" ?hidden=${!model.error} @click=${retry}>Try again</button>
+        ${messageOf(error)}
+        <button class="quiet" ?hidden=${!model.error} @click=${() => model.run()}>Try again</button>
       </p>`;
     }
-    if (model.isBusy) {
+    if (model.status === TaskStatus.PENDING) {
       return html`<trellis-loading
         label="Loading the model"
         .download=${progress}
       ></trellis-loading>`;
     }
-    return tagging.isBusy
+    return tagging.status === TaskStatus.PENDING
       ? html`<progress class="tagging" aria-label="Tagging"></progress>`
       : nothing;
   }
@@ -217,7 +213,7 @@ export class TagView extends LitElement {
       @trellis-edit=${this.#onEdit}
     ></trellis-editor>`;
     // Below the opening example, the progress bar moves nothing that is being read when it goes.
-    const isEarly = focus && this.#session.model.isBusy;
+    const isEarly = focus && this.#session.model.status === TaskStatus.PENDING;
     const showsDecoders = focus && this.#shows("decoders");
     return html`${this.#shows("text") ? editor : nothing} ${isEarly ? nothing : this.#status()}
       ${focus && this.#shows("highlights") ? highlights(context, focus) : nothing}

@@ -2,6 +2,7 @@ import "../figures/heat-map.ts";
 import "../figures/reasons.ts";
 import "../parts/figure.ts";
 
+import { initialState, Task } from "@lit/task";
 import { css, html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property, query, state } from "lit/decorators.js";
 
@@ -13,7 +14,6 @@ import {
 } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { count } from "../base/numbers.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import type { Grid, Place } from "../figures/heat-map.ts";
 import { layout } from "../parts/layout.ts";
@@ -72,7 +72,10 @@ export class Mistakes extends LitElement {
   @state() private index = 0;
   @query(".card") private card!: HTMLElement | null;
 
-  readonly #slide = new Task<Slide>(() => this.requestUpdate());
+  readonly #slide = new Task(this, {
+    args: () => [this.run, this.cell, this.index] as const,
+    task: ([run, cell, index]) => (cell ? this.#explain(run, cell, index) : initialState),
+  });
   #held!: Promise<[mistakes: Mistake[], sentences: LabelledSentence[]]>;
 
   protected override willUpdate(changes: PropertyValues<this>): void {
@@ -84,11 +87,8 @@ export class Mistakes extends LitElement {
         tagger.evaluate(heldOutOf(dataset), { constraints, errors }).then((all) => all.errors),
         readCorpus(heldOutOf(dataset)).then(({ sentences }) => sentences),
       ]);
-      this.#slide.reset();
       [this.cell, this.index] = [worstCell(evaluation.confusion), 0];
     }
-    const { cell, index } = this;
-    if (cell) this.#slide.run([run, cell, index], () => this.#explain(run, cell, index));
   }
 
   async #explain({ tagger, evaluation, constraints }: Run, cell: Place, index: number) {

@@ -1,19 +1,19 @@
 import "../parts/loading.ts";
 import "./mistakes.ts";
 
+import { Task, TaskStatus } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
 
 import { readCorpus } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { download } from "../base/files.ts";
 import { count, fileSize } from "../base/numbers.ts";
-import { Task } from "../base/task.ts";
 import { base } from "../base/theme.ts";
 import { hasCourseCorpus } from "../models/course.ts";
 import { layout } from "../parts/layout.ts";
 import { chosen, failure, View } from "../parts/view.ts";
 import { chartStyles, curves, statistics } from "./charts.ts";
-import { corpora, type Dataset, loadDataset, readingKeys } from "./corpora.ts";
+import { corpora, loadDataset, readingKeys } from "./corpora.ts";
 import { corpusForm, type Form, modelForm, takeFile } from "./forms.ts";
 import { describeRecipe, lecture, templateOf, tickedFeatures, usesLbfgs } from "./recipe.ts";
 import { scoreboard, scoreboardStyles } from "./scoreboard.ts";
@@ -84,9 +84,18 @@ function notices(list: readonly string[]): TemplateResult[] {
 export default class TrainView extends View {
   static override styles = [base, layout, chartStyles, scoreboardStyles, styles];
 
-  readonly #redraw = () => this.requestUpdate();
-  readonly #dataset = new Task<Dataset>(this.#redraw);
-  readonly #template = new Task<string>(this.#redraw);
+  readonly #dataset = new Task(this, {
+    args: () => [
+      chosen(corpora, this.state.corpus),
+      workshop.file,
+      ...["held-out", ...readingKeys].map((key) => this.state[key]),
+    ],
+    task: () => (this.#lacksFile ? undefined : loadDataset(this.state, workshop.file)),
+  });
+  readonly #template = new Task(this, {
+    args: () => [tickedFeatures(this.state).join()],
+    task: () => templateOf(tickedFeatures(this.state)),
+  });
 
   /** The job that was under way at the workshop's last change. */
   #followed?: Job;
@@ -113,17 +122,6 @@ export default class TrainView extends View {
 
   get #lacksFile(): boolean {
     return this.state.corpus === "own" && !workshop.file;
-  }
-
-  protected override willUpdate(): void {
-    const { state } = this;
-    const { file } = workshop;
-    const inputs = ["held-out", ...readingKeys].map((key) => state[key]);
-    const corpus = chosen(corpora, state.corpus);
-    if (this.#lacksFile) this.#dataset.reset();
-    else this.#dataset.run([corpus, file, ...inputs], () => loadDataset(state, file));
-    const ticked = tickedFeatures(state);
-    this.#template.run([ticked.join()], () => templateOf(ticked));
   }
 
   async #use(run: Run): Promise<void> {
@@ -157,8 +155,9 @@ export default class TrainView extends View {
   #corpus(): unknown {
     if (this.#lacksFile)
       return html`<p class="hint">Choose a labelled file, to see what it holds.</p>`;
-    const { value, error, isBusy } = this.#dataset;
-    if (isBusy) return html`<trellis-loading label="Reading the corpus"></trellis-loading>`;
+    const { value, error, status } = this.#dataset;
+    if (status === TaskStatus.PENDING)
+      return html`<trellis-loading label="Reading the corpus"></trellis-loading>`;
     if (error !== undefined || !value) return failure(error);
     const { sentences, tokens, labels } = value.stats;
     const size = [
