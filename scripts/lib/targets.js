@@ -1,5 +1,5 @@
 // What `npm run build` makes, in order: each target may need those before it.
-import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { compile, native } from "./cmake.js";
@@ -36,6 +36,9 @@ async function buildPackage() {
   }
   await runPackage("tsc", ["--project", "web/api/tsconfig.build.json"]);
   cpSync(projectPath("web/api/wasm"), join(dist, "wasm"), { recursive: true });
+  // web/api/comlink.ts says why.
+  const comlink = readFileSync(projectPath("node_modules/comlink/dist/esm/comlink.mjs"), "utf8");
+  writeFileSync(join(dist, "comlink.js"), comlink.replace(/^\/\/# sourceMappingURL.*/m, ""));
 }
 
 async function buildSite() {

@@ -145,8 +145,8 @@ describe("the engine", () => {
     const { page } = await open();
     await inWorker(page);
     await page.workers()[0]!.evaluate(() => {
-      addEventListener("message", ({ data }: MessageEvent<{ kind: string }>) => {
-        if (data.kind === "dispose") Object.assign(globalThis, { hasFreed: true });
+      addEventListener("message", ({ data }: MessageEvent<{ path: string[] }>) => {
+        if (data.path[0] === "dispose") Object.assign(globalThis, { hasFreed: true });
       });
     });
     const kept = await page.evaluateHandle(async () => {

@@ -1,7 +1,15 @@
-// Starts a service wherever the page allows one, and turns its messages into promises.
-import { errorOf } from "./messages.ts";
+// Starts the service wherever the page allows: in a worker, or else on the page's own thread.
+import { proxy, type Remote, wrap } from "./comlink.ts";
 import { tellLabListeners } from "./modules.ts";
-import type { Reply, Request, Task, WorkerMessage } from "./service.ts";
+import type { service } from "./service.ts";
+import type { WasmSources } from "./source.ts";
+
+type Service = typeof service;
+
+export interface Connection {
+  service: Service | Remote<Service>;
+  inWorker: boolean;
+}
 
 /** A browser refuses a worker from another origin, but lets one of the page's own import it. */
 function ImportingWorker(address: URL, options: WorkerOptions): Worker {
@@ -29,57 +37,18 @@ function attempt(start: () => Worker): Promise<Worker | null> {
   }).catch(() => null);
 }
 
-interface Pending {
-  resolve: (result: unknown) => void;
-  reject: (error: Error) => void;
-  onProgress?: (progress: never) => void;
-}
-
-export class Connection {
-  readonly #pending = new Map<number, Pending>();
-  #lastId = 0;
-  #send!: (request: Request) => void;
-  #worker: Worker | null = null;
-
-  static async open(): Promise<Connection> {
-    const connection = new Connection();
-    const worker = (await attempt(startWorker)) ?? (await attempt(startImportingWorker));
-    if (worker) {
-      worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) =>
-        "labDownload" in data ? tellLabListeners(data.labDownload) : connection.#receive(data);
-      // A model's bytes may be many, and are the engine's own copy, so they are moved.
-      connection.#send = (request) =>
-        worker.postMessage(request, request.kind === "load" ? [request.bytes.buffer] : []);
-      connection.#worker = worker;
-    } else {
-      const { createService } = await import("./service.js");
-      connection.#send = createService((reply) => connection.#receive(reply));
-    }
-    return connection;
+export async function openConnection(wasm: WasmSources): Promise<Connection> {
+  const worker = (await attempt(startWorker)) ?? (await attempt(startImportingWorker));
+  if (!worker) {
+    const { service } = await import("./service.js");
+    await service.start(wasm);
+    return { service, inWorker: false };
   }
-
-  get inWorker(): boolean {
-    return this.#worker !== null;
-  }
-
-  close(): void {
-    this.#worker?.terminate();
-  }
-
-  /** The request's id, and the promise of its result. */
-  request(task: Task, onProgress?: Pending["onProgress"]): [number, Promise<unknown>] {
-    const id = ++this.#lastId;
-    const result = new Promise((resolve, reject) => {
-      this.#pending.set(id, { resolve, reject, onProgress });
-      this.#send({ ...task, id });
-    });
-    return [id, result.finally(() => this.#pending.delete(id))];
-  }
-
-  #receive(reply: Reply): void {
-    const pending = this.#pending.get(reply.id);
-    if ("progress" in reply) pending?.onProgress?.(reply.progress as never);
-    else if ("error" in reply) pending?.reject(errorOf(reply.error));
-    else pending?.resolve(reply.result);
-  }
+  const remote = wrap<Service>(worker);
+  await remote.start(wasm, proxy(tellLabListeners)).catch((error: unknown) => {
+    // The next try starts a worker of its own.
+    worker.terminate();
+    throw error;
+  });
+  return { service: remote, inWorker: true };
 }

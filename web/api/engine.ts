@@ -1,8 +1,9 @@
 // The API without blocking the page: one worker for all who import this module, and one download
 // of each model. Every function and method is that of index.ts, and returns a promise.
-import { Connection } from "./connection.ts";
+import { proxy, transfer } from "./comlink.ts";
+import { openConnection } from "./connection.ts";
 import { shared, wasmSources } from "./modules.ts";
-import type { LabFunctions, Task } from "./service.ts";
+import type { LabFunctions } from "./service.ts";
 import {
   blaming,
   type DownloadListener,
@@ -14,7 +15,7 @@ import {
 import type { Tagger } from "./tagger.ts";
 import type { CorpusSource } from "./types/corpus.ts";
 import type { ModelInfo } from "./types/model.ts";
-import type { TrainControls, TrainOptions, TrainResult } from "./types/training.ts";
+import type { TrainControls, TrainOptions, TrainProgress, TrainResult } from "./types/training.ts";
 
 export { renameOptions } from "./messages.ts";
 export { setWasmSources } from "./modules.ts";
@@ -40,22 +41,14 @@ function absolute(address: string | URL): string {
   return typeof document === "object" ? new URL(address, document.baseURI).href : String(address);
 }
 
-const connect = shared(async () => {
-  const connection = await Connection.open();
+const connect = shared(() => {
   const { tag, lab } = wasmSources;
   const portable = (source?: Source) => (source && isAddress(source) ? absolute(source) : source);
-  const wasm = { tag: portable(tag), lab: portable(lab) };
-  await connection.request({ kind: "start", wasm })[1].catch((error: unknown) => {
-    // The next try starts a worker of its own.
-    connection.close();
-    throw error;
-  });
-  return connection;
+  return openConnection({ tag: portable(tag), lab: portable(lab) });
 });
 
-async function ask(task: Task): Promise<unknown> {
-  return (await connect()).request(task)[1];
-}
+/** Taggers and trainings are numbered. */
+let lastId = 0;
 
 /** Starts the engine. False where the page allows no worker, so that it runs on the main thread. */
 export async function runsInWorker(): Promise<boolean> {
@@ -63,7 +56,7 @@ export async function runsInWorker(): Promise<boolean> {
 }
 
 function release(tagger: number): void {
-  void ask({ kind: "dispose", tagger });
+  void connect().then(({ service }) => service.dispose(tagger));
 }
 
 /** Frees the model of a tagger that was dropped without dispose(). */
@@ -74,7 +67,8 @@ function remoteTagger(id: number, info: ModelInfo, isShared: boolean): RemoteTag
   const lease = { tagger: id };
   abandoned.register(lease, id);
   const method = <Name extends keyof TaggerMethods>(name: Name) =>
-    ((...args: unknown[]) => ask({ kind: "method", ...lease, name, args })) as RemoteTagger[Name];
+    (async (...args: unknown[]) =>
+      (await connect()).service.callMethod(lease.tagger, name, args)) as RemoteTagger[Name];
   return {
     info,
     tag: method("tag"),
@@ -97,9 +91,13 @@ function remoteTagger(id: number, info: ModelInfo, isShared: boolean): RemoteTag
 
 async function load(source: Source, onProgress?: DownloadListener): Promise<RemoteTagger> {
   const blame = blaming(source);
-  const [bytes] = await Promise.all([readSource(source, onProgress).catch(blame), connect()]);
-  const loaded = await ask({ kind: "load", bytes }).catch(blame);
-  const { id, info } = loaded as { id: number; info: ModelInfo };
+  const [bytes, { service }] = await Promise.all([
+    readSource(source, onProgress).catch(blame),
+    connect(),
+  ]);
+  const id = ++lastId;
+  // A model's bytes may be many, and are the engine's own copy, so they are moved.
+  const info = await service.load(id, transfer(bytes, [bytes.buffer])).catch(blame);
   return remoteTagger(id, info, isAddress(source));
 }
 
@@ -133,20 +131,27 @@ export async function train(
   options: TrainOptions = {},
   { onProgress, signal }: TrainControls = {},
 ): Promise<TrainResult> {
-  const connection = await connect();
-  const [training, result] = connection.request({ kind: "train", corpus, options }, onProgress);
-  const stop = () => void ask({ kind: "stop", training });
+  const { service } = await connect();
+  const id = ++lastId;
+  const result = service.train(
+    id,
+    corpus,
+    options,
+    proxy((progress: TrainProgress) => void onProgress?.(progress)),
+  );
+  const stop = () => void service.stop(id);
   if (signal?.aborted) stop();
   signal?.addEventListener("abort", stop);
   try {
-    return (await result) as TrainResult;
+    return await result;
   } finally {
     signal?.removeEventListener("abort", stop);
   }
 }
 
 function labFunction<Name extends keyof LabFunctions>(name: Name): LabFunctions[Name] {
-  return ((...args: unknown[]) => ask({ kind: "function", name, args })) as LabFunctions[Name];
+  return (async (...args: unknown[]) =>
+    (await connect()).service.callFunction(name, args)) as LabFunctions[Name];
 }
 
 export const analyseScores = labFunction("analyseScores");

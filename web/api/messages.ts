@@ -40,7 +40,7 @@ export function renameOptions(
   );
 }
 
-/** The error for a respelt message. A worker passes on only the message, which is enough. */
+/** The error for a respelt message. */
 export function errorOf(message: string): TrellisError {
   const keys = [...message.matchAll(quotedOrKey)].flatMap((match) => match[1] ?? []);
   return Object.assign(new Error(message), { options: [...new Set(keys)] });

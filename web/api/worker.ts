@@ -1,8 +1,11 @@
-import { labListeners } from "./modules.ts";
-import { createService, type Request, type WorkerMessage } from "./service.ts";
+import { expose, transferHandlers } from "./comlink.ts";
+import { service } from "./service.ts";
 
-const send = (message: WorkerMessage) => postMessage(message);
-const take = createService(send);
-addEventListener("message", (event: MessageEvent<Request>) => take(event.data));
-labListeners.add((labDownload) => send({ labDownload }));
+// Comlink would pass on an error's message, but not what else it holds, such as its `options`.
+transferHandlers.get("throw")!.serialize = (thrown) => {
+  const { value: error } = thrown as { value: Error };
+  return [{ isError: true, value: { ...error, name: error.name, message: error.message } }, []];
+};
+
+expose(service);
 postMessage("ready");
