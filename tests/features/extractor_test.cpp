@@ -156,8 +156,8 @@ TEST_CASE("cached sums score as adding every feature does, also once the cache h
 
   plain.table.weights.row(0)[1] = 127;  // So that a step of the quantised table is worth 1.
   const FeatureTable quantized{plain.table.index, plain.table.weights.quantized(false)};
-  REQUIRE(sums_in_steps(features, quantized));
-  CHECK_FALSE(sums_in_steps(features, plain.table));
+  REQUIRE(sums_in_integers(features, quantized));
+  CHECK_FALSE(sums_in_integers(features, plain.table));
 
   const auto times_full = [&](auto scorer) {
     Lattice fast;

@@ -55,10 +55,10 @@ void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasio
     *weights[index] = weight - step;
     const double below = network->run(all, occasion, ignored);
     *weights[index] = weight;
-    const double slope =
+    const double derivative =
         gradient.part(gradient.values(), places[index].first)[places[index].second];
-    worst = std::max(worst, std::abs((above - below) / (2 * step) - slope));
-    greatest = std::max(greatest, std::abs(slope));
+    worst = std::max(worst, std::abs((above - below) / (2 * step) - derivative));
+    greatest = std::max(greatest, std::abs(derivative));
   }
   CHECK(worst < 0.01);
   CHECK(greatest > 0.5);

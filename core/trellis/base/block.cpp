@@ -28,22 +28,24 @@ bool Block::has_minus_infinity() const {
 
 float Block::at(std::size_t index, std::size_t position) const {
   if (!is_quantized()) return row(index)[position];
-  return units[units.size() == 1 ? 0 : index] *
-         static_cast<float>(steps[index * width() + position]);
+  return scales[scales.size() == 1 ? 0 : index] *
+         static_cast<float>(integers[index * width() + position]);
 }
 
-void Block::add_rows(float* out, std::span<const std::uint32_t> rows, const float* scales) const {
-  if (!is_quantized()) return simd::add_rows(out, values.data(), width(), rows, scales);
-  if (units.size() == 1) return simd::add_rows(out, steps.data(), units[0], width(), rows, scales);
+void Block::add_rows(float* out, std::span<const std::uint32_t> rows, const float* factors) const {
+  if (!is_quantized()) return simd::add_rows(out, values.data(), width(), rows, factors);
+  if (scales.size() == 1)
+    return simd::add_rows(out, integers.data(), scales[0], width(), rows, factors);
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    // As a scale, the unit rounds alike whether or not the processor fuses products with sums.
-    const float scale = units[rows[k]] * (scales == nullptr ? 1 : scales[k]);
-    simd::add_rows(out, steps.data(), 1, width(), rows.subspan(k, 1), &scale);
+    // As a factor, the row's scale rounds alike whether or not the processor fuses products with
+    // sums.
+    const float scale = scales[rows[k]] * (factors == nullptr ? 1 : factors[k]);
+    simd::add_rows(out, integers.data(), 1, width(), rows.subspan(k, 1), &scale);
   }
 }
 
 void Block::prefetch(std::span<const std::uint32_t> rows) const {
-  const auto* first = is_quantized() ? static_cast<const void*>(steps.data()) : values.data();
+  const auto* first = is_quantized() ? static_cast<const void*>(integers.data()) : values.data();
   const std::size_t bytes = width() * (is_quantized() ? 1 : sizeof(float));
   for (const std::uint32_t index : rows) {
     simd::prefetch(static_cast<const char*>(first) + index * bytes, bytes);
@@ -58,21 +60,21 @@ Block Block::select(std::span<const std::uint32_t> rows) const {
   return selected;
 }
 
-Block Block::quantized(bool unit_per_row) const {
+Block Block::quantized(bool scale_per_row) const {
   Block result;
   result.name = name;
   result.shape = shape;
-  result.steps.resize(values.size());
-  const std::size_t groups = unit_per_row ? std::max<std::size_t>(shape.rows, 1) : 1;
+  result.integers.resize(values.size());
+  const std::size_t groups = scale_per_row ? std::max<std::size_t>(shape.rows, 1) : 1;
   const std::size_t size = values.size() / groups;
   for (std::size_t group = 0; group < groups; ++group) {
     const auto weights = std::span(values).subspan(group * size, size);
     float greatest = 0;
     for (const float weight : weights) greatest = std::max(greatest, std::abs(weight));
-    const float unit = greatest > 1e-30F ? greatest / 127 : 1;
-    result.units.push_back(unit);
-    std::ranges::transform(weights, result.steps.data() + group * size, [unit](float weight) {
-      return static_cast<std::int8_t>(std::rint(weight / unit));
+    const float scale = greatest > 1e-30F ? greatest / 127 : 1;
+    result.scales.push_back(scale);
+    std::ranges::transform(weights, result.integers.data() + group * size, [scale](float weight) {
+      return static_cast<std::int8_t>(std::rint(weight / scale));
     });
   }
   return result;

@@ -11,8 +11,9 @@
 
 namespace trellis {
 
-/// A named table of weights. Each row is `depth` lines of `columns` weights, and each line is
-/// padded with zeros to stride(). A block holds floats or, once quantised, int8 steps.
+/// A named tensor of weights. Each row is `depth` lines of `columns` weights, and each line is
+/// padded with zeros to stride(). A block holds floats or, once quantised, int8 values: a weight is
+/// then its integer times a scale.
 struct Block {
   struct Shape {
     std::size_t rows = 0;
@@ -33,13 +34,13 @@ struct Block {
   std::string name;
   Shape shape;
   Floats values;
-  AlignedVector<std::int8_t> steps;
-  std::vector<float> units;  ///< What a step is worth: one for the block, or one for each row.
+  AlignedVector<std::int8_t> integers;
+  std::vector<float> scales;  ///< One for the block, or one for each row.
 
   std::size_t stride() const { return simd::padded(shape.columns); }
   /// The floats in a row, padding included.
   std::size_t width() const { return shape.depth * stride(); }
-  bool is_quantized() const { return !units.empty(); }
+  bool is_quantized() const { return !scales.empty(); }
 
   /// Only for a block of floats.
   float* row(std::size_t index) { return values.data() + index * width(); }
@@ -50,8 +51,8 @@ struct Block {
   /// `position` is line * stride() + column.
   float at(std::size_t index, std::size_t position) const;
 
-  /// out += sum over k of scales[k] * row(rows[k]). Null `scales` stand for ones.
-  void add_rows(float* out, std::span<const std::uint32_t> rows, const float* scales) const;
+  /// out += sum over k of factors[k] * row(rows[k]). Null `factors` stand for ones.
+  void add_rows(float* out, std::span<const std::uint32_t> rows, const float* factors) const;
 
   /// Starts to load rows that will be needed soon.
   void prefetch(std::span<const std::uint32_t> rows) const;
@@ -61,8 +62,8 @@ struct Block {
 
   /// The listed rows, as floats.
   Block select(std::span<const std::uint32_t> rows) const;
-  /// This block of finite floats, rounded to int8, with a unit for each row or one for all.
-  Block quantized(bool unit_per_row) const;
+  /// This block of finite floats, rounded to int8, with a scale for each row or one for all.
+  Block quantized(bool scale_per_row) const;
 };
 
 }  // namespace trellis

@@ -10,7 +10,7 @@
 
 namespace trellis {
 
-/// Numbers hashes 0, 1, 2... in the order that they are added.
+/// A hash table that numbers its keys 0, 1, 2... in the order that they are added.
 ///
 /// A key's low bits choose a bucket, which is one cache line and can be prefetched. All its slots
 /// are compared at once, so whether a key is there, which no processor can guess, takes no branch.

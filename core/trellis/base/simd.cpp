@@ -48,16 +48,16 @@ void for_each_tile(std::size_t width, const Work& work) {
 template <typename Step>
 void add_whole_rows(std::int16_t* out, const Step* table, std::size_t width,
                     std::span<const std::uint32_t> rows) {
-  using Steps [[gnu::vector_size(lanes * sizeof(Step)), gnu::aligned(1), gnu::may_alias]] = Step;
+  using Integers [[gnu::vector_size(lanes * sizeof(Step)), gnu::aligned(1), gnu::may_alias]] = Step;
   using Sums [[gnu::vector_size(lanes * 2), gnu::aligned(1), gnu::may_alias]] = std::int16_t;
   for_each_tile(width, [=]<int Size>(std::size_t offset) {
     Sums* sums = reinterpret_cast<Sums*>(out + offset);
     Sums tile[Size / lanes];  // NOLINT(*-avoid-c-arrays): a template would drop the attributes.
     for (std::size_t j = 0; j < std::size(tile); ++j) tile[j] = sums[j];
     for (const std::uint32_t row : rows) {
-      const Steps* steps = reinterpret_cast<const Steps*>(table + row * width + offset);
+      const Integers* integers = reinterpret_cast<const Integers*>(table + row * width + offset);
       for (std::size_t j = 0; j < std::size(tile); ++j) {
-        tile[j] += __builtin_convertvector(steps[j], Sums);
+        tile[j] += __builtin_convertvector(integers[j], Sums);
       }
     }
     for (std::size_t j = 0; j < std::size(tile); ++j) sums[j] = tile[j];
@@ -83,8 +83,9 @@ int vector_floats() { return Eigen::internal::packet_traits<float>::size; }
 }
 
 // Eigen has no vector form of the cast from int8 on most targets; compilers find one in this loop.
-[[gnu::flatten]] void add_rows(float* out, const std::int8_t* table, float unit, std::size_t width,
-                               std::span<const std::uint32_t> rows, const float* scales) {
+[[gnu::flatten]] void add_rows(float* out, const std::int8_t* table, float table_scale,
+                               std::size_t width, std::span<const std::uint32_t> rows,
+                               const float* scales) {
   for_each_tile(width, [=]<int Size>(std::size_t offset) {
     Tile<Size> sum = Tile<Size>::Zero();
     for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -92,7 +93,7 @@ int vector_floats() { return Eigen::internal::packet_traits<float>::size; }
       const float factor = scales == nullptr ? 1.0F : scales[k];
       for (int j = 0; j < Size; ++j) sum[j] += factor * static_cast<float>(row[j]);
     }
-    tile_at<Size>(out + offset) += unit * sum;
+    tile_at<Size>(out + offset) += table_scale * sum;
   });
 }
 
@@ -226,10 +227,10 @@ void adam_direction(float* gradient, float* mean, float* square, float mean_deca
   // Under a gradient of 0 both would decay into subnormal floats, which are slow.
   constexpr float floor = 1e-30F;
   for (std::size_t j = 0; j < width; j += lanes) {
-    const Lanes slope = tile_at(gradient + j);
-    const Lanes first = mean_decay * tile_at(mean + j) + (1 - mean_decay) * slope;
+    const Lanes g = tile_at(gradient + j);
+    const Lanes first = mean_decay * tile_at(mean + j) + (1 - mean_decay) * g;
     const Lanes second =
-        (square_decay * tile_at(square + j) + (1 - square_decay) * slope.square()).max(floor);
+        (square_decay * tile_at(square + j) + (1 - square_decay) * g.square()).max(floor);
     tile_at(mean + j) = first - first.max(-floor).min(floor);
     tile_at(square + j) = second;
     tile_at(gradient + j) = first / (second.sqrt() + epsilon);

@@ -25,10 +25,10 @@ int vector_floats();
 /// out += sum over k of scales[k] * table[rows[k]]. Null `scales` stand for ones.
 void add_rows(float* out, const float* table, std::size_t width,
               std::span<const std::uint32_t> rows, const float* scales = nullptr);
-/// The same for a quantised table, whose values count in steps of `unit`.
-void add_rows(float* out, const std::int8_t* table, float unit, std::size_t width,
+/// The same for a quantised table, whose integers are multiplied by `table_scale`.
+void add_rows(float* out, const std::int8_t* table, float table_scale, std::size_t width,
               std::span<const std::uint32_t> rows, const float* scales);
-/// The same in whole steps, which must not overflow, and so with no scales.
+/// The same in integers, which must not overflow, and so with no scales.
 void add_rows(std::int16_t* out, const std::int8_t* table, std::size_t width,
               std::span<const std::uint32_t> rows);
 void add_rows(std::int16_t* out, const std::int16_t* table, std::size_t width,
@@ -58,14 +58,14 @@ float maximum(const float* in, std::size_t width);
 void exp_shifted(float* out, const float* in, float shift, std::size_t width);
 /// out = log(in).
 void log(float* out, const float* in, std::size_t width);
-/// Moves each value `threshold` towards 0, stopping there, and then scales it.
+/// Soft thresholding: moves each value `threshold` towards 0, stopping there. Then scales it.
 void shrink(float* values, float threshold, float scale, std::size_t width);
 
 /// out = in, with 0 for each value of a size up to `threshold`. Returns false, and leaves out as it
 /// was, if that is all of them.
 bool drop_small(float* out, const float* in, float threshold, std::size_t width);
-/// Moves Adam's running `mean` and `square` towards `gradient`, and replaces that by the direction
-/// of the step: mean / sqrt(square).
+/// Moves Adam's first and second moments, `mean` and `square`, towards `gradient`, and replaces
+/// that by the direction of the step: mean / sqrt(square).
 void adam_direction(float* gradient, float* mean, float* square, float mean_decay,
                     float square_decay, std::size_t width);
 

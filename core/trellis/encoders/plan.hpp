@@ -24,7 +24,8 @@ struct Plan {
   int batch = 1;
   float rate = 0;
   Schedule schedule = Schedule::constant;
-  float new_weight_pace = 1;  ///< Adam: multiplies the rate of weights that are not pretrained.
+  float new_weight_rate_factor =
+      1;  ///< Adam: multiplies the rate of weights that are not pretrained.
   float l1 = 0;
   float l2 = 0;
   float margin = 0;

@@ -13,7 +13,7 @@
 // What features may know of words from outside the corpus. A model carries its own copy, as hashes.
 namespace trellis {
 
-/// Words and phrases, matched in any letter case.
+/// A gazetteer: words and phrases, matched in any letter case.
 struct WordList {
   enum class Place : std::uint8_t { outside, begins, continues };
 

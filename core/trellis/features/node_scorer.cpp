@@ -58,7 +58,7 @@ void NodeScorer<Sum>::add_weights(Sum* sum, std::size_t index) const {
   if constexpr (std::same_as<Sum, float>) {
     weights.add_rows(sum, rows_.ids_of(index), rows_.values_of(index));
   } else {
-    simd::add_rows(sum, weights.steps.data(), weights.width(), rows_.ids_of(index));
+    simd::add_rows(sum, weights.integers.data(), weights.width(), rows_.ids_of(index));
   }
 }
 
@@ -143,15 +143,15 @@ void NodeScorer<Sum>::score(const Sentence& sentence, Lattice& lattice) {
   } else {
     totals_.assign(lattice.tokens() * lattice.stride(), 0);
     add_all(totals_.data(), lattice.tokens());
-    simd::add_scaled(lattice.node(0), totals_.data(), table_->weights.units[0], totals_.size());
+    simd::add_scaled(lattice.node(0), totals_.data(), table_->weights.scales[0], totals_.size());
   }
 }
 
 template class NodeScorer<float>;
 template class NodeScorer<std::int16_t>;
 
-bool sums_in_steps(const FeatureSet& features, const FeatureTable& table) {
-  return table.weights.units.size() == 1 && features.nodes.size() <= INT16_MAX / 128 &&
+bool sums_in_integers(const FeatureSet& features, const FeatureTable& table) {
+  return table.weights.scales.size() == 1 && features.nodes.size() <= INT16_MAX / 128 &&
          std::ranges::none_of(features.nodes, &FeatureSet::Line::is_real_valued);
 }
 

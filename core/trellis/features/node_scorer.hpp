@@ -13,7 +13,7 @@ namespace trellis {
 /// extracting, looking up and adding every feature would, several times faster. It is scratch
 /// memory: use one for each thread.
 ///
-/// `Sum` is float or, where sums_in_steps() allows, std::int16_t, which is faster and half the
+/// `Sum` is float or, where sums_in_integers() allows, std::int16_t, which is faster and half the
 /// size.
 template <typename Sum>
 class NodeScorer {
@@ -53,7 +53,7 @@ class NodeScorer {
   AlignedVector<Sum> totals_;  // [tokens][stride], where the lattice itself cannot hold them
 };
 
-/// Whether a token's rows can be added up as whole steps of one unit, in 16 bits.
-bool sums_in_steps(const FeatureSet& features, const FeatureTable& table);
+/// Whether a token's rows can be added up as integers with one scale, in 16 bits.
+bool sums_in_integers(const FeatureSet& features, const FeatureTable& table);
 
 }  // namespace trellis

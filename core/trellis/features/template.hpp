@@ -48,9 +48,10 @@ struct TemplateLine {
 struct Template {
   std::string name;  ///< A file's or a preset's, for messages.
   std::string text;
-  std::vector<TemplateLine> nodes;  ///< U lines: features paired with a label.
-  std::vector<TemplateLine> edges;  ///< B lines with cells: paired with two labels.
-  bool has_transitions = false;     ///< Whether there is a B line without cells.
+  std::vector<TemplateLine> nodes;  ///< U lines (unigram, or state, features): paired with a label.
+  std::vector<TemplateLine>
+      edges;                     ///< B lines with cells (bigram features): paired with two labels.
+  bool has_transitions = false;  ///< Whether there is a B line without cells.
 
   /// Throws an Error with the line on anything that is not a template.
   static Template parse(std::string text, std::string name);

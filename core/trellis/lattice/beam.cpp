@@ -1,6 +1,6 @@
-// Beam search. Each kept path is extended by each label, and the best `width` extensions are kept.
-// Paths that end in the same label are not merged (that step is what makes Viterbi exact), so even
-// a width equal to the label count can lose the best path.
+// Beam search. Each kept path (a hypothesis) is extended by each label, and the best `width`
+// extensions are kept. Paths that end in the same label are not merged (that step is what makes
+// Viterbi exact), so even a width equal to the label count can lose the best path.
 //
 // The one look ahead is at masks, never at scores: a label from which no legal path leads on is not
 // a candidate, so that the search cannot run into a dead end before a pin.

@@ -21,7 +21,8 @@ class NoPath : public Error {
   NoPath() : Error("no label sequence is possible: every path crosses a forbidden step") {}
 };
 
-/// The scores of every labelling of one sentence. A path y scores
+/// The scores of every labelling of one sentence, which textbooks also call a trellis. `node` holds
+/// the emission scores, and `pair` the transition scores. A path y scores
 ///
 ///     start[y0] + sum of node[t][yt] + sum of (leave[t-1][yt-1] + pair[t][yt-1][yt]) + stop[ylast]
 ///

@@ -1,4 +1,5 @@
-// With step(t, i, j) the score of going from label i to label j at token t:
+// Let step(t, i, j) be the score of going from label i to label j at token t. Textbooks call
+// these two tables alpha and beta:
 //
 //     forward[t][j]    = log sum over i of exp(forward[t-1][i] + step(t, i, j))
 //     backward[t-1][i] = log sum over j of exp(step(t, i, j) + backward[t][j])

@@ -1,4 +1,5 @@
-// Forward-backward in scaled probabilities (Rabiner 1989). With U = exp(unary) and P = exp(pair):
+// Forward-backward in scaled probabilities (Rabiner 1989), whose forward and backward tables are
+// his alpha and beta. With U = exp(unary) and P = exp(pair):
 //
 //     forward[t]    = (forward[t-1] P) * U[t] / sum[t]     so that the row sums to 1
 //     onward[t]     = U[t] * backward[t] / sum[t]

@@ -17,7 +17,7 @@ class Marginals {
   /// Throws NoPath if there is none.
   void compute(const Lattice& lattice);
 
-  /// The log of the summed weight of all paths.
+  /// The log of the partition function Z: the summed weight of all paths.
   double log_partition() const { return log_partition_; }
   /// The probability of each label at `token`: a padded row.
   const float* at(int token) const { return marginals_.data() + token * stride_; }

@@ -5,8 +5,8 @@
 
 namespace trellis {
 
-/// The legal path with the greatest sum of marginals: the one with the most labels right, in
-/// expectation.
+/// Posterior, or minimum Bayes risk, decoding. The legal path with the greatest sum of marginals is
+/// the one with the most labels right, in expectation.
 class Posterior final : public Decoder {
  public:
   void decode(const Lattice& lattice, Path& path) override;

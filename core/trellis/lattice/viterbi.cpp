@@ -2,8 +2,9 @@
 //
 //     best[t][j] = max over i of (best[t-1][i] + pair[i][j]) + node[t][j]
 //
-// Keeping the winning i would halve the speed of the vector loop, and all but one in L would never
-// be read. So the way forward keeps only maxima, and the way back finds each winner again.
+// Keeping the winning i, the back-pointer, would halve the speed of the vector loop, and all but
+// one in L would never be read. So the forward pass keeps only maxima, and the backtrace finds each
+// back-pointer again.
 //
 // With many labels, most are so far behind that their best step is no better than the leader's
 // worst, and leaving those out changes no maximum. A scheme gives every leader a forbidden step, so

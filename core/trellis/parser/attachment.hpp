@@ -17,8 +17,8 @@ struct Attachment {
   std::size_t right_heads_and_relations = 0;
 
   void add(const Tree& gold, const Tree& predicted);
-  double unlabelled() const;
-  double labelled() const;
+  double unlabelled() const;  ///< The unlabelled attachment score, UAS.
+  double labelled() const;    ///< The labelled attachment score, LAS.
 };
 
 /// `gold` must have been read with treebank_options().

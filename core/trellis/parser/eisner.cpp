@@ -5,7 +5,7 @@
 //     complete[h][e]   = max over d, from after h up to e, of incomplete[h][d] + complete[d][e]
 //
 // where left and right are the lesser and greater of h and d. That takes time n^3. As in Viterbi,
-// only the maxima are kept, and the way back finds each winner again.
+// only the maxima are kept, and the backtrace finds each back-pointer again.
 #include <trellis/parser/eisner.hpp>
 
 #include <algorithm>

@@ -8,7 +8,7 @@
 
 namespace trellis {
 
-/// A first-order dependency parser's weights. Threads may share a const one.
+/// A first-order (arc-factored) dependency parser's weights. Threads may share a const one.
 struct ParserModel {
   std::string kind;        ///< How it was trained: "perceptron" or "ssvm".
   std::string tag_column;  ///< The column of CoNLL-U whose tags it reads.

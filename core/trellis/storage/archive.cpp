@@ -144,8 +144,8 @@ void ArchiveWriter::put_weights(const Block& block, const AlignedVector<Value>& 
 
 void ArchiveWriter::put_block(const Block& block) {
   if (!block.is_quantized()) return put_weights(block, block.values);
-  put_weights(block, block.steps);
-  put_floats(block.name + ".units", block.units);
+  put_weights(block, block.integers);
+  put_floats(block.name + ".units", block.scales);
 }
 
 std::string ArchiveWriter::finish(const std::string& key, const std::string& metadata) {
@@ -260,10 +260,10 @@ Block ArchiveReader::get_block(const std::string& name, Block::Shape shape, bool
     expect_tensor(are_moderate(block.values, may_forbid), name);
     return block;
   }
-  get_weights(block, block.steps);
+  get_weights(block, block.integers);
   const std::string units = name + ".units";
-  block.units = get_floats(units, file_.tensor(units).count() == 1 ? 1 : shape.rows);
-  expect_tensor(!block.units.empty() && are_moderate(block.units, false), units);
+  block.scales = get_floats(units, file_.tensor(units).count() == 1 ? 1 : shape.rows);
+  expect_tensor(!block.scales.empty() && are_moderate(block.scales, false), units);
   return block;
 }
 

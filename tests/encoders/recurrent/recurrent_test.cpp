@@ -41,15 +41,15 @@ void check_recurrent_gradient(const TrainOptions& options, Corpus corpus = corpu
 
   for (std::size_t index = 0; index < network->parameters().size(); ++index) {
     Block& block = *network->parameters()[index].weights;
-    const std::span<const float> slopes = gradient.part(gradient.values(), index);
+    const std::span<const float> derivatives = gradient.part(gradient.values(), index);
     const Floats start = block.values;
     Floats direction(start.size());
     double foretold = 0;
     for (std::size_t at = 0; at < start.size(); ++at) {
       if (at % block.stride() >= block.shape.columns) continue;
       direction[at] =
-          static_cast<float>(4 * random.uniform() - 2) + std::copysign(1.0F, slopes[at]);
-      foretold += direction[at] * slopes[at];
+          static_cast<float>(4 * random.uniform() - 2) + std::copysign(1.0F, derivatives[at]);
+      foretold += direction[at] * derivatives[at];
     }
     if (!block.name.starts_with("recurrent")) continue;
     constexpr float step = 1e-3F;

@@ -151,15 +151,15 @@ TEST_CASE(
                   .epochs = 2,
                   .rate = 1,
                   .schedule = Schedule::linear,
-                  .new_weight_pace = 3},
+                  .new_weight_rate_factor = 3},
                  10);
   ThreadPool pool(1);
-  const std::array<float, simd::lanes> slope{-1};
+  const std::array<float, simd::lanes> gradient{-1};
   std::vector<float> moves;
   for (int step = 0; step < 20; ++step) {
     const float before = pretrained.at(0, 0);
     for (const std::size_t parameter : {0, 1}) {
-      optimizer.add_dense(parameter, 0, 1, slope.data(), slope.size());
+      optimizer.add_dense(parameter, 0, 1, gradient.data(), gradient.size());
     }
     optimizer.end_step(pool);
     moves.push_back(pretrained.at(0, 0) - before);

@@ -42,7 +42,7 @@ TEST_CASE("a packed layer, of floats or int8, gives the plain sums and its weigh
     }
     CHECK(worst < 1e-4);
     CHECK(unpacked.values == weights.values);
-    CHECK(unpacked.steps == weights.steps);
+    CHECK(unpacked.integers == weights.integers);
     CHECK(unpacked.at(outputs - 1, 0) == weights.at(outputs - 1, 0));
   }
 }

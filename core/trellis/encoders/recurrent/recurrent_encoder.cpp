@@ -159,9 +159,10 @@ std::shared_ptr<const Encoder> RecurrentEncoder::load(ArchiveReader& archive,
   for (std::size_t index = 0; index < count; ++index) {
     embeddings[index] = load_embedding(archive, table_name(index));
   }
-  const auto spelled =
+  const auto character_tables =
       std::ranges::count(embeddings, Embedding::Kind::characters, &Embedding::kind);
-  expect_network(spelled == 0 || (spelled == 1 && is_layer_size(shape.character_size)));
+  expect_network(character_tables == 0 ||
+                 (character_tables == 1 && is_layer_size(shape.character_size)));
 
   RecurrentNetwork network(shape, embeddings, [&](const std::string& block, Block::Shape size) {
     return archive.get_block(block, size);

@@ -60,7 +60,7 @@ struct RecurrentNetwork {
     return embedding.kind == Embedding::Kind::characters ? 2 * shape.character_size
                                                          : embedding.table.shape.columns;
   }
-  /// What the sum of a word's rows is multiplied by, so that long words are no louder.
+  /// What the sum of a word's rows is multiplied by, so that a long word's vector is no larger.
   static float share_of(std::size_t rows) { return 1 / std::sqrt(static_cast<float>(rows)); }
 
   /// In the order that they were made.

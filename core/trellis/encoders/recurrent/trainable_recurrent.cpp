@@ -47,9 +47,9 @@ std::vector<Parameter> TrainableRecurrent::parameters() {
     list.push_back({&embedding.table});
     if (embedding.kind != Embedding::Kind::pieces) continue;
     // At the full rate, the pieces that the corpus has would drift away from those that it lacks.
-    constexpr float inertia = 4;
-    piece_inertia_.assign(embedding.table.shape.rows, inertia);
-    list.back().magnitudes = piece_inertia_;
+    constexpr float rate_divisor = 4;
+    piece_rate_divisors_.assign(embedding.table.shape.rows, rate_divisor);
+    list.back().magnitudes = piece_rate_divisors_;
   }
   for (Block* block : network_.blocks()) list.push_back({block});
   return list;
@@ -84,7 +84,7 @@ void TrainableRecurrent::deal(Batch batch) {
 
 // The rarer a row, the more often it is taken for unknown (Kiperwasser and Goldberg 2016), so that
 // the unknown row learns from the words that are most like those it will stand for.
-void TrainableRecurrent::hide_words(RecurrentActivations& activations) const {
+void TrainableRecurrent::drop_words(RecurrentActivations& activations) const {
   constexpr float rarity = 0.5F;
   const std::uint64_t word_stream = ~activations.dropout.seed;
   for (std::size_t index = 0; index < embeddings_.size(); ++index) {
@@ -94,10 +94,10 @@ void TrainableRecurrent::hide_words(RecurrentActivations& activations) const {
     const std::uint64_t row_stream = hash_combine(word_stream, index);
     WordRows::Lists& lists = activations.words.lists[index];
     for (std::size_t word = 0; word < lists.ends.size(); ++word) {
-      const bool is_hidden = names_word && unit_hash(word_stream, word) < options_.word_dropout;
+      const bool is_dropped = names_word && unit_hash(word_stream, word) < options_.word_dropout;
       for (std::size_t at = lists.first(word); at < lists.ends[word]; ++at) {
         const auto count = static_cast<float>(counts_[index][lists.rows[at]]);
-        if (is_hidden || unit_hash(row_stream, at) * (rarity + count) < rarity) {
+        if (is_dropped || unit_hash(row_stream, at) * (rarity + count) < rarity) {
           lists.rows[at] = Embedding::unknown;
         }
       }
@@ -122,7 +122,7 @@ void TrainableRecurrent::read(Batch batch, std::size_t index) {
       activations.sources.push_back(word);
     }
   }
-  if (options_.word_dropout > 0) hide_words(activations);
+  if (options_.word_dropout > 0) drop_words(activations);
   activations.sentences.assign(shard.ends);
   const Matrix projections = activations.stages[0].projections.resize(
       activations.words.size(), network_.layers[0].input.outputs());

@@ -44,7 +44,7 @@ class TrainableRecurrent final : public Trainable {
   void count_rows();
   void deal(Batch batch);
   void read(Batch batch, std::size_t index);
-  void hide_words(RecurrentActivations& activations) const;
+  void drop_words(RecurrentActivations& activations) const;
   void pass_to_embedding(std::size_t index, GradientSink& sink, std::size_t parameter);
 
   const Corpus* corpus_;
@@ -52,7 +52,7 @@ class TrainableRecurrent final : public Trainable {
   RecurrentNetwork network_;
   Options options_;
   std::vector<std::vector<std::uint32_t>> counts_;  // Of each embedding's rows, in the corpus.
-  std::vector<float> piece_inertia_;  // For each word piece: what its steps are divided by.
+  std::vector<float> piece_rate_divisors_;  // For each word piece: what its steps are divided by.
   std::vector<Shard> shards_;
   std::size_t shards_in_use_ = 0;
   std::vector<Place> places_;  // For each item of the batch.

@@ -5,7 +5,7 @@
 namespace trellis {
 
 /// The table without the weights that matter less than `threshold`, with short keys, int8 weights
-/// and no names. Real-valued features, whose scales differ, get a unit for each row.
+/// and no names. Real-valued features, whose sizes differ, get a scale for each row.
 FeatureTable prune_table(const FeatureTable& table, float threshold, bool is_real_valued);
 
 }  // namespace trellis

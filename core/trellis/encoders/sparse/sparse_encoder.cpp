@@ -47,7 +47,7 @@ std::shared_ptr<const Encoder> SparseEncoder::load(ArchiveReader& archive, const
 }
 
 std::unique_ptr<Encoder::Workspace> SparseEncoder::make_workspace() const {
-  if (sums_in_steps(*features_, nodes_))
+  if (sums_in_integers(*features_, nodes_))
     return std::make_unique<SparseWorkspace<std::int16_t>>(*this);
   return std::make_unique<SparseWorkspace<float>>(*this);
 }

@@ -29,7 +29,7 @@ Plan BertSetup::defaults(const TrainingRequest& request, const TrainingData& dat
           .batch = 16,
           .rate = 5e-5F,
           .schedule = Schedule::linear,
-          .new_weight_pace = 20,
+          .new_weight_rate_factor = 20,
           .margin = request.objective.margin,
           .dropout = 0.1F,
           .clip = 5};

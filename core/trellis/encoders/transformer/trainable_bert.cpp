@@ -83,14 +83,15 @@ void TrainableBert::backward(Batch batch, GradientSink& sink, std::size_t first,
     if (index + 1 < windows_.group_count()) {
       network_.forward(group, trace_, dropout_.at(index), &pool);
     }
-    const Matrix slopes = score_gradient_.zeros(group.pieces.size(), scores_.columns);
+    const Matrix d_scores = score_gradient_.zeros(group.pieces.size(), scores_.columns);
     for (const PieceWindows::Word& word : group.words) {
-      // The slope of a label that is all but ruled out would fill the pass with subnormal floats.
+      // The gradient of a label that is all but ruled out would fill the pass with subnormal
+      // floats.
       constexpr float negligible = 1e-9F;
-      simd::drop_small(slopes.row(word.row), batch[word.sentence].gradient.node(word.token),
-                       negligible, slopes.stride);
+      simd::drop_small(d_scores.row(word.row), batch[word.sentence].gradient.node(word.token),
+                       negligible, d_scores.stride);
     }
-    gradient_.backward(group, trace_, dropout_.at(index), slopes, {&sink, first, &pool});
+    gradient_.backward(group, trace_, dropout_.at(index), d_scores, {&sink, first, &pool});
   }
 }
 

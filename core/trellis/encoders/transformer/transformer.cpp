@@ -1,7 +1,7 @@
 // A piece starts as the sum of two embeddings, its own and its position's. Each layer then does
 //
 //     middle = norm(input + attention(input))
-//     output = norm(middle + contraction(gelu(expansion(middle))))
+//     output = norm(middle + feed_forward_out(gelu(feed_forward_in(middle))))
 //
 // and the classifier turns the last output into a score for each label. This one forward pass
 // serves tagging and training; encoders/transformer/transformer_gradient.cpp walks it backwards.
@@ -35,8 +35,8 @@ void for_each_transformer_block(Network& network, const Visit& visit) {
     linear(layer.attention_in);
     linear(layer.attention_out);
     norm(layer.attention_norm);
-    linear(layer.expansion);
-    linear(layer.contraction);
+    linear(layer.feed_forward_in);
+    linear(layer.feed_forward_out);
     norm(layer.output_norm);
   }
   if (network.shape.labels > 0) linear(network.classifier);
@@ -73,9 +73,9 @@ void run_transformer_layer(const TransformerLayer& layer, const TransformerShape
   add_matrix(trace.attention_sum, input);
   layer.attention_norm.forward(trace.middle, trace.attention_sum, shape.epsilon);
 
-  layer.expansion.forward(trace.expanded, trace.middle, pool);
+  layer.feed_forward_in.forward(trace.expanded, trace.middle, pool);
   gelu(trace.activated, trace.expanded);
-  layer.contraction.forward(trace.output_sum, trace.activated, pool);
+  layer.feed_forward_out.forward(trace.output_sum, trace.activated, pool);
   dropout_at(dropout, DropoutPlace::feed_forward).apply(trace.output_sum);
   add_matrix(trace.output_sum, trace.middle);
   layer.output_norm.forward(trace.output, trace.output_sum, shape.epsilon);
@@ -129,12 +129,13 @@ Transformer::Transformer(const TransformerShape& transformer_shape, const MakeBl
   embedding_norm = norm("embeddings");
   for (std::size_t index = 0; index < shape.layers; ++index) {
     const std::string layer = fmt::format("encoder.layer.{}", index);
-    layers.push_back({.attention_in = linear(layer + ".attention.self", 3 * width, width),
-                      .attention_out = linear(layer + ".attention.output.dense", width, width),
-                      .attention_norm = norm(layer + ".attention.output"),
-                      .expansion = linear(layer + ".intermediate.dense", shape.inner_width, width),
-                      .contraction = linear(layer + ".output.dense", width, shape.inner_width),
-                      .output_norm = norm(layer + ".output")});
+    layers.push_back(
+        {.attention_in = linear(layer + ".attention.self", 3 * width, width),
+         .attention_out = linear(layer + ".attention.output.dense", width, width),
+         .attention_norm = norm(layer + ".attention.output"),
+         .feed_forward_in = linear(layer + ".intermediate.dense", shape.inner_width, width),
+         .feed_forward_out = linear(layer + ".output.dense", width, shape.inner_width),
+         .output_norm = norm(layer + ".output")});
   }
   if (shape.labels > 0) classifier = linear("classifier", shape.labels, width);
 }

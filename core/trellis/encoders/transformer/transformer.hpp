@@ -29,8 +29,8 @@ struct TransformerLayer {
   Linear attention_in;  ///< To queries, keys and values, side by side.
   Linear attention_out;
   LayerNorm attention_norm;
-  Linear expansion;
-  Linear contraction;
+  Linear feed_forward_in;
+  Linear feed_forward_out;
   LayerNorm output_norm;
 };
 

@@ -48,11 +48,11 @@ void TransformerGradient::through_layer(const TransformerLayer& layer, const Att
                                         ConstMatrix input, const TransformerTrace::Layer& trace,
                                         Dropout dropout) {
   through_norm(layer.output_norm, trace.output_sum);
-  through_linear(layer.contraction, trace.activated,
+  through_linear(layer.feed_forward_out, trace.activated,
                  through_dropout(dropout_at(dropout, DropoutPlace::feed_forward)), inner_,
                  Into::replace);
   gelu_backward(inner_, trace.expanded);
-  through_linear(layer.expansion, trace.middle, inner_, state_, Into::add);
+  through_linear(layer.feed_forward_in, trace.middle, inner_, state_, Into::add);
 
   through_norm(layer.attention_norm, trace.attention_sum);
   through_linear(layer.attention_out, trace.attended,

@@ -1,6 +1,7 @@
-// With weights w = unit * step, and an input row rounded to x = least + gap * level,
+// Dynamic quantisation. The weights are already w = scale * integer. Each row of the input is now
+// rounded to 256 levels, x = least + gap * level, so that
 //
-//     sum of x w  =  gap * unit * (sum of level * step)  +  least * (sum of w)
+//     sum of x w  =  gap * scale * (sum of level * integer)  +  least * (sum of w)
 //
 // The first sum is exact in integers, so it is the same on every processor. The tiles and panels
 // are those of matrix.cpp, but each lane takes four inputs at a time, which is one instruction on
@@ -21,7 +22,7 @@ namespace trellis {
 namespace {
 
 // add_dots() gives each lane of `sums` the dot product of its four unsigned bytes in `levels` and
-// its four signed bytes in `steps`.
+// its four signed bytes in `integers`.
 // NOLINTBEGIN(portability-simd-intrinsics)
 #if defined(__AVX512VNNI__)
 
@@ -29,8 +30,8 @@ using Quads = std::int32_t __attribute__((vector_size(64)));
 constexpr std::size_t panel_quads = 4;
 constexpr std::size_t integer_tile_rows = 6;
 
-Quads add_dots(Quads sums, Quads levels, Quads steps) {
-  return Quads(_mm512_dpbusd_epi32(__m512i(sums), __m512i(levels), __m512i(steps)));
+Quads add_dots(Quads sums, Quads levels, Quads integers) {
+  return Quads(_mm512_dpbusd_epi32(__m512i(sums), __m512i(levels), __m512i(integers)));
 }
 
 #else
@@ -56,10 +57,10 @@ Quads pair_dots(UnsignedPairs a, SignedPairs b) {
 #endif
 }
 
-Quads add_dots(Quads sums, Quads levels, Quads steps) {
+Quads add_dots(Quads sums, Quads levels, Quads integers) {
   return sums +
-         pair_dots(UnsignedPairs(levels) & 0xff, SignedPairs(UnsignedPairs(steps) << 8) >> 8) +
-         pair_dots(UnsignedPairs(levels) >> 8, SignedPairs(steps) >> 8);
+         pair_dots(UnsignedPairs(levels) & 0xff, SignedPairs(UnsignedPairs(integers) << 8) >> 8) +
+         pair_dots(UnsignedPairs(levels) >> 8, SignedPairs(integers) >> 8);
 }
 
 #endif
@@ -101,9 +102,9 @@ void sum_integer_tile(std::int32_t* sums, std::size_t stride, const std::uint8_t
       std::memcpy(&quad, levels + i * depth + k, quad_bytes);
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < panel_quads; ++j) {
-        Quads steps;
-        std::memcpy(&steps, panel + k * panel_outputs + j * sizeof steps, sizeof steps);
-        tile[i * panel_quads + j] = add_dots(tile[i * panel_quads + j], Quads{} + quad, steps);
+        Quads integers;
+        std::memcpy(&integers, panel + k * panel_outputs + j * sizeof integers, sizeof integers);
+        tile[i * panel_quads + j] = add_dots(tile[i * panel_quads + j], Quads{} + quad, integers);
       }
     }
   }
@@ -126,12 +127,13 @@ QuantizedMatrix::QuantizedMatrix(const Block& weights)
       panels_((weights.shape.rows + panel_outputs - 1) / panel_outputs * panel_outputs * depth_) {
   assert(weights.shape.columns <= most_inputs);
   for (std::size_t output = 0; output < weights.shape.rows; ++output) {
-    const std::int8_t* steps = &weights.steps[output * weights.stride()];
+    const std::int8_t* integers = &weights.integers[output * weights.stride()];
     for (std::size_t input = 0; input < depth_; input += quad_bytes) {
-      std::memcpy(&panels_[place_of(output, input)], steps + input, quad_bytes);
+      std::memcpy(&panels_[place_of(output, input)], integers + input, quad_bytes);
     }
-    units_.push_back(weights.units[weights.units.size() == 1 ? 0 : output]);
-    sums_.push_back(units_.back() * static_cast<float>(std::accumulate(steps, steps + depth_, 0)));
+    scales_.push_back(weights.scales[weights.scales.size() == 1 ? 0 : output]);
+    sums_.push_back(scales_.back() *
+                    static_cast<float>(std::accumulate(integers, integers + depth_, 0)));
   }
 }
 
@@ -142,11 +144,11 @@ std::size_t QuantizedMatrix::place_of(std::size_t output, std::size_t input) con
 }
 
 void QuantizedMatrix::unpack(Block& weights) const {
-  weights.units = units_;
-  weights.steps.assign(weights.shape.rows * weights.stride(), 0);
+  weights.scales = scales_;
+  weights.integers.assign(weights.shape.rows * weights.stride(), 0);
   for (std::size_t output = 0; output < weights.shape.rows; ++output) {
     for (std::size_t input = 0; input < depth_; input += quad_bytes) {
-      std::memcpy(&weights.steps[output * weights.stride() + input],
+      std::memcpy(&weights.integers[output * weights.stride() + input],
                   &panels_[place_of(output, input)], quad_bytes);
     }
   }
@@ -155,7 +157,7 @@ void QuantizedMatrix::unpack(Block& weights) const {
 void QuantizedMatrix::sum_panel(MatrixView<std::int32_t> sums, const std::uint8_t* levels,
                                 std::size_t output) const {
   const std::int8_t* panel = &panels_[output * depth_];
-  const bool has_next = output + panel_outputs < units_.size();
+  const bool has_next = output + panel_outputs < scales_.size();
   const std::size_t tiles = (sums.rows + integer_tile_rows - 1) / integer_tile_rows;
   for (std::size_t tile = 0, first = 0; tile < tiles; ++tile) {
     const std::size_t end = tile + 1 == tiles ? sums.rows : sums.rows * (tile + 1) / tiles;
@@ -168,7 +170,7 @@ void QuantizedMatrix::sum_panel(MatrixView<std::int32_t> sums, const std::uint8_
 }
 
 void QuantizedMatrix::add_product(Matrix out, ConstMatrix in) const {
-  assert(out.rows == in.rows && out.columns == units_.size() && in.columns <= depth_);
+  assert(out.rows == in.rows && out.columns == scales_.size() && in.columns <= depth_);
   thread_local AlignedVector<std::uint8_t> levels;
   thread_local std::vector<LevelScale> scales;
   levels.resize(std::max(levels.size(), in.rows * depth_));
@@ -192,7 +194,7 @@ void QuantizedMatrix::add_product(Matrix out, ConstMatrix in) const {
     for (std::size_t row = 0; row < in.rows; ++row) {
       const Eigen::Map<const Eigen::ArrayXi> whole(&sums[row * band_outputs], size);
       Eigen::Map<Eigen::ArrayXf>(out.row(row) + first, size) +=
-          scales[row].gap * Line(&units_[first], size) * whole.cast<float>() +
+          scales[row].gap * Line(&scales_[first], size) * whole.cast<float>() +
           scales[row].least * Line(&sums_[first], size);
     }
   }

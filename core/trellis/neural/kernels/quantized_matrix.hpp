@@ -18,9 +18,9 @@ class QuantizedMatrix {
   /// From a quantised block of weights[outputs, inputs].
   explicit QuantizedMatrix(const Block& weights);
 
-  bool empty() const { return units_.empty(); }
-  /// Gives `weights`, which has the shape of the block that this was made from, its steps and
-  /// units.
+  bool empty() const { return scales_.empty(); }
+  /// Gives `weights`, which has the shape of the block that this was made from, its integers and
+  /// scales.
   void unpack(Block& weights) const;
 
   /// out += in weights'. Each row of `in` is first rounded to 256 levels between its extremes.
@@ -33,8 +33,8 @@ class QuantizedMatrix {
 
   std::size_t depth_ = 0;  // The inputs, padded to whole groups.
   AlignedVector<std::int8_t> panels_;
-  std::vector<float> units_;  // [outputs]
-  std::vector<float> sums_;   // [outputs]: of each one's weights
+  std::vector<float> scales_;  // [outputs]
+  std::vector<float> sums_;    // [outputs]: of each one's weights
 };
 
 }  // namespace trellis

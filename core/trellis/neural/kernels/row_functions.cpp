@@ -23,16 +23,16 @@ constexpr float root_of_half = std::numbers::sqrt2_v<float> / 2;
 constexpr float least_exponent = -40;
 
 template <typename Row>
-auto normal_mass_below(const Row& x) {
+auto normal_cdf(const Row& x) {
   return 0.5F + 0.5F * (root_of_half * x).erf();
 }
 
-struct RowSpread {
+struct RowMoments {
   float mean;
-  float per_deviation;
+  float inverse_deviation;
 };
 
-RowSpread spread_of_row(ConstMatrix in, std::size_t row, float epsilon) {
+RowMoments moments_of_row(ConstMatrix in, std::size_t row, float epsilon) {
   const auto x = eigen_row(in, row);
   const float mean = x.mean();
   return {mean, 1 / std::sqrt((x - mean).square().mean() + epsilon)};
@@ -51,7 +51,7 @@ void add_column_sums(float* sums, ConstMatrix in) {
 [[gnu::flatten]] void gelu(Matrix out, ConstMatrix in) {
   for (std::size_t row = 0; row < in.rows; ++row) {
     const auto x = eigen_row(in, row);
-    eigen_row(out, row) = x * normal_mass_below(x);
+    eigen_row(out, row) = x * normal_cdf(x);
   }
 }
 
@@ -60,7 +60,7 @@ void add_column_sums(float* sums, ConstMatrix in) {
   for (std::size_t row = 0; row < in.rows; ++row) {
     const auto x = eigen_row(in, row);
     eigen_row(gradient, row) *=
-        normal_mass_below(x) + peak_density * x * (-0.5F * x.square()).max(least_exponent).exp();
+        normal_cdf(x) + peak_density * x * (-0.5F * x.square()).max(least_exponent).exp();
   }
 }
 
@@ -74,17 +74,17 @@ void softmax_rows(Matrix values, float scale) {
 
 void softmax_rows_backward(Matrix gradient, ConstMatrix result, float scale) {
   for (std::size_t row = 0; row < result.rows; ++row) {
-    auto slope = eigen_row(gradient, row);
-    const auto share = eigen_row(result, row);
-    slope = scale * share * (slope - (slope * share).sum());
+    auto d = eigen_row(gradient, row);
+    const auto probability = eigen_row(result, row);
+    d = scale * probability * (d - (d * probability).sum());
   }
 }
 
 void LayerNorm::forward(Matrix out, ConstMatrix in, float epsilon) const {
   for (std::size_t row = 0; row < in.rows; ++row) {
-    const auto [mean, per_deviation] = spread_of_row(in, row, epsilon);
+    const auto [mean, inverse_deviation] = moments_of_row(in, row, epsilon);
     eigen_row(out, row) =
-        (eigen_row(in, row) - mean) * per_deviation * eigen_row(matrix_of(gain), 0) +
+        (eigen_row(in, row) - mean) * inverse_deviation * eigen_row(matrix_of(gain), 0) +
         eigen_row(matrix_of(bias), 0);
   }
 }
@@ -93,12 +93,12 @@ void LayerNorm::backward(Matrix gradient, ConstMatrix in, float epsilon, float* 
                          float* bias_gradient) const {
   add_column_sums(bias_gradient, gradient);
   for (std::size_t row = 0; row < in.rows; ++row) {
-    const auto [mean, per_deviation] = spread_of_row(in, row, epsilon);
-    const auto standard = (eigen_row(in, row) - mean) * per_deviation;
-    auto slope = eigen_row(gradient, row);
-    eigen_row(gain_gradient, in.columns) += slope * standard;
-    slope *= eigen_row(matrix_of(gain), 0);
-    slope = per_deviation * (slope - slope.mean() - standard * (slope * standard).mean());
+    const auto [mean, inverse_deviation] = moments_of_row(in, row, epsilon);
+    const auto normalized = (eigen_row(in, row) - mean) * inverse_deviation;
+    auto d = eigen_row(gradient, row);
+    eigen_row(gain_gradient, in.columns) += d * normalized;
+    d *= eigen_row(matrix_of(gain), 0);
+    d = inverse_deviation * (d - d.mean() - normalized * (d * normalized).mean());
   }
 }
 

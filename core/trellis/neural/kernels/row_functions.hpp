@@ -11,7 +11,7 @@ void add_matrix(Matrix out, ConstMatrix in);
 /// sums += the rows of `in`.
 void add_column_sums(float* sums, ConstMatrix in);
 
-/// x times the normal distribution's mass below x (Hendrycks and Gimpel 2016).
+/// GELU: x times the normal distribution's cumulative probability at x (Hendrycks and Gimpel 2016).
 void gelu(Matrix out, ConstMatrix in);
 void gelu_backward(Matrix gradient, ConstMatrix in);
 
@@ -19,8 +19,8 @@ void gelu_backward(Matrix gradient, ConstMatrix in);
 void softmax_rows(Matrix values, float scale);
 void softmax_rows_backward(Matrix gradient, ConstMatrix result, float scale);
 
-/// Gives each row a mean of 0 and a variance of 1, and then each column its own gain and bias (Ba,
-/// Kiros and Hinton 2016).
+/// Layer normalisation: gives each row a mean of 0 and a variance of 1, and then each column its
+/// own gain and bias (Ba, Kiros and Hinton 2016).
 struct LayerNorm {
   Block gain;  ///< [1, columns]
   Block bias;  ///< [1, columns]

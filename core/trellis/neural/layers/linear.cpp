@@ -10,12 +10,12 @@
 namespace trellis {
 
 void PackedWeights::pack(const Block& weights) {
-  steps_ = weights.is_quantized() ? QuantizedMatrix(weights) : QuantizedMatrix();
+  quantized_ = weights.is_quantized() ? QuantizedMatrix(weights) : QuantizedMatrix();
   if (!weights.is_quantized()) floats_.pack_transpose(matrix_of(weights));
 }
 
 void PackedWeights::unpack(Block& weights) const {
-  if (!steps_.empty()) return steps_.unpack(weights);
+  if (!quantized_.empty()) return quantized_.unpack(weights);
   weights = Block(weights.name, weights.shape);
   for (std::size_t output = 0; output < weights.shape.rows; ++output) {
     for (std::size_t input = 0; input < weights.shape.columns; ++input) {
@@ -25,7 +25,7 @@ void PackedWeights::unpack(Block& weights) const {
 }
 
 void PackedWeights::add_product(Matrix out, ConstMatrix in, ThreadPool* pool) const {
-  if (!steps_.empty()) return steps_.add_product(out, in);
+  if (!quantized_.empty()) return quantized_.add_product(out, in);
   multiply(out, in, floats_, Into::add, pool);
 }
 
@@ -38,12 +38,12 @@ Linear::Linear(Block layer_weights, Block layer_bias)
 void Linear::pack_and_release() {
   pack();
   weights.values = Floats();
-  weights.steps = AlignedVector<std::int8_t>();
+  weights.integers = AlignedVector<std::int8_t>();
 }
 
 Block Linear::whole_weights() const {
   Block block = weights;
-  if (block.values.empty() && block.steps.empty()) packed_.unpack(block);
+  if (block.values.empty() && block.integers.empty()) packed_.unpack(block);
   return block;
 }
 

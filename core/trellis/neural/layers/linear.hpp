@@ -16,7 +16,7 @@ using MakeBlock = std::function<Block(const std::string& name, Block::Shape shap
 class PackedWeights {
  public:
   void pack(const Block& weights);
-  bool empty() const { return steps_.empty() && floats_.rows() == 0; }
+  bool empty() const { return quantized_.empty() && floats_.rows() == 0; }
   /// Gives `weights`, which has the name and shape of the block that was packed, its values back.
   void unpack(Block& weights) const;
 
@@ -25,7 +25,7 @@ class PackedWeights {
 
  private:
   PackedMatrix floats_;
-  QuantizedMatrix steps_;
+  QuantizedMatrix quantized_;
 };
 
 /// out = in weights' + bias.

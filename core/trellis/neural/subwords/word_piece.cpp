@@ -1,6 +1,6 @@
 // WordPiece (Wu et al. 2016), with BERT's rules. Control characters are dropped, and spaces,
-// punctuation and ideographs cut a word into runs. Each run is then spelled greedily, by the
-// longest piece that fits at each place. A run that cannot be spelled to its end is one unknown
+// punctuation and ideographs cut a word into runs. Each run is then matched greedily, by the
+// longest piece that fits at each place. A run that cannot be matched to its end is one unknown
 // piece.
 #include <trellis/neural/subwords/word_piece.hpp>
 

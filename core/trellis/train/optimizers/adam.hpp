@@ -70,8 +70,9 @@ class Adam final : public OnlineOptimizer {
     State& state = states_[parameter];
     const std::size_t width = state.gradient.width();
     const auto t = static_cast<float>(step_ + 1);
-    const float pace = parameters_[parameter].is_pretrained ? 1 : plan_.new_weight_pace;
-    const float rate = pace * rate_ * std::sqrt(1 - std::pow(beta2, t)) / (1 - std::pow(beta1, t));
+    const float factor = parameters_[parameter].is_pretrained ? 1 : plan_.new_weight_rate_factor;
+    const float rate =
+        factor * rate_ * std::sqrt(1 - std::pow(beta2, t)) / (1 - std::pow(beta1, t));
     charge_penalties(parameter, rows);
     for (const std::uint32_t row : rows) {
       float* g = state.gradient.row(row);
