@@ -77,6 +77,35 @@ test("a file is replaced through its link, and keeps its permissions", ({ sandbo
   expect(statSync(sandbox.path("private.txt")).mode & 0o777).toBe(0o600);
 });
 
+test("an input is never replaced by less", ({ sandbox }) => {
+  const record = '{"tokens":["Ana"],"pos":["NNP"],"tags":["B-PER"]}\n';
+  sandbox.write("x", columns);
+  sandbox.write("y", record);
+  expect(sandbox.fail(["convert", "x", "--keep", "per", "-o", "x"])).toContain('labelled "per"');
+  for (const loss of [
+    ["--keep", "PER"],
+    ["--map", "PER=LOC"],
+    ["--to-scheme", "none", "--words-only"],
+    ["--split", "1,1", "-o", "other"],
+  ]) {
+    expect(sandbox.fail(["convert", "x", ...loss, "-o", "x"])).toContain("an input too");
+  }
+  expect(sandbox.fail(["convert", "y", "-o", "y"])).toContain("an input too");
+  expect(sandbox.read("x") + sandbox.read("y")).toBe(columns + record);
+  expect(readdirSync(sandbox.root).sort()).toEqual(["x", "y"]);
+  sandbox.succeed(["convert", "x", "--to-scheme", "iobes", "--map", "LOC=GPE", "-o", "x"]);
+  expect(sandbox.read("x")).toContain("S-GPE");
+});
+
+test("held-out data is whole records", ({ sandbox }) => {
+  const record = { text: "Ana ran. She sat. It was late.", label: [[0, 3, "PER"]] };
+  sandbox.write("in.jsonl", `${JSON.stringify(record)}\n`.repeat(4));
+  const train = ["train", "in.jsonl", "--epochs", "1"];
+  const { stderr } = sandbox.run([...train, "--hold-out-last", "2", "-o", "model"]);
+  expect(stderr).toContain("holding out 3 sentences in place of 2");
+  expect(sandbox.succeed([...train, "--folds", "3"])).toMatch(/^1 +3 .*\n2 +6 .*\n3 +3 /m);
+});
+
 test("/dev/stdout is written through", ({ sandbox }) => {
   expect(sandbox.succeed(["convert", "-", "-o", "/dev/stdout"], columns)).toBe(columns);
 });

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 #include <trellis/base/format.hpp>
+#include <trellis/corpus/transforms/split.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>

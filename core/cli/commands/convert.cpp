@@ -77,21 +77,31 @@ void run_convert(ConvertFlags& flags) {
   reading.needs_labels = !flags.unlabelled && reading.format != Format::text;
   reading.keeps_rows = !flags.words_only;
 
+  // Every loss has a notice, but for those of the formats whose rows are not kept.
+  bool is_less = flags.words_only || flags.outputs.size() > 1;
+  const Notice notice = [&is_less](const std::string& line) {
+    is_less = true;
+    print_notice(line);
+  };
+  reading.notice = notice;
+
   Corpus corpus = read_corpus(flags.inputs, flags.reading);
+  is_less |= std::ranges::any_of(corpus.sentences, &StringList::empty, &Sentence::rows);
   if (flags.words_only) {
     corpus.layout.input_columns = 1;
     for (Sentence& sentence : corpus.sentences) sentence.columns.resize(1);
   }
-  relabel(corpus, flags.changes, print_notice);
-  const std::vector<Selection> parts =
-      split_corpus(corpus, flags.shares, flags.shuffles ? std::optional(flags.seed) : std::nullopt);
+  relabel(corpus, flags.changes, notice);
+  const std::vector<Selection> parts = split_corpus(
+      corpus, flags.shares, flags.shuffles ? std::optional(flags.seed) : std::nullopt, notice);
 
   // No file is replaced until all have been written.
   std::deque<OutputFile> files;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     const std::string& path = flags.outputs[part];
     const std::string bytes =
-        write_corpus(corpus, parts[part], options_for(path, flags, corpus), print_notice);
+        write_corpus(corpus, parts[part], options_for(path, flags, corpus), notice);
+    if (is_less) check_not_input(path, flags.inputs);
     files.emplace_back(path).write(bytes);
   }
   for (OutputFile& file : files) file.commit();

@@ -1,6 +1,7 @@
 #include <trellis/api/training.hpp>
 
-#include <algorithm>
+#include <trellis/corpus/transforms/split.hpp>
+
 #include <utility>
 
 namespace trellis {
@@ -27,8 +28,7 @@ std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
   refuse_if(dev && hold_out_last, "give --dev or --hold-out-last, not both");
   Corpus held_out;
   if (hold_out_last) {
-    const std::size_t size = corpus.sentences.size();
-    held_out = take_sentences(corpus, size - std::min<std::size_t>(size, *hold_out_last), size);
+    held_out = take_last(corpus, *hold_out_last, reading.notice);
   } else if (dev) {
     if (!corpus.layout.label_column.empty()) reading.remembered = corpus.layout;
     if (corpus.tokenizer) reading.tokenizer = corpus.tokenizer;

@@ -38,6 +38,22 @@ std::size_t Corpus::token_count() const {
   return count;
 }
 
+bool Corpus::starts_file(std::size_t sentence) const {
+  return sentence == 0 || std::ranges::binary_search(files, sentence, {}, &File::end);
+}
+
+std::vector<Range> Corpus::documents() const {
+  std::vector<Range> ranges;
+  for (std::size_t index = 0; index < sentences.size(); ++index) {
+    const Sentence& sentence = sentences[index];
+    if (sentence.starts_document || sentence.starts_record || starts_file(index)) {
+      ranges.push_back({index});
+    }
+    ranges.back().end = index + 1;
+  }
+  return ranges;
+}
+
 Location Corpus::locate(std::size_t sentence, std::size_t token) const {
   const auto file = std::ranges::upper_bound(files, sentence, {}, &File::end);
   return {file == files.end() ? std::string_view() : file->name,

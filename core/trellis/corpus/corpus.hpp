@@ -28,6 +28,10 @@ struct Corpus {
   void read(ByteSource source, const std::string& name, const ReadOptions& options);
 
   std::size_t token_count() const;
+  /// Whether a file begins at the sentence with this index, or the corpus ends there.
+  bool starts_file(std::size_t sentence) const;
+  /// A document begins at each mark such as -DOCSTART-, at each record and at each file.
+  std::vector<Range> documents() const;
   Location locate(std::size_t sentence, std::size_t token) const;
 };
 

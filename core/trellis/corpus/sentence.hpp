@@ -66,6 +66,7 @@ struct Sentence {
   std::vector<std::size_t> lines;  ///< Each token's line in its file, from 1.
   float weight = 1;                ///< How much the sentence counts in training.
   bool starts_document = false;
+  bool starts_record = false;  ///< Whether it is the first sentence of a JSON record.
 
   std::size_t size() const { return columns[0].size(); }
   const StringList& words() const { return columns[0]; }
@@ -83,7 +84,7 @@ struct Sentence {
     rows.clear();
     lines.clear();
     weight = 1;
-    starts_document = false;
+    starts_document = starts_record = false;
   }
 };
 

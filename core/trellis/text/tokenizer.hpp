@@ -26,6 +26,7 @@ struct TextOptions {
 struct Range {
   std::size_t begin = 0;
   std::size_t end = 0;
+  std::size_t size() const { return end - begin; }
   bool operator==(const Range&) const = default;
 };
 

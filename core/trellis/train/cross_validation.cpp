@@ -1,6 +1,7 @@
 #include <trellis/train/cross_validation.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/corpus/transforms/split.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/text/text_table.hpp>
 #include <trellis/train/trainer.hpp>
@@ -13,14 +14,12 @@ namespace trellis {
 std::vector<FoldScore> cross_validate(const Corpus& corpus, const TrainOptions& options, int folds,
                                       const std::function<void(const FoldScore&)>& on_fold,
                                       const Notice& notice) {
-  const std::size_t size = corpus.sentences.size();
-  if (folds < 2 || std::cmp_greater(folds, size)) {
-    throw Error(fmt::format("cannot make {} folds of {}", folds, counted(size, "sentence")));
-  }
+  if (folds < 2) throw Error("cross-validation needs at least 2 folds");
+  const std::vector<Range> cuts = cut_folds(corpus, folds, notice);
   std::vector<FoldScore> scores;
   for (int fold = 0; fold < folds; ++fold) {
     Corpus rest = corpus;
-    const Corpus held_out = take_sentences(rest, size * fold / folds, size * (fold + 1) / folds);
+    const Corpus held_out = take_sentences(rest, cuts[fold].begin, cuts[fold].end);
     const auto model =
         std::make_shared<Model>(train(std::move(rest), options, fold == 0 ? notice : Notice()));
     scores.push_back({.fold = fold + 1,

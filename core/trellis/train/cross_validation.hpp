@@ -17,7 +17,7 @@ struct FoldScore {
   bool is_f1 = false;
 };
 
-/// Cuts the corpus into `folds` stretches, so that a document's sentences mostly stay together, and
+/// Cuts the corpus into `folds` stretches, which never cut a document, and
 /// scores each with a model trained on the others. A fold has no say in when its training stops.
 std::vector<FoldScore> cross_validate(const Corpus& corpus, const TrainOptions& options, int folds,
                                       const std::function<void(const FoldScore&)>& on_fold = {},

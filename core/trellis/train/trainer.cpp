@@ -180,26 +180,4 @@ Model train(Corpus corpus, const TrainOptions& options, const Notice& notice) {
   return trainer.model();
 }
 
-Corpus take_sentences(Corpus& corpus, std::size_t begin, std::size_t end) {
-  if (begin >= end || end > corpus.sentences.size() || end - begin == corpus.sentences.size()) {
-    throw Error(fmt::format("cannot hold out that many of {}, and still have some to train on",
-                            counted(corpus.sentences.size(), "sentence")));
-  }
-  const auto first = corpus.sentences.begin() + static_cast<std::ptrdiff_t>(begin);
-  const auto last = corpus.sentences.begin() + static_cast<std::ptrdiff_t>(end);
-  Corpus taken{.sentences = {std::move_iterator(first), std::move_iterator(last)},
-               .layout = corpus.layout,
-               .scheme = corpus.scheme,
-               .tokenizer = corpus.tokenizer};
-  corpus.sentences.erase(first, last);
-  for (Corpus::File& file : corpus.files) {
-    const std::size_t removed = std::clamp(file.end, begin, end) - begin;
-    if (removed > (taken.files.empty() ? 0 : taken.files.back().end)) {
-      taken.files.push_back({file.name, removed});
-    }
-    file.end -= removed;
-  }
-  return taken;
-}
-
 }  // namespace trellis

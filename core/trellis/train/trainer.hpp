@@ -78,7 +78,4 @@ class Trainer {
 /// Trains to the end.
 Model train(Corpus corpus, const TrainOptions& options = {}, const Notice& notice = {});
 
-/// Moves the sentences [begin, end) out of `corpus`, to be held out.
-Corpus take_sentences(Corpus& corpus, std::size_t begin, std::size_t end);
-
 }  // namespace trellis

@@ -72,3 +72,15 @@ TEST_CASE("a broken table is an error with its line") {
   check_says(outline("sentence,word,tag\n1,\"a,O\n1,b,O\n"), {"f:2:", "never closes"});
   check_says(outline("tokens,tags\n\"['a', 'b']\",\"['O', 'O']\"\n"), {"lists of words"});
 }
+
+TEST_CASE("a table may have thousands of columns, each with its name") {
+  std::string header = "word,tag";
+  std::string row = "Ana,B-PER";
+  for (int column = 0; column < 9000; ++column) {
+    header += fmt::format(",f{}", column);
+    row += ",x";
+  }
+  const Corpus corpus = corpus_from(header + '\n' + row);
+  CHECK(corpus.layout.input_columns == 9001);
+  CHECK(corpus.column_names[9001] == "f8999");
+}

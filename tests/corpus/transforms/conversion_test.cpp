@@ -101,39 +101,28 @@ TEST_CASE("schemes convert, with a notice where spans are lost") {
 TEST_CASE("types are renamed, dropped and kept") {
   const std::string text = "a/B-gpe b/B-geo c/I-geo d/B-O";
   NoticeLog log;
-  CHECK(relabelled(text, {{{"gpe", "LOC"}, {"geo", "LOC"}}, {}, {"LOC", "PER"}}, log.notice()) ==
+  CHECK(relabelled(text, {{{"gpe", "LOC"}, {"geo", "LOC"}}, {}, {"LOC"}}, log.notice()) ==
         "a/B-LOC b/B-LOC c/I-LOC d/O");
-  check_says(log.text, {"nothing is labelled \"PER\"", "\"O\" dropped: 1"});
+  check_says(log.text, {"leaves 2 of 3", "\"O\" dropped: 1"});
   CHECK(relabelled(text, {{{"gpe", "O"}}, {"geo"}}) == "a/O b/O c/O d/B-O");
   CHECK(relabelled("a/NNS b/VB", {{{"NNS", "NN"}}}) == "a/NN b/VB");
   CHECK(relabelled("a/B-X b/O c/I-X", {}) == "a/B-X b/O c/I-X");
 }
 
-TEST_CASE("a split deals out every sentence once, and keeps documents whole") {
-  Corpus corpus;
-  corpus.sentences.resize(100);
-  const std::vector<double> shares{8, 1, 1};
-  std::vector<Selection> parts = split_corpus(corpus, shares, {});
-  CHECK(parts[1].front() == 80);
-  CHECK(parts[2].front() == 90);
-
-  for (std::size_t index = 0; index < 100; index += 2) {
-    corpus.sentences[index].starts_document = true;
+TEST_CASE("a type that the corpus lacks is an error that lists those it has") {
+  const std::string text = "a/B-PER b/B-LOC";
+  for (const Relabelling& changes :
+       {Relabelling{.renamed = {{"per", "X"}}}, Relabelling{.dropped = {"per"}},
+        Relabelling{.kept = {"LOC", "per"}}}) {
+    CHECK_THROWS_WITH(relabelled(text, changes),
+                      R"(nothing is labelled "per"; choose among "LOC" or "PER")");
   }
-  parts = split_corpus(corpus, shares, 7);
-  CHECK(parts == split_corpus(corpus, shares, 7));
-  CHECK(parts != split_corpus(corpus, shares, 8));
-  Selection all;
-  for (const Selection& part : parts) {
-    for (std::size_t index = 0; index < part.size(); index += 2) {
-      CHECK(part[index + 1] == part[index] + 1);
-    }
-    all.insert(all.end(), part.begin(), part.end());
-  }
-  std::ranges::sort(all);
-  CHECK(all.size() == 100);
-  CHECK(std::ranges::adjacent_find(all) == all.end());
+  CHECK_THROWS(relabelled(text, {.renamed = {{"PER", "X"}}, .kept = {"PER"}}));
+}
 
-  corpus.sentences.resize(2);
-  CHECK_THROWS_WITH(split_corpus(corpus, shares, {}), doctest::Contains("empty"));
+TEST_CASE("records of several sentences stay documents as columns") {
+  const Corpus corpus = corpus_from(R"({"text": "Ana ran. She sat.", "label": [[0, 3, "PER"]]}
+                                       {"text": "Go.", "label": []})");
+  CHECK(corpus_from(converted(corpus, Output::columns)).documents() == corpus.documents());
+  CHECK(corpus.documents() == std::vector<Range>{{0, 2}, {2, 3}});
 }

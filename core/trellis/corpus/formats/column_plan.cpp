@@ -25,7 +25,7 @@ class ColumnChooser {
     }
     const std::size_t end = facts.header.empty() ? width_before_notes() : width_;
     for (std::size_t column = 0; column < end; ++column) {
-      if (std::ranges::count(facts.ids, column) == 0) candidates_.push_back(column);
+      if (!std::ranges::binary_search(facts.ids, column)) candidates_.push_back(column);
     }
   }
 

@@ -26,7 +26,7 @@ struct ColumnFacts {
   Format format = Format::columns;
   const Grid& grid;
   std::span<const std::string> header;  ///< Empty if there is none.
-  std::vector<std::size_t> ids;         ///< Columns that only number rows, sentences or documents.
+  std::vector<std::size_t> ids;  ///< In order: columns that number rows, sentences or documents.
   Location where;
 };
 

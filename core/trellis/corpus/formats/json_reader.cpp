@@ -29,6 +29,7 @@ class JsonReader final : public FormatReader {
       if (ahead_.empty() && !read_ahead()) return;
       record_ = std::move(ahead_.front());
       ahead_.pop_front();
+      sentence.starts_record = true;
       if (!record_.words.empty()) return add_tokens(sentence);
       align_record();
     }

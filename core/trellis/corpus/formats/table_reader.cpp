@@ -5,6 +5,7 @@
 #include <trellis/corpus/formats/table_shape.hpp>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace trellis {
@@ -24,6 +25,13 @@ class TableReader final : public FormatReader {
 
   std::vector<std::string> column_names() const override {
     if (shape_.header.empty()) return {};
+    std::map<std::string, int> uses;
+    for (const std::string& name : shape_.header) ++uses[name_key(name)];
+    // A column's name is its own if the column can be chosen by it.
+    const auto own_name = [&](std::optional<std::size_t> column) {
+      const std::string key = column ? name_key(shape_.header[*column]) : "";
+      return !key.empty() && !parse_index(key) && uses[key] == 1 ? shape_.header[*column] : "";
+    };
     std::vector<std::string> names{own_name(ids_.sentence)};
     for (const std::size_t column : plan_.inputs) names.push_back(own_name(column));
     names.push_back(own_name(plan_.label));
@@ -31,14 +39,6 @@ class TableReader final : public FormatReader {
   }
 
  private:
-  /// The column's name, if the column can be chosen by it.
-  std::string own_name(std::optional<std::size_t> column) const {
-    const std::string key = column ? name_key(shape_.header[*column]) : "";
-    const bool is_own =
-        !key.empty() && !parse_index(key) && std::ranges::count(shape_.header, key, name_key) == 1;
-    return is_own ? shape_.header[*column] : "";
-  }
-
   /// Keeps the title and the header with the first sentence.
   void read_heading(Sentence& sentence) {
     while (input_.line() < shape_.first_row && input_.next_line(row_)) {

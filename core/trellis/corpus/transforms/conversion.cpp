@@ -1,11 +1,9 @@
 #include <trellis/corpus/transforms/conversion.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/base/random.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace trellis {
 namespace {
@@ -22,6 +20,13 @@ std::optional<Format> format_of(Output output) {
 bool keeps_source(const Sentence& sentence, Output output) {
   return output == Output::conllu && sentence.source.format == Format::conllu &&
          !sentence.rows.empty();
+}
+
+/// Whether some record holds several sentences, so that rows need marks to keep them together.
+bool has_long_records(const Corpus& corpus) {
+  return std::ranges::any_of(corpus.documents(), [&](const Range& document) {
+    return document.size() > 1 && corpus.sentences[document.begin].starts_record;
+  });
 }
 
 /// Whether the sentence's rows have cells that are neither input nor label.
@@ -64,8 +69,11 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
     return !takes_comments && std::ranges::count(sentence.source.asides, Source::Kind::comment,
                                                  &Source::Aside::kind) > 0;
   });
-  check("document marks",
-        [&](const Sentence& sentence) { return !takes_comments && sentence.starts_document; });
+  const bool marks_records = has_long_records(corpus);
+  check("document marks", [&](const Sentence& sentence) {
+    return !takes_comments &&
+           (sentence.starts_document || (marks_records && sentence.starts_record));
+  });
   if (!losses.empty())
     notice(fmt::format("not carried over to {}: {}", output_names[output], losses));
 }
@@ -119,8 +127,10 @@ std::string write_gold(const Corpus& corpus, const Selection& selection, const L
   Sentence sentence;
   std::vector<int> path;
   std::vector<Span> spans;
+  const bool marks_records = has_long_records(corpus);
   for (std::size_t position = 0; position < selection.size(); ++position) {
     sentence = corpus.sentences[selection[position]];
+    sentence.starts_document |= marks_records && sentence.starts_record;
     path.clear();
     for (std::size_t token = 0; token < sentence.labels.size(); ++token) {
       path.push_back(labels.find(sentence.labels[token]));
@@ -160,40 +170,6 @@ std::vector<std::string> restore_header(const Corpus& corpus, const WriteOptions
 }
 
 }  // namespace
-
-std::vector<Selection> split_corpus(const Corpus& corpus, std::span<const double> shares,
-                                    std::optional<std::uint64_t> seed) {
-  constexpr std::size_t documents_for_a_part = 10;
-  const std::vector<Sentence>& sentences = corpus.sentences;
-  const std::size_t documents = std::ranges::count_if(sentences, &Sentence::starts_document);
-  const bool by_document = documents >= shares.size() * documents_for_a_part;
-  std::vector<Range> units;
-  for (std::size_t index = 0; index < sentences.size(); ++index) {
-    if (index == 0 || !by_document || sentences[index].starts_document) units.push_back({index});
-    units.back().end = index + 1;
-  }
-  if (seed) Random(*seed).shuffle(std::span(units));
-
-  const double scale = sentences.size() / std::accumulate(shares.begin(), shares.end(), 0.0);
-  std::vector<Selection> parts(shares.size());
-  std::size_t part = 0;
-  std::size_t dealt = 0;
-  double quota = shares[0] * scale;
-  for (const Range& unit : units) {
-    // A unit goes to the part in which its middle falls.
-    while (dealt + (unit.end - unit.begin) / 2.0 > quota && part + 1 < parts.size()) {
-      quota += shares[++part] * scale;
-    }
-    for (std::size_t index = unit.begin; index < unit.end; ++index) parts[part].push_back(index);
-    dealt += unit.end - unit.begin;
-  }
-  if (std::ranges::any_of(parts, &Selection::empty)) {
-    throw Error(
-        fmt::format("with {} sentences to split, one part would be empty; give it a larger share",
-                    sentences.size()));
-  }
-  return parts;
-}
 
 Output output_like(const Corpus& corpus) {
   const Format format = corpus.layout.format;

@@ -1,25 +1,12 @@
 #pragma once
 
 #include <trellis/corpus/corpus.hpp>
+#include <trellis/corpus/transforms/split.hpp>
 #include <trellis/corpus/writer.hpp>
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
 namespace trellis {
-
-/// Indices of sentences.
-using Selection = std::vector<std::size_t>;
-
-/// Deals the sentences into parts whose sizes are in the proportion of `shares`: in their order,
-/// or shuffled if there is a seed. Documents stay whole where there are enough of them to deal.
-/// Throws if a part would be empty.
-std::vector<Selection> split_corpus(const Corpus& corpus, std::span<const double> shares,
-                                    std::optional<std::uint64_t> seed);
 
 /// The output that is most like the corpus's own format.
 Output output_like(const Corpus& corpus);

@@ -43,13 +43,29 @@ class Relabeller {
     }
   }
 
-  void report(const Notice& notice) const {
-    const auto check = [&](const std::string& name) {
-      if (!seen_.contains(name)) notice(fmt::format("nothing is labelled {}", quote(name)));
+  /// A name that the corpus lacks is a slip, and to keep only that would drop every label.
+  void check_names() const {
+    const auto check = [](const std::string& name, const std::set<std::string>& known) {
+      if (known.contains(name)) return;
+      constexpr std::size_t most_listed = 40;
+      std::vector<std::string> listed;
+      for (const std::string& other : known) {
+        if (listed.size() < most_listed) listed.push_back(quote(other));
+      }
+      const std::vector<std::string_view> views(listed.begin(), listed.end());
+      throw Error(fmt::format("nothing is labelled {}{}{}", quote(name),
+                              known.empty() ? "" : "; choose among ", list_names(views)));
     };
-    for (const auto& [name, new_name] : changes_.renamed) check(name);
-    std::ranges::for_each(changes_.dropped, check);
-    std::ranges::for_each(changes_.kept, check);
+    for (const auto& [name, new_name] : changes_.renamed) check(name, old_names_);
+    for (const std::string& name : changes_.dropped) check(name, old_names_);
+    for (const std::string& name : changes_.kept) check(name, new_names_);
+  }
+
+  void report(const Notice& notice) const {
+    if (new_names_.size() < old_names_.size()) {
+      notice(fmt::format("renaming leaves {} of {} names distinct", new_names_.size(),
+                         old_names_.size()));
+    }
     for (const auto& [name, count] : drops_) {
       notice(fmt::format("{}{} dropped: {}",
                          old_.scheme() == Scheme::none ? "labels " : "spans of type ", quote(name),
@@ -67,8 +83,8 @@ class Relabeller {
     const auto renaming = changes_.renamed.find(name);
     const bool is_renamed = renaming != changes_.renamed.end();
     const std::string& result = is_renamed ? renaming->second : name;
-    seen_.insert(name);
-    seen_.insert(result);
+    old_names_.insert(name);
+    new_names_.insert(result);
     if ((is_renamed && result == "O") || std::ranges::count(changes_.dropped, name) > 0 ||
         (!changes_.kept.empty() && std::ranges::count(changes_.kept, result) == 0)) {
       ++drops_[name];
@@ -102,7 +118,8 @@ class Relabeller {
   std::vector<int> new_path_;
   std::vector<Span> spans_;
   std::vector<std::string> types_;
-  std::set<std::string> seen_;
+  std::set<std::string> old_names_;
+  std::set<std::string> new_names_;
   std::map<std::string, std::size_t> drops_;
   std::size_t merges_ = 0;
 };
@@ -132,6 +149,7 @@ void relabel(Corpus& corpus, const Relabelling& changes, const Notice& notice) {
       relabeller.change_spans(index);
     }
   }
+  relabeller.check_names();
   if (notice) relabeller.report(notice);
 }
 

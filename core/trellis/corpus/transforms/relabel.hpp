@@ -17,8 +17,8 @@ struct Relabelling {
   std::optional<Scheme> scheme;   ///< Scheme::none leaves each token its bare type.
 };
 
-/// Makes the changes, with a notice of each kind of loss and of each name that the corpus lacks,
-/// and sets the corpus's scheme. With no changes to make, the labels stay as they were written.
+/// Makes the changes, with a notice of each kind of loss, and sets the corpus's scheme. Throws on a
+/// name that the corpus lacks. With no changes to make, the labels stay as they were written.
 void relabel(Corpus& corpus, const Relabelling& changes, const Notice& notice);
 
 }  // namespace trellis
