@@ -82,6 +82,23 @@ export async function openCourse(
   return { page, server };
 }
 
+/** Opens the built site at a fragment. Its `address` has none. */
+export async function openSite(
+  browser: Browser,
+  fragment = "",
+  situation?: Situation,
+): Promise<{ page: Page; server: TestServer; address: string }> {
+  const { page, server } = await openCourse(browser, "", situation);
+  const address = `${server.origin}/site/`;
+  server.requests.length = 0;
+  await page.goto(`${address}#${fragment}`);
+  return { page, server, address };
+}
+
+export function textBox(page: Page): Locator {
+  return page.getByLabel("Text to tag");
+}
+
 /** An expectation that waits as long as a busy machine may need. */
 export function eventually<Value>(
   read: () => Promise<Value>,

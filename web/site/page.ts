@@ -3,13 +3,17 @@
 import { html, nothing, render } from "lit";
 
 import { setWasmSources } from "../api/engine.ts";
-import { changed, decodeState, encodeState, type State } from "../widget/base/state.ts";
+import { offerUndo } from "../widget/base/history.ts";
+import { changed, encodeState, type State, viewOf } from "../widget/base/state.ts";
+import { Store } from "../widget/base/storage.ts";
 import { tokens } from "../widget/base/theme.ts";
 import { TrellisTagger } from "../widget/element.ts";
 import { includedModels, modelChoices, withExportDefaults } from "../widget/models/catalogue.ts";
 import { manifest } from "../widget/models/manifest.ts";
 import { provideModel } from "../widget/models/models.ts";
 import { menu } from "../widget/parts/controls.ts";
+import { quote } from "../widget/parts/marks.ts";
+import { fragmentOf, Places } from "./places.ts";
 
 const tabs = [
   { id: "tag", name: "Tag", lead: "Type a sentence, and see how three decoders label it." },
@@ -24,14 +28,16 @@ const tabs = [
   // A one-file export has no address that another page could load it from.
 ].filter(({ id }) => id !== "embed" || !manifest?.files);
 
-/** Browsers allow only so many changes of the address in a minute. */
-const addressDelayMilliseconds = 350;
-
 const tagger = new TrellisTagger();
-/** How each view was left. A fragment omits a very long text, which the state keeps. */
-const left = new Map<string, { state: State; fragment: string }>();
-let shown = "tag";
-let addressTimer: ReturnType<typeof setTimeout> | undefined;
+// Each export on a host has a folder, or a file, of its own.
+tagger.storage = new Store(`page ${location.pathname.replace(/index\.html$/, "")}`);
+const places = new Places(tagger.storage, describe);
+let shown: State = {};
+
+function describe(state: State): string {
+  const name = tabs.find(({ id }) => id === viewOf(state))?.name ?? viewOf(state);
+  return `Your work in ${name}${state.text ? `: ${quote(state.text)}` : ""}`;
+}
 
 function unpackFiles(files: Record<string, string>): void {
   const bytesOf = (name: string) => {
@@ -43,45 +49,43 @@ function unpackFiles(files: Record<string, string>): void {
 }
 
 function fragmentFor(view: string): string {
-  const fragment = left.get(view)?.fragment ?? (view === "tag" ? "" : encodeState({ view }));
-  if (view !== "embed" || shown === "embed") return fragment;
-  const of = encodeState(withExportDefaults(decodeState(left.get(shown)!.fragment)));
-  return encodeState({ ...decodeState(fragment), of });
+  if (view !== "embed" || viewOf(shown) === "embed") return view === "tag" ? "" : `view=${view}`;
+  return encodeState({ ...places.latest(view)?.state, view, of: fragmentOf(shown) });
 }
 
-async function chooseModel(model: string): Promise<void> {
-  const state = changed(left.get("tag")!.state, { model, gold: undefined, pins: undefined });
-  tagger.state = encodeState(state);
-  await tagger.updateComplete;
-  followElement(state);
+function chooseModel(model: string): void {
+  followElement(changed(shown, { model, gold: undefined, pins: undefined }));
+  tagger.state = encodeState(shown);
 }
 
 function draw(): void {
+  const view = viewOf(shown);
   const link = ({ id, name }: (typeof tabs)[number]) =>
-    html`<a href="#${fragmentFor(id)}" aria-current=${id === shown ? "page" : nothing}>${name}</a>`;
+    html`<a href="#${fragmentFor(id)}" aria-current=${id === view ? "page" : nothing}>${name}</a>`;
   render(tabs.map(link), document.querySelector("nav")!);
 
-  const { model = includedModels[0]?.id ?? "" } = left.get(shown)!.state;
-  const models = menu("Model", modelChoices(model), model, (id) => void chooseModel(id));
-  const lead = html`<p>${tabs.find(({ id }) => id === shown)?.lead}</p>
-    ${shown === "tag" ? html`<label>Model ${models}</label>` : nothing}`;
+  const { model = includedModels[0]?.id ?? "" } = shown;
+  const models = menu("Model", modelChoices(model), model, chooseModel);
+  const lead = html`<p>${tabs.find(({ id }) => id === view)?.lead}</p>
+    ${view === "tag" ? html`<label>Model ${models}</label>` : nothing}`;
   render(lead, document.getElementById("lead")!);
-  document.body.dataset.view = shown;
+  document.body.dataset.view = view;
 }
 
-function remember(state: State, fragment: string): void {
-  clearTimeout(addressTimer);
-  shown = state.view ?? "tag";
-  left.set(shown, { state, fragment });
-  draw();
+/** The page keeps one state of each view, so another that takes its place must leave a way back. */
+function offerEarlierWork(name: string): void {
+  const before = places.own(viewOf(shown))?.state;
+  const isReplaced =
+    before && viewOf(shown) !== "embed" && fragmentOf(before) !== fragmentOf(shown);
+  if (isReplaced) void tagger.updateComplete.then(() => offerUndo(tagger, { name, before }));
 }
 
 function followAddress(): void {
-  const fragment = location.hash.slice(1);
-  const known = [...left.values()].find((entry) => entry.fragment === fragment);
-  const state = known?.state ?? withExportDefaults(decodeState(fragment));
-  tagger.state = encodeState(state);
-  remember(state, fragment);
+  const { state, isLink } = places.arrive();
+  shown = withExportDefaults(state);
+  tagger.state = encodeState(shown);
+  if (isLink) offerEarlierWork("Opened this link in place of your earlier work");
+  draw();
 }
 
 /** What starts afresh is a step in the history, so that Back undoes it. An edit is not. */
@@ -91,22 +95,24 @@ function isFreshStart(before: State, after: State): boolean {
 }
 
 function followElement(state: State): void {
-  const [before, fragment] = [left.get(shown)!, tagger.currentState];
-  const write = (written: string) => history.replaceState(null, "", `#${written}`);
-  tagger.state = fragment;
-  remember(state, fragment);
-  if (isFreshStart(before.state, state)) {
-    write(before.fragment);
-    history.pushState(null, "", `#${fragment}`);
+  const before = shown;
+  shown = state;
+  if (viewOf(before) !== viewOf(state))
+    offerEarlierWork("Opened this in place of your earlier work");
+  if (isFreshStart(before, state)) {
+    places.advance(state);
     scrollTo(0, 0);
-  } else {
-    addressTimer = setTimeout(() => write(fragment), addressDelayMilliseconds);
   }
+  places.keep(state);
+  draw();
 }
 
 document.adoptedStyleSheets = [tokens.styleSheet!];
 if (manifest?.files) unpackFiles(manifest.files);
-followAddress();
-addEventListener("hashchange", followAddress);
-tagger.addEventListener("trellis-state", ({ detail }) => followElement(detail));
-document.querySelector("main")!.append(tagger);
+void places.load().then(() => {
+  followAddress();
+  // Unlike `hashchange`, this also comes between two steps whose addresses are the same.
+  addEventListener("popstate", followAddress);
+  tagger.addEventListener("trellis-state", ({ detail }) => followElement(detail));
+  document.querySelector("main")!.append(tagger);
+});

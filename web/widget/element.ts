@@ -1,25 +1,29 @@
 import "./tag/view.ts";
 
-import { initialState, Task } from "@lit/task";
-import { css, html, LitElement, type PropertyValues } from "lit";
+import { initialState, Task, TaskStatus } from "@lit/task";
+import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 
 import { define } from "./base/define.ts";
 import { announceFailure, announceState } from "./base/events.ts";
+import { offerUndo } from "./base/history.ts";
 import {
   changed,
   decodeState,
   encodeState,
+  forLink,
+  longestInLink,
   readList,
   shorthands,
   type State,
+  viewOf,
 } from "./base/state.ts";
+import { noStore, Store } from "./base/storage.ts";
 import { base, tokens } from "./base/theme.ts";
-import { failure } from "./parts/view.ts";
+import { restoreModels } from "./models/models.ts";
+import { problem } from "./parts/problem.ts";
+import { Undo, undoStyles } from "./undo.ts";
 import { views } from "./views.ts";
-
-/** Browsers and the sites that carry links refuse addresses not much longer than this. */
-const longestEncodedText = 20_000;
 
 /** The user may have changed what is shown, so setting the same value again must count too. */
 const everyTime = { hasChanged: () => true };
@@ -50,7 +54,20 @@ const styles = css`
   :host([theme="auto"]) {
     color-scheme: light dark;
   }
+  .error,
+  .omitted {
+    margin: 0 0 0.75em;
+  }
+  .stored summary {
+    padding-block: 0.5em;
+  }
 `;
+
+/** A widget's work, and the state that its attributes gave when that work began. */
+interface Kept {
+  given: string;
+  state: State;
+}
 
 /** Keeps a key that the widget uses from the page, where it might turn a slide. */
 function keepOwnKeys(event: KeyboardEvent): void {
@@ -64,7 +81,7 @@ function keepOwnKeys(event: KeyboardEvent): void {
 /** The widget. docs/widget.md describes its attributes, events and custom properties. */
 @define("trellis-tagger")
 export class TrellisTagger extends LitElement {
-  static override styles = [tokens, base, styles];
+  static override styles = [tokens, base, undoStyles, styles];
 
   /** A shipped model's name, or an address. */
   @property(everyTime) model?: string | null;
@@ -78,12 +95,26 @@ export class TrellisTagger extends LitElement {
   @property({ type: Boolean }) readonly = false;
   /** Any view, as the page's address holds it. It overrules the attributes that it repeats. */
   @property(everyTime) state?: string | null;
+  /** Keeps the reader's work in their browser, under this name. It is read once, at the start. */
+  @property() store?: string | null;
+  /** @internal A store for models and the like, from a page that keeps the states itself. */
+  storage = noStore;
 
   @state() private current: State = {};
+  @state() private showsStored = false;
+
+  /** What the attributes last asked for, encoded. */
+  #given = "";
+  readonly #undo = new Undo(
+    this,
+    () => this.current,
+    (state) => this.#setState(state),
+  );
+  readonly #restoring = new Task(this, { args: () => [], task: () => this.#restore() });
 
   /** Any view but that of tagging, whose code is here from the start. */
   readonly #view = new Task(this, {
-    args: () => [this.current.view ?? "tag"] as const,
+    args: () => [viewOf(this.current)] as const,
     task: async ([name]) => {
       if (name === "tag") return initialState;
       if (!Object.hasOwn(views, name)) throw new Error(`There is no view named "${name}".`);
@@ -101,15 +132,16 @@ export class TrellisTagger extends LitElement {
 
   /** What is shown now, as `state` takes it. A very long text is left out. */
   get currentState(): string {
-    const fits = ([, value]: [string, string]) => value.length <= longestEncodedText;
-    return encodeState(Object.fromEntries(Object.entries(this.current).filter(fits)));
+    return encodeState(forLink(this.current));
   }
 
   protected override willUpdate(changes: PropertyValues<this>): void {
     const given = (names: readonly (typeof shorthands)[number][]) =>
       Object.fromEntries(names.map((name) => [name, this[name] ?? undefined]));
     const edited = shorthands.filter((name) => changes.has(name));
-    const isNewState = changes.has("state") && this.state !== this.currentState;
+    const isNewState =
+      changes.has("state") &&
+      ![encodeState(this.current), this.currentState].includes(this.state ?? "");
     if (isNewState) {
       this.current = { ...changed({}, given(shorthands)), ...decodeState(this.state ?? "") };
     } else if (edited.length > 0) {
@@ -120,31 +152,86 @@ export class TrellisTagger extends LitElement {
         ...(!keepsPins && { pins: undefined }),
       });
     }
+    if (isNewState || edited.length > 0) this.#given = this.currentState;
   }
 
-  #onState({ detail }: CustomEvent<State>): void {
-    this.current = detail;
+  async #restore(): Promise<void> {
+    const isOwn = typeof this.store === "string";
+    if (isOwn) this.storage = new Store(`widget ${this.store || location.pathname}`);
+    if (this.storage === noStore) return;
+    this.storage.addEventListener("change", () => this.requestUpdate());
+    await restoreModels(this.storage);
+    const kept = isOwn ? await this.storage.load<Kept>("state") : undefined;
+    if (kept?.given === this.#given) this.current = kept.state;
+    else if (kept)
+      offerUndo(this, {
+        name: "This page has changed since your last visit, and starts afresh",
+        before: kept.state,
+      });
+  }
+
+  #setState(state: State): void {
+    this.#undo.noteChange();
+    this.current = changed(state, { omitted: undefined });
+    if (typeof this.store === "string") {
+      const kept: Kept = { given: this.#given, state: this.current };
+      this.storage.save("state", "Your work in this widget", kept);
+    }
     announceState(this, this.current);
   }
 
   #shownView(): unknown {
-    const { current: state, readonly } = this;
-    if ((state.view ?? "tag") === "tag") {
+    const { current: state, readonly, storage: store } = this;
+    // Until then, a model that was kept would be taken for one to download.
+    if (store !== noStore && this.#restoring.status === TaskStatus.PENDING) return nothing;
+    if (viewOf(state) === "tag") {
       return html`<trellis-tag-view
         .state=${state}
         .panels=${readList(this.panels?.toLowerCase() ?? "")}
         .readonly=${readonly}
+        .store=${store}
       ></trellis-tag-view>`;
     }
     return this.#view.render({
       pending: () => html`<progress aria-label="Loading the view"></progress>`,
-      complete: (view) => Object.assign(view, { state, readonly }),
-      error: failure,
+      complete: (view) => Object.assign(view, { state, readonly, store }),
+      error: problem,
     });
   }
 
+  #omission(): unknown {
+    const { omitted } = this.current;
+    if (!omitted) return nothing;
+    return html`<p class="omitted" role="status">
+      <b>This link came without its ${readList(omitted).join(" and ")}:</b> a link holds at most
+      ${longestInLink.toLocaleString("en")} characters. Ask its sender for that as a file.
+    </p>`;
+  }
+
+  #stored(): unknown {
+    if (this.storage === noStore) return nothing;
+    const onToggle = async ({ target }: Event) => {
+      await import("./parts/stored.ts");
+      this.showsStored = (target as HTMLDetailsElement).open;
+    };
+    return html`<details class="stored" .open=${this.showsStored} @toggle=${onToggle}>
+      <summary class="hint">Stored in this browser</summary>
+      ${this.showsStored ? html`<trellis-stored .store=${this.storage}></trellis-stored>` : nothing}
+    </details>`;
+  }
+
   override render(): unknown {
-    return html`<div lang="en" @trellis-state=${this.#onState}>${this.#shownView()}</div>`;
+    const showStored = () => {
+      this.showsStored = true;
+      this.renderRoot.querySelector<HTMLElement>(".stored summary")!.focus();
+    };
+    return html`<div
+      lang="en"
+      @trellis-state=${({ detail }: CustomEvent<State>) => this.#setState(detail)}
+    >
+      ${problem(this.storage.problem, { label: "Show what is stored", mend: showStored })}
+      ${this.#omission()} ${this.#shownView()} ${this.#stored()} ${this.#undo.render()}
+    </div>`;
   }
 }
 

@@ -1,9 +1,6 @@
 // The views other than tagging, by the name that a state's `view` gives them. Each is loaded when
 // it is first shown.
-import type { State } from "./base/state.ts";
-
-/** Shows its `state`, and calls announceState() when the user changes it. */
-export type View = HTMLElement & { state: State };
+import type { View } from "./parts/view.ts";
 
 export const views: Record<string, () => Promise<View>> = {
   compare: async () => new (await import("./compare/view.ts")).default(),

@@ -11,7 +11,7 @@ import { points } from "../base/format.ts";
 import { base } from "../base/theme.ts";
 import { courseCorpus, courseHeldOut, hasCourseCorpus } from "../models/course.ts";
 import { layout } from "../parts/layout.ts";
-import { failure } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
 import { laneName, type LaneResult } from "./comparison.ts";
 import { encodeLanes, isBaseline } from "./lanes.ts";
 
@@ -73,7 +73,7 @@ export class Measured extends LitElement {
   override render(): unknown {
     if (!hasCourseCorpus || !this.lanes.some(taskOf)) return nothing;
     const { value, error, status } = this.#scores;
-    const scores = error === undefined ? value && this.#table(value) : failure(error);
+    const scores = error === undefined ? value && this.#table(value) : problem(error);
     return html`<details
       .open=${this.isOpen}
       @toggle=${(event: Event) => (this.isOpen = (event.target as HTMLDetailsElement).open)}

@@ -13,7 +13,8 @@ import type { Grid, HeatCell } from "../figures/heat-map.ts";
 import { kindOf, kinds } from "../models/kinds.ts";
 import { tick } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
-import { failure, pending } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
+import { pending } from "../parts/view.ts";
 import { type Anatomy, anatomyOf, anatomyStyles, factorGraph, formula } from "./anatomy.ts";
 import type { Example } from "./examples.ts";
 
@@ -134,7 +135,7 @@ export class ModelCard extends LitElement {
         <h3>${this.name}</h3>
         <p class="hint"><b>${name}.</b> ${summary}</p>
         ${score && html`<p class="hint"><b>${score}</b> on held-out data${data && ` (${data})`}.</p>`}
-        ${failure(error)} ${value ? structure(value) : pending(error)}
+        ${problem(error)} ${value ? structure(value) : pending(error)}
       </div>
       ${value && this.#heatMap(value.pairs)}
     </div>`;

@@ -15,7 +15,8 @@ import type { Row } from "../figures/rows.ts";
 import { menu, segmented } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
 import { Room } from "../parts/room.ts";
-import { chosen, failure, pending } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
+import { chosen, pending } from "../parts/view.ts";
 import { type LaneResult, modelName } from "./comparison.ts";
 import { penalties, ruleChoices, solvers, splitRule } from "./rule-choices.ts";
 import { factorGraph, figureStyles, gapChart } from "./rule-figures.ts";
@@ -130,7 +131,7 @@ export class Rules extends LitElement {
     const { value, error } = this.#solving;
     return html`<div class="stack">
       <h3>${modelName(this.lane.model)} under a rule</h3>
-      ${this.#controls()} ${failure(error)}
+      ${this.#controls()} ${problem(error)}
       ${value && !error ? this.#result(value) : pending(error)}
     </div>`;
   }

@@ -24,7 +24,8 @@ import { opening } from "../models/opening.ts";
 import { menuField, textField, tick } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
 import { chip } from "../parts/marks.ts";
-import { chosen, failure, View } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
+import { chosen, View } from "../parts/view.ts";
 import {
   blocksOf,
   type Compared,
@@ -210,7 +211,7 @@ export default class CompareView extends View {
       <p class="legend bar hint">
         ${names.map((name) => html`<span>${chip(name)} ${describeLabel(name)}</span>`)}
       </p>
-      ${failure(goldProblem(compared))}`;
+      ${problem(goldProblem(compared))}`;
   }
 
   #ruled({ lanes, text }: Compared): unknown {
@@ -286,7 +287,7 @@ export default class CompareView extends View {
             </button>
           </p>
         </div>
-        ${failure(error)} ${status === TaskStatus.PENDING && !compared ? loading : nothing}
+        ${problem(error)} ${status === TaskStatus.PENDING && !compared ? loading : nothing}
         ${compared && this.#rows(compared)} ${compared && this.#ruled(compared)}
         ${this.readonly ? nothing : this.#settings()}
         ${compared && html`<trellis-measured .lanes=${compared.lanes}></trellis-measured>`}

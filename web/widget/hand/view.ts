@@ -11,7 +11,8 @@ import { encodeState, type State } from "../base/state.ts";
 import { base } from "../base/theme.ts";
 import { menu, menuField, segmented, textField } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
-import { chosen, failure, pending, View } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
+import { chosen, pending, View } from "../parts/view.ts";
 import { readSettings } from "../tag/settings.ts";
 import { goldProblem, labelsProblem, marksNote, sentenceProblem, tablesProblem } from "./checks.ts";
 import { decodersPanel } from "./decoders.ts";
@@ -184,11 +185,11 @@ export default class HandView extends View {
         ${textField("Sentence", sentence.join(" "), setSentence)}
         ${segmented("Unit", units, unit, setUnit)}
       </fieldset>
-      ${failure(this.refused.labels ?? problems.labels)}
-      ${failure(this.refused.sentence ?? problems.sentence)}`;
+      ${problem(this.refused.labels ?? problems.labels)}
+      ${problem(this.refused.sentence ?? problems.sentence)}`;
   }
 
-  #tables(sheet: Sheet, problem: unknown): TemplateResult {
+  #tables(sheet: Sheet, error: unknown): TemplateResult {
     const isEdited = this.#isEdited;
     const note = isEdited ? marksNote(sheet) : chosen(presets, this.state.preset).note;
     const fits = sheet.labels.length <= most.labels && sheet.sentence.length <= most.words;
@@ -200,19 +201,19 @@ export default class HandView extends View {
       .checksSums=${isEdited}
       @trellis-sheet=${({ detail }: CustomEvent<Edit>) => this.#put(detail)}
     >
-      <div slot="problem">${failure(this.refused.tables ?? problem)}</div>
+      <div slot="problem">${problem(this.refused.tables ?? error)}</div>
       <span class="hint">${note || "Type 0.25, 1/4 or 25%, or paste a block of cells."}</span>
     </trellis-sheet-editor>`;
   }
 
-  #learner({ learner, gold = "" }: State, problem?: string): TemplateResult {
+  #learner({ learner, gold = "" }: State, error?: string): TemplateResult {
     const { id } = chosen(learners, learner);
     const goldField = textField("Gold labels", gold, (text) => this.change({ gold: text }));
     return html`<div class="bar options">
         ${segmented("Learner", learners, id, (next) => this.change({ learner: next }))}
         <fieldset ?disabled=${this.readonly}>${id === "perceptron" ? goldField : nothing}</fieldset>
       </div>
-      ${failure(problem)}`;
+      ${problem(error)}`;
   }
 
   override render(): TemplateResult {

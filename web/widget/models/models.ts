@@ -1,5 +1,6 @@
 import { type DownloadProgress, loadTagger, type RemoteTagger } from "../../api/engine.ts";
 import { shared } from "../../api/modules.ts";
+import type { Store } from "../base/storage.ts";
 
 const provided = new Map<string, () => Promise<RemoteTagger>>();
 
@@ -7,6 +8,32 @@ const provided = new Map<string, () => Promise<RemoteTagger>>();
 export function provideModel(name: string, file: Uint8Array | Blob): void {
   const load = async () => loadTagger(file instanceof Blob ? await file.arrayBuffer() : file);
   provided.set(name, shared(load));
+}
+
+const storedPrefix = "model/";
+
+/** Provides a model, and provides it again after a reload. */
+export function keepModel(store: Store, name: string, file: Uint8Array): void {
+  provideModel(name, file);
+  store.save(storedPrefix + name, `The model ${name}`, file);
+}
+
+/** Undoes keepModel(). */
+export function dropModel(store: Store, name: string): void {
+  provided.delete(name);
+  store.remove(storedPrefix + name);
+}
+
+/** Provides the models that were kept. Each is read when it is first used. */
+export async function restoreModels(store: Store): Promise<void> {
+  for (const { key } of await store.list(storedPrefix)) {
+    const load = async () => {
+      const file = await store.load<Uint8Array>(key);
+      if (!file) throw new Error("This browser has forgotten that model. Open its file again.");
+      return loadTagger(file);
+    };
+    provided.set(key.slice(storedPrefix.length), shared(load));
+  }
 }
 
 export function providedModels(): string[] {

@@ -2,20 +2,20 @@ import "../parts/loading.ts";
 import "./editor.ts";
 
 import { initialState, Task, TaskStatus } from "@lit/task";
-import { css, html, LitElement, nothing, type TemplateResult } from "lit";
+import { css, html, nothing, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 
 import { messageOf } from "../../api/source.ts";
 import { define } from "../base/define.ts";
-import { announceResult, announceState } from "../base/events.ts";
-import { changed, type State } from "../base/state.ts";
+import { announceResult } from "../base/events.ts";
 import { base } from "../base/theme.ts";
+import { View } from "../parts/view.ts";
 import { type Context, waiting, withPanel } from "./context.ts";
 import type { Edit } from "./editor.ts";
 import { decoders, highlights, navigation, overrides } from "./overview.ts";
 import { decodedOf, type Result, sentenceAt } from "./result.ts";
 import { Session } from "./session.ts";
-import { type Change, readSettings, type Settings } from "./settings.ts";
+import { readSettings, type Settings } from "./settings.ts";
 
 type Depth = typeof import("./depth.ts");
 
@@ -116,13 +116,11 @@ const styles = css`
 
 /** The tagging view. Like the other views, it shows its `state` and announces changes to it. */
 @define("trellis-tag-view")
-export class TagView extends LitElement {
+export class TagView extends View {
   static override styles = [base, styles];
 
-  @property({ attribute: false }) state: State = {};
   /** The panels to show; all if it is empty. */
   @property({ attribute: false }) panels: readonly string[] = [];
-  @property({ type: Boolean }) readonly = false;
 
   readonly #session = new Session(
     this,
@@ -147,20 +145,15 @@ export class TagView extends LitElement {
     return this.panels.length === 0 || this.panels.includes(panel);
   }
 
-  #change(change: Change): void {
-    this.state = changed(this.state, change);
-    announceState(this, this.state);
-  }
-
   #onEdit({ detail: edit }: CustomEvent<Edit>): void {
     this.#edit = edit;
-    this.#change({ text: edit.text, pins: undefined });
+    this.change({ text: edit.text, pins: undefined });
   }
 
   #onResult(result: Result): void {
     if (this.#edit?.text === result.text) {
       const sentence = sentenceAt(result, this.#edit.caret);
-      if (sentence !== this.#settings.sentence) this.#change({ sentence, token: undefined });
+      if (sentence !== this.#settings.sentence) this.change({ sentence, token: undefined });
       this.#edit = undefined;
     }
     announceResult(this, decodedOf(result));
@@ -190,7 +183,7 @@ export class TagView extends LitElement {
     const isOpen = context.settings.open.includes(name);
     const onToggle = ({ target }: Event) => {
       const { open } = target as HTMLDetailsElement;
-      if (open !== isOpen) this.#change(withPanel(this.#settings, name, open));
+      if (open !== isOpen) this.change(withPanel(this.#settings, name, open));
     };
     return html`<details .open=${isOpen} @toggle=${onToggle}>
       <summary>${title} <span class="hint">${hint}</span></summary>
@@ -204,7 +197,7 @@ export class TagView extends LitElement {
       settings: this.#settings,
       session: this.#session,
       readonly: this.readonly,
-      change: (change) => this.#change(change),
+      change: this.change,
     };
     const editor = html`<trellis-editor
       .text=${this.#settings.text}

@@ -18,7 +18,7 @@ import { base } from "../base/theme.ts";
 import type { Grid, Place } from "../figures/heat-map.ts";
 import { layout } from "../parts/layout.ts";
 import { chip } from "../parts/marks.ts";
-import { failure } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
 import { heldOutOf } from "./corpora.ts";
 import type { Run } from "./workshop.ts";
 
@@ -168,7 +168,7 @@ export class Mistakes extends LitElement {
           <button aria-label="Next mistake" ?disabled=${total < 2} @click=${turn(1)}>→</button>
         </div>
       </header>
-      ${error === undefined ? value && slide(value) : failure(error)}
+      ${error === undefined ? value && slide(value) : problem(error)}
     </div>`;
   }
 

@@ -11,7 +11,8 @@ import { count, fileSize } from "../base/numbers.ts";
 import { base } from "../base/theme.ts";
 import { hasCourseCorpus } from "../models/course.ts";
 import { layout } from "../parts/layout.ts";
-import { chosen, failure, View } from "../parts/view.ts";
+import { problem } from "../parts/problem.ts";
+import { chosen, View } from "../parts/view.ts";
 import { chartStyles, curves, statistics } from "./charts.ts";
 import { corpora, loadDataset, readingKeys } from "./corpora.ts";
 import { corpusForm, type Form, modelForm, takeFile } from "./forms.ts";
@@ -158,7 +159,7 @@ export default class TrainView extends View {
     const { value, error, status } = this.#dataset;
     if (status === TaskStatus.PENDING)
       return html`<trellis-loading label="Reading the corpus"></trellis-loading>`;
-    if (error !== undefined || !value) return failure(error);
+    if (error !== undefined || !value) return problem(error);
     const { sentences, tokens, labels } = value.stats;
     const size = [
       count(sentences, "sentence"),
@@ -215,7 +216,7 @@ export default class TrainView extends View {
         html`<trellis-mistakes .run=${run}></trellis-mistakes>`,
       );
     const outcome = active ? "Training." : selected && `Run ${selected.number} is done.`;
-    return html`${failure(error)} ${this.#corpus()}
+    return html`${problem(error)} ${this.#corpus()}
       <section class="stack" ?hidden=${!active && !selected}>${this.#training()}</section>
       ${runs.length > 0 ? section("Scores", scoreboard(runs)) : nothing}
       ${selected && !active ? mistakes(selected) : nothing}
