@@ -5,6 +5,8 @@
 #include <trellis/lattice/viterbi.hpp>
 
 #include <array>
+#include <cstdint>
+#include <vector>
 
 #include "inputs.hpp"
 #include "results.hpp"
@@ -82,6 +84,13 @@ val compare_decoders(Tagger& tagger, const val& text, const val& options) {
                     {"disagreements", disagreements}});
 }
 
+val find_sentence_ends(Tagger& tagger, const val& text) {
+  TextSentences sentences(text, tagger.model().text);
+  std::vector<std::uint32_t> ends;
+  for (Sentence sentence; sentences.read(sentence);) ends.push_back(sentence.offsets.back().end);
+  return typed_array(ends);
+}
+
 val tag_tokens(Tagger& tagger, const val& tokens, const val& given) {
   const Sentence sentence = sentence_of(tokens);
   const TagOptions options = tag_options_of({given, "the options"}, tagger.model().labels);
@@ -115,6 +124,7 @@ EMSCRIPTEN_BINDINGS(tagging) {
   expose<describe_model>("describeModel");
   expose<tag_text>("tagText");
   expose<compare_decoders>("compareDecoders");
+  expose<find_sentence_ends>("findSentenceEnds");
   expose<tag_tokens>("tagTokens");
   expose<list_best>("nbest");
   expose<describe_runtime>("describeRuntime");

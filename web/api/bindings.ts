@@ -22,6 +22,7 @@ export interface TagModule {
     count: number,
     options: Maybe<Api.TagOptions>,
   ): Arrays;
+  findSentenceEnds(model: Handle, text: string): Uint32Array;
   compareDecoders(
     model: Handle,
     text: string,

@@ -76,6 +76,7 @@ function remoteTagger(id: number, info: ModelInfo, isShared: boolean): RemoteTag
     tagTokens: method("tagTokens"),
     nbest: method("nbest"),
     compareDecoders: method("compareDecoders"),
+    findSentenceEnds: method("findSentenceEnds"),
     tagWithRules: method("tagWithRules"),
     analyse: method("analyse"),
     explain: method("explain"),

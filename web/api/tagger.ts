@@ -73,6 +73,11 @@ export class Tagger {
     };
   }
 
+  /** The offset past each sentence's last token. It tags nothing, and so is quick. */
+  findSentenceEnds(text: string): Uint32Array {
+    return this.#module.findSentenceEnds(this.#handle(0), text);
+  }
+
   /** Labels a text, or sentences that are already split, as one document under rules. */
   tagWithRules(
     document: string | readonly Api.TokenInput[],
