@@ -4,10 +4,14 @@
 #include <stdexcept>
 
 #include "commands/commands.hpp"
+#include "files/files.hpp"
+#include "files/signals.hpp"
 #include "heap.hpp"
 
 int main(int argc, char** argv) {
   try {
+    trellis::cli::prepare_standard_streams();
+    trellis::cli::handle_signals();
     trellis::cli::prepare_heap();
     std::ios::sync_with_stdio(false);
     CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");

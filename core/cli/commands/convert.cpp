@@ -33,7 +33,7 @@ void check_outputs(const ConvertFlags& flags) {
     throw Error("give --split a share for each -o, as in --split 90,10 -o train.txt -o dev.txt");
   }
   for (const std::string& path : flags.outputs) {
-    check_writable(path);
+    check_writable(path, InPlace::allowed);
     const auto is_same = [&path](const std::string& other) { return is_same_path(path, other); };
     if (std::ranges::count_if(flags.outputs, is_same) > 1) {
       throw Error({path}, "two parts would go to this file; give each its own");
@@ -101,8 +101,7 @@ void run_convert(ConvertFlags& flags) {
     const std::string& path = flags.outputs[part];
     const std::string bytes =
         write_corpus(corpus, parts[part], options_for(path, flags, corpus), notice);
-    if (is_less) check_not_input(path, flags.inputs);
-    files.emplace_back(path).write(bytes);
+    files.emplace_back(path, is_less ? InPlace::refused : InPlace::allowed).write(bytes);
   }
   for (OutputFile& file : files) file.commit();
 }

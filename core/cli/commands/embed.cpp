@@ -74,7 +74,7 @@ std::string page_with_manifest(const path& page, const nlohmann::json& manifest)
 
 bool is_export(const path& page) {
   return is_regular_file(page) &&
-         read_file(page.string()).find(fmt::format("{}{{", manifest_tag)) != std::string::npos;
+         peek_file(page.string()).find(fmt::format("{}{{", manifest_tag)) != std::string::npos;
 }
 
 /// Writes nothing if it would lose a file that no export wrote. `page` is what marks an export.
@@ -82,10 +82,11 @@ void write_export(const path& folder, const std::string& page, const FileContent
   const bool is_update = is_export(folder / page);
   for (const auto& [name, bytes] : files) {
     const std::string file = (folder / name).string();
-    if (is_update || !exists(folder / name) || read_file(file) == bytes) continue;
+    if (is_update || !exists(folder / name) || peek_file(file) == bytes) continue;
     throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
   }
   for (const auto& [name, bytes] : files) {
+    if (is_regular_file(folder / name) && peek_file(folder / name) == bytes) continue;
     create_directories(absolute(folder / name).parent_path());
     write_file((folder / name).string(), bytes);
   }

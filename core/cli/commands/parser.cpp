@@ -8,6 +8,7 @@
 #include <array>
 #include <iostream>
 
+#include "../files/guard.hpp"
 #include "../options/model_options.hpp"
 #include "../sentence_pipeline.hpp"
 #include "commands.hpp"
@@ -51,7 +52,7 @@ struct ParserCommand {
 
   void parse() const {
     const auto model = load_parser(read_model_file(model_path), model_path);
-    check_not_input(destination, {model_path});
+    guard_inputs(or_standard_input(files));
     OutputFile output(destination);
     SentencePipeline pipeline(output, threads, [&] {
       return [parser = Parser(*model)](const Sentence& sentence, std::size_t /*index*/,

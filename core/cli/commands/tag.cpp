@@ -8,6 +8,7 @@
 #include <iostream>
 #include <thread>
 
+#include "../files/guard.hpp"
 #include "../options/model_options.hpp"
 #include "../rule_pipeline.hpp"
 #include "../sentence_pipeline.hpp"
@@ -72,8 +73,7 @@ void run_tag(const TagFlags& flags, const CLI::App& command) {
   const int threads = flags.threads > 0
                           ? flags.threads
                           : std::clamp<int>(std::thread::hardware_concurrency(), 1, 8);
-  check_not_input(flags.destination, {flags.model});
-  check_not_input(flags.destination, flags.files);
+  guard_inputs(or_standard_input(flags.files));
   OutputFile output(flags.destination);
   const ReadFlags reading = reading_for(*model, flags.reading, command);
   const auto run = [&](auto& pipeline) {

@@ -126,7 +126,10 @@ void run_train(TrainCommand& command) {
       training.start(std::move(corpus), command.source(command.dev), command.reading.options);
   Trainer& trainer = *started;
   if (!command.checkpoint.empty() && !trainer.has_checkpoints()) Learner::refuse_checkpoints();
-  if (!command.resume.empty()) trainer.resume(read_file(command.resume), command.resume);
+  if (const std::string& state = command.resume; !state.empty()) {
+    const bool is_renewed = is_same_path(state, command.checkpoint);
+    trainer.resume(is_renewed ? peek_file(state) : read_model_file(state), state);
+  }
   command.say(describe_task(trainer));
   run_to_end(command, trainer);
   write_model(command, trainer);

@@ -5,8 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <trellis/base/error.hpp>
+#include <trellis/base/format.hpp>
+#include <trellis/base/limits.hpp>
+#include <trellis/storage/archive.hpp>
 #include <trellis/text/unicode.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -17,6 +21,8 @@
 #include <vector>
 
 #include "encoding.hpp"
+#include "guard.hpp"
+#include "signals.hpp"
 
 namespace trellis::cli {
 namespace {
@@ -45,24 +51,32 @@ class InputFile {
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
 
-  /// Waits for bytes or the end of the file, for ever if `milliseconds` is negative.
-  bool wait(int milliseconds) {
-    if (can_poll && becomes_ready(descriptor_, POLLIN, 0)) return true;
-    if (before_waiting_) before_waiting_();
-    return becomes_ready(descriptor_, POLLIN, milliseconds);
-  }
-
   std::size_t read(std::span<char> buffer) {
-    wait(0);
+    if (before_waiting_ && !(can_poll && becomes_ready(descriptor_, POLLIN, 0))) before_waiting_();
     while (true) {
       const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
       if (count >= 0) return static_cast<std::size_t>(count);
       if (errno == EAGAIN) {
-        wait(-1);  // The program at the other end made the pipe non-blocking.
+        becomes_ready(descriptor_, POLLIN, -1);  // The other end made the pipe non-blocking.
       } else if (errno != EINTR) {
         fail();
       }
     }
+  }
+
+  /// Appends to `bytes` until it has `wanted` or more. False if the file ends first.
+  bool read_up_to(std::size_t wanted, std::string& bytes) {
+    struct stat status{};
+    if (fstat(descriptor_, &status) == 0) {
+      bytes.reserve(std::min<std::uint64_t>(status.st_size, wanted));
+    }
+    std::vector<char> chunk(std::size_t{1} << 16);
+    while (bytes.size() < wanted) {
+      const std::size_t count = read(chunk);
+      if (count == 0) return false;
+      bytes.append(chunk.data(), count);
+    }
+    return true;
   }
 
  private:
@@ -76,11 +90,16 @@ class InputFile {
   int descriptor_;
 };
 
-/// The path from the root, with its links followed; or as it is, if that fails.
+/// The path from the root, with its links followed, even to a file that is not there yet.
 std::string resolved(const std::string& path) {
+  constexpr int most_links = 40;
   std::error_code failure;
-  const auto whole =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, failure), failure);
+  std::filesystem::path place = std::filesystem::absolute(path, failure);
+  for (int links = 0; std::filesystem::is_symlink(place, failure); ++links) {
+    if (links == most_links) throw Error({path}, "this link leads round in a circle");
+    place = place.parent_path() / std::filesystem::read_symlink(place, failure);
+  }
+  const auto whole = std::filesystem::weakly_canonical(place, failure);
   return failure ? path : whole.string();
 }
 
@@ -113,30 +132,45 @@ bool may_block(const std::string& path) {
   return result == 0 && !S_ISREG(status.st_mode);
 }
 
-ByteSource open_input(const std::string& path, const std::string& encoding) {
-  return open_live_input(path, encoding, {}).bytes;
-}
-
-LiveInput open_live_input(const std::string& path, const std::string& encoding,
-                          std::function<void()> before_waiting) {
-  constexpr int pause_milliseconds = 250;
+ByteSource open_input(const std::string& path, const std::string& encoding,
+                      std::function<void()> before_waiting) {
+  guard_input(path);
   const auto file = std::make_shared<InputFile>(path, std::move(before_waiting));
   const auto bytes = [file](std::span<char> buffer) { return file->read(buffer); };
-  return {as_utf8(bytes, input_name(path), encoding),
-          [file] { return !file->wait(pause_milliseconds); }};
+  return as_utf8(bytes, input_name(path), encoding);
 }
 
 std::string read_file(const std::string& path) {
-  InputFile file(path, {});
+  guard_input(path);
+  return peek_file(path);
+}
+
+std::string peek_file(const std::string& path) {
   std::string bytes;
-  std::error_code no_size;
-  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) bytes.reserve(size);
-  std::vector<char> chunk(std::size_t{1} << 16);
-  while (const std::size_t count = file.read(chunk)) bytes.append(chunk.data(), count);
+  InputFile(path, {}).read_up_to(bytes.max_size(), bytes);
   return bytes;
 }
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+std::string read_model_file(const std::string& path) {
+  guard_input(path);
+  InputFile file(path, {});
+  std::string bytes;
+  if (!file.read_up_to(limits::model_header_bytes, bytes)) return bytes;
+  if (!may_begin_archive(bytes)) {
+    throw Error({input_name(path)},
+                "this is not a Trellis model; make one with `trellis train` or `trellis import`");
+  }
+  std::error_code no_size;
+  const bool is_large = std::filesystem::file_size(path, no_size) > limits::model_bytes && !no_size;
+  if (is_large || file.read_up_to(limits::model_bytes + 1, bytes)) {
+    throw Error({input_name(path)}, fmt::format("a model may have at most {} MiB",
+                                                limits::model_bytes / limits::mebibyte));
+  }
+  return bytes;
+}
+
+OutputFile::OutputFile(std::string path, InPlace in_place) : path_(std::move(path)) {
+  if (in_place == InPlace::refused || is_stream(path_)) guard_output(path_);
   if (is_stream(path_)) {
     const bool is_standard = path_ == "-" || path_ == "/dev/stdout";
     descriptor_ = is_standard ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND);
@@ -149,10 +183,10 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   const bool exists = stat(target_.c_str(), &old) == 0;
   if (exists && S_ISDIR(old.st_mode)) throw Error({path_}, "this is a folder; name a file");
   if (exists && access(target_.c_str(), W_OK) != 0) fail();
-  std::string temporary = std::filesystem::path(target_).replace_filename(".trellis-XXXXXX");
-  descriptor_ = mkstemp(temporary.data());
+  temporary_ =
+      register_temporary(std::filesystem::path(target_).replace_filename(".trellis-XXXXXX"));
+  descriptor_ = mkstemp(temporary_);
   if (descriptor_ < 0) fail();
-  temporary_ = std::move(temporary);
   const mode_t mask = umask(0);
   umask(mask);
   fchmod(descriptor_, exists ? old.st_mode & 0777 : 0666 & ~mask);
@@ -160,7 +194,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (temporary_ != nullptr) unlink(temporary_);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -171,7 +205,7 @@ void OutputFile::write(std::string_view bytes) {
     } else if (errno == EAGAIN) {
       becomes_ready(descriptor_, POLLOUT, -1);
     } else if (errno == EPIPE) {
-      std::_Exit(128 + SIGPIPE);  // As quietly as the signal would, where it is ignored.
+      end_by_signal(SIGPIPE);  // Even where it is ignored: the reader has all that it wants.
     } else if (errno != EINTR) {
       fail();
     }
@@ -180,8 +214,8 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::commit() {
   if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) fail();
-  temporary_.clear();
+  if (temporary_ != nullptr && rename(temporary_, target_.c_str()) != 0) fail();
+  temporary_ = nullptr;
 }
 
 void OutputFile::fail() const {
@@ -195,9 +229,9 @@ void write_file(const std::string& path, std::string_view bytes) {
   file.commit();
 }
 
-void check_writable(const std::string& path) {
+void check_writable(const std::string& path, InPlace in_place) {
   // Opening a named pipe would wait for its reader, and closing it would end the stream.
-  if (!is_stream(path)) const OutputFile trial(path);
+  if (!is_stream(path)) const OutputFile trial(path, in_place);
 }
 
 bool is_same_path(const std::string& first, const std::string& second) {
@@ -212,6 +246,15 @@ void check_not_input(const std::string& path, const std::vector<std::string>& in
       throw Error({path}, "this file is an input too, and would be lost; write to another");
     }
   }
+}
+
+void prepare_standard_streams() {
+  // The next file opened would take a closed stream's number, and with it that stream's text. These
+  // stand-ins face the wrong way, so using one still fails.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+  guard_output("-");
 }
 
 }  // namespace trellis::cli

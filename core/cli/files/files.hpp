@@ -8,7 +8,7 @@
 #include <vector>
 
 // All the program's dealings with files. The path "-" is standard input or standard output. Every
-// failure is an Error that names the file.
+// failure is an Error that names the file. All that is read or written goes past guard.hpp.
 namespace trellis::cli {
 
 /// The path as messages give it.
@@ -24,25 +24,25 @@ std::vector<std::string> or_standard_input(std::vector<std::string> paths);
 bool may_block(const std::string& path);
 
 /// The file's bytes, converted to UTF-8 if `encoding` names another. On a pipe it gives what has
-/// arrived, without waiting for more.
-ByteSource open_input(const std::string& path, const std::string& encoding = "");
-
-/// open_input(), for a reader that answers as it reads. `before_waiting` runs whenever nothing has
-/// arrived, so that answers can be flushed first.
-struct LiveInput {
-  ByteSource bytes;
-  std::function<bool()> has_paused;  ///< Whether a quarter of a second passes with no new bytes.
-};
-LiveInput open_live_input(const std::string& path, const std::string& encoding,
-                          std::function<void()> before_waiting);
+/// arrived, without waiting for more. `before_waiting` runs whenever nothing has, so that a command
+/// that answers as it reads can flush its answers.
+ByteSource open_input(const std::string& path, const std::string& encoding = "",
+                      std::function<void()> before_waiting = {});
 
 std::string read_file(const std::string& path);
+/// The same for a file that is not an input, and so may be replaced: the state of an earlier run.
+std::string peek_file(const std::string& path);
+/// The same for a model or a checkpoint. A large file of any other kind is refused by its start.
+std::string read_model_file(const std::string& path);
+
+/// Whether an output may replace an input. Only a command that loses nothing of it may say so.
+enum class InPlace : bool { refused, allowed };
 
 /// Replaces a file all at once: the bytes go to a temporary file beside it, which takes its place
 /// in commit(). Devices and pipes, which cannot be replaced, are written directly.
 class OutputFile {
  public:
-  explicit OutputFile(std::string path);
+  explicit OutputFile(std::string path, InPlace in_place = InPlace::refused);
   /// Without a commit(), leaves the old file as it was.
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
@@ -56,20 +56,24 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string target_;     ///< The path with its links followed.
-  std::string temporary_;  ///< Empty when writing directly, and after a commit.
+  std::string target_;         ///< The path with its links followed.
+  char* temporary_ = nullptr;  ///< Null when writing directly, and after a commit.
   int descriptor_ = -1;
 };
 
 void write_file(const std::string& path, std::string_view bytes);
 
-/// Throws now if write_file() would fail for lack of a folder or of permission.
-void check_writable(const std::string& path);
+/// Throws now if write_file() would fail for lack of a folder or of permission. From now on,
+/// reading that file is refused too.
+void check_writable(const std::string& path, InPlace in_place = InPlace::refused);
 
 /// Whether writing to either would write the same file, which need not exist yet.
 bool is_same_path(const std::string& first, const std::string& second);
 
 /// Throws if writing `path` would replace one of `inputs`.
 void check_not_input(const std::string& path, const std::vector<std::string>& inputs);
+
+/// Call it before any file is opened.
+void prepare_standard_streams();
 
 }  // namespace trellis::cli

@@ -12,16 +12,6 @@
 
 namespace trellis::cli {
 
-std::string read_model_file(const std::string& path) {
-  std::error_code unknown;
-  const auto size = std::filesystem::file_size(path, unknown);
-  if (!unknown && size > limits::model_bytes) {
-    throw Error({path}, fmt::format("a model may have at most {} MiB",
-                                    limits::model_bytes / limits::mebibyte));
-  }
-  return read_file(path);
-}
-
 std::shared_ptr<const Model> open_model(const std::string& model) {
   const std::string path = model_path(model);
   return load_model(read_model_file(path), path);

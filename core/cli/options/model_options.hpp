@@ -7,13 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "../files/files.hpp"
 #include "read_options.hpp"
 
 // The options of commands that use a model.
 namespace trellis::cli {
 
-/// The file's bytes. Throws past limits::model_bytes.
-std::string read_model_file(const std::string& path);
 /// A model's file, or a shipped model's name.
 std::shared_ptr<const Model> open_model(const std::string& model);
 

@@ -1,5 +1,7 @@
 #include "read_options.hpp"
 
+#include <unistd.h>
+
 #include <iostream>
 
 #include "../files/files.hpp"
@@ -30,9 +32,11 @@ std::unique_ptr<Reader> ReadFlags::open_for_tagging(const std::string& path,
   const bool names_columns = !options.word_column.empty() || !options.label_column.empty();
   tagging.assumes_text =
       !names_columns && (path == "-" || path == "/dev/stdin" || extension_of(path) == ".txt");
-  LiveInput input = open_live_input(path, encoding, std::move(before_waiting));
-  tagging.has_paused = std::move(input.has_paused);
-  return open_reader(std::move(input.bytes), input_name(path), tagging);
+  if (path == "-" && isatty(STDIN_FILENO) != 0) {
+    print_notice("type a text. A full stop or an empty line ends a sentence, and Ctrl-D the text");
+  }
+  return open_reader(open_input(path, encoding, std::move(before_waiting)), input_name(path),
+                     tagging);
 }
 
 Corpus read_corpus(std::span<const std::string> paths, const ReadFlags& flags) {

@@ -28,7 +28,7 @@ struct ReadFlags {
   void add_to(CLI::App& command);
 
   /// Opens a file as `tag` reads it: labels are optional, rows are kept, standard input and .txt
-  /// files are raw text, and a pipe is not read ahead. `before_waiting` is open_live_input()'s.
+  /// files are raw text, and a pipe is not read ahead. `before_waiting` is open_input()'s.
   std::unique_ptr<Reader> open_for_tagging(const std::string& path,
                                            std::function<void()> before_waiting = {}) const;
 };

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "../files/files.hpp"
+#include "../files/guard.hpp"
 #include "model_options.hpp"
 
 namespace trellis::cli {
@@ -28,6 +29,7 @@ void TextInput::print_each(const Model& model, const CLI::App& command,
     flags.options.needs_labels = false;
     return print_all(*open_reader(bytes_of(text), "--text", flags.options), "--text");
   }
+  guard_inputs(or_standard_input(files));
   for (const std::string& path : or_standard_input(files)) {
     print_all(*flags.open_for_tagging(path, [] { std::cout.flush(); }), input_name(path));
   }

@@ -4,6 +4,7 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
+#include <system_error>
 #include <utility>
 
 namespace trellis {
@@ -30,13 +31,21 @@ ThreadPool::ThreadPool(int threads) {
   }
 #ifndef __EMSCRIPTEN__
   const std::size_t count = threads > 0 ? threads : std::thread::hardware_concurrency();
-  for (std::size_t thread = 1; thread < count; ++thread) {
-    workers_.emplace_back([this, thread] { serve(thread); });
+  try {
+    for (std::size_t thread = 1; thread < count; ++thread) {
+      workers_.emplace_back([this, thread] { serve(thread); });
+    }
+  } catch (const std::system_error&) {
+    stop();
+    throw Error(fmt::format("the system would start only {} of {} threads; lower --threads", size(),
+                            count));
   }
 #endif
 }
 
-ThreadPool::~ThreadPool() {
+ThreadPool::~ThreadPool() { stop(); }
+
+void ThreadPool::stop() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;

@@ -37,6 +37,7 @@ class ThreadPool {
   }
 
  private:
+  void stop();
   void serve(std::size_t thread);
   void take_tasks(std::size_t thread);
 

@@ -59,9 +59,6 @@ struct ReadOptions {
   /// Someone may be waiting for an answer before they send more, so read no further ahead than the
   /// end of a sentence.
   bool live = false;
-  /// For live text, whose sentence may run on past a line end: whether the sender has stopped
-  /// there, and so is waiting for an answer.
-  std::function<bool()> has_paused;
   Notice notice;
 
   /// Those that a user chooses.

@@ -55,6 +55,11 @@ void seal(std::string& bytes) {
   std::memcpy(&bytes[sealed], &checksum, checksum_bytes);
 }
 
+bool may_begin_archive(std::string_view head) {
+  return head.find('{', sizeof(std::uint64_t)) == sizeof(std::uint64_t) &&
+         head.find(R"("checksum":{)") != std::string_view::npos;
+}
+
 const std::string& setting(const Settings& settings, std::string_view key) {
   const auto found = settings.find(key);
   if (found == settings.end())

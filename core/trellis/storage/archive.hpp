@@ -78,6 +78,9 @@ class ArchiveReader {
 /// Overwrites a file's last tensor with the checksum of all before it.
 void seal(std::string& bytes);
 
+/// Whether a file is worth reading on, going by its first limits::model_header_bytes.
+bool may_begin_archive(std::string_view head);
+
 /// An encoder's setting; throws if there is none.
 const std::string& setting(const Settings& settings, std::string_view key);
 

@@ -105,7 +105,8 @@ TEST_CASE("a live reader answers without waiting for more") {
   CHECK(open_reader(then_silence("{\"text\": \"Ana ran\"}"), "f", live)->read(sentence));
   live.assumes_text = true;
   CHECK(open_reader(then_silence("Ana ran.\n"), "f", live)->read(sentence));
-  live.has_paused = [] { return true; };
+  CHECK(open_reader(then_silence("Ana went to Oslo with\n\n"), "f", live)->read(sentence));
+  live.sentences = SentenceRule::lines;
   CHECK(open_reader(then_silence("Ana went to Oslo with\n"), "f", live)->read(sentence));
   CHECK(sentence.size() == 5);
 }

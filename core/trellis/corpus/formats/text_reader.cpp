@@ -1,6 +1,5 @@
 // Raw text. It is cut into sentences a buffer at a time, and the unfinished sentence at the end of
-// a buffer waits for the next, so the result does not depend on how the bytes arrive. Only a
-// sender who stops at a line end, to wait for an answer, ends a sentence early.
+// a buffer waits for the next, so the result does not depend on how the bytes arrive.
 #include <trellis/corpus/formats/format_reader.hpp>
 
 #include <algorithm>
@@ -42,12 +41,10 @@ class TextReader final : public FormatReader {
     passed_ = next_sentence_ = next_token_ = 0;
     // Recognising the format may have left text to answer before waiting for more.
     const bool has_unseen_text = !std::exchange(has_begun_, true) && !input_.bytes().empty();
-    const bool is_paused = !has_unseen_text && input_.bytes().ends_with('\n') &&
-                           options_.has_paused && options_.has_paused();
-    ended_ = !has_unseen_text && !is_paused && !input_.fill();
+    ended_ = !has_unseen_text && !input_.fill();
     const std::string_view text = input_.bytes();
     is_plain_ = length_in(options_.offset_unit, text) == text.size();
-    if (ended_ || is_paused) {
+    if (ended_) {
       segment(text, text_options_, segmentation_);
       settled_ = text.size();
     } else {
