@@ -1,14 +1,12 @@
 // Reads, converts, counts and scores corpora. Each call reads its corpus anew, and keeps nothing.
 #include "corpora.hpp"
 
+#include <trellis/api/corpora.hpp>
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/transforms/conversion.hpp>
-#include <trellis/corpus/transforms/relabel.hpp>
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 #include "../declared_options.hpp"
 #include "../inputs.hpp"
@@ -77,26 +75,15 @@ val read_corpus(const val& source) {
                     {"notices", notices.to_js()}});
 }
 
-val convert_corpus(const val& source, const val& given) {
+val convert_source(const val& source, const val& given) {
   Notices notices;
-  Corpus corpus =
-      corpus_of(source, {.needs_labels = false, .keeps_rows = true, .notice = notices.listener()});
-  const Fields options(given, "the options");
-  Relabelling changes;
-  for (const auto& [from, to] : options.nested("rename").entries()) {
-    changes.renamed[from] = read_as<std::string>(to, "a new name");
-  }
-  options.get("drop", changes.dropped);
-  options.get("keep", changes.kept);
-  options.get("scheme", scheme_names, changes.scheme);
-  relabel(corpus, changes, notices.listener());
-
-  WriteOptions writing{.format = output_like(corpus)};
-  options.get("output", output_names, writing.format);
-  Selection all(corpus.sentences.size());
-  std::iota(all.begin(), all.end(), 0);
-  const std::string text = write_corpus(corpus, all, writing, notices.listener());
-  return object_of({{"text", text}, {"notices", notices.to_js()}});
+  ConvertOptions options{.unlabelled = true};
+  read_options(Fields(given, "the options"), options);
+  const auto read = [&source](const ReadOptions& reading) { return corpus_of(source, reading); };
+  const Conversion result = convert_corpus(read, {.notice = notices.listener()}, options, {});
+  return object_of({{"text", result.files[0]},
+                    {"parts", plain_array(result.files)},
+                    {"notices", notices.to_js()}});
 }
 
 /// The CLI's JSON, with its text and its figure beside it.
@@ -111,10 +98,9 @@ val report_of(const std::string& json, const std::string& text, const std::strin
 
 val corpus_stats(const val& source) {
   Notices notices;
-  const CorpusStatistics found = describe_corpus(corpus_of(source, {.notice = notices.listener()}));
-  const std::vector<Tally>& tallies = found.types.empty() ? found.labels : found.types;
-  return report_of(statistics_json(found), statistics_text(found, tallies), histogram_svg(tallies),
-                   notices);
+  const StatsReport report =
+      report_statistics(corpus_of(source, {.notice = notices.listener()}), false);
+  return report_of(report.json, report.text, report.svg, notices);
 }
 
 EvaluationOptions evaluation_options_of(const Fields& fields) {
@@ -180,7 +166,7 @@ Corpus corpus_of(const val& source, ReadOptions options) {
 
 EMSCRIPTEN_BINDINGS(corpora) {
   expose<read_corpus>("readCorpus");
-  expose<convert_corpus>("convertCorpus");
+  expose<convert_source>("convertCorpus");
   expose<corpus_stats>("corpusStats");
   expose<score_labels>("score");
   expose<evaluate_tagger>("evaluate");

@@ -9,6 +9,8 @@ export interface TrellisError extends Error {
 /** The options whose keys are not their flags in camelCase. */
 const keys: Record<string, string | undefined> = {
   input: "format",
+  map: "rename",
+  "to-scheme": "scheme",
   rule: "rules",
   pin: "pins",
   "word-list": "wordLists",

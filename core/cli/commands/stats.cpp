@@ -1,4 +1,4 @@
-#include <trellis/eval/reports.hpp>
+#include <trellis/api/corpora.hpp>
 
 #include <memory>
 
@@ -18,13 +18,9 @@ struct StatsCommand {
   ReadFlags reading;
 
   void run() const {
-    const CorpusStatistics statistics = describe_corpus(read_corpus(paths, reading));
-    const std::vector<Tally>& tallies =
-        by_label || statistics.types.empty() ? statistics.labels : statistics.types;
-    if (!svg.empty()) write_file(svg, histogram_svg(tallies));
-    if (svg != "-") {
-      write_file("-", json ? statistics_json(statistics) : statistics_text(statistics, tallies));
-    }
+    const StatsReport report = report_statistics(read_corpus(paths, reading), by_label);
+    if (!svg.empty()) write_file(svg, report.svg);
+    if (svg != "-") write_file("-", json ? report.json : report.text);
   }
 };
 

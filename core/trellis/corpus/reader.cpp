@@ -1,24 +1,11 @@
 #include <trellis/corpus/reader.hpp>
 
-#include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
-#include <trellis/corpus/formats/recognition.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 namespace trellis {
 namespace {
 
 constexpr Names<OffsetUnit, 3> offset_unit_names{"offset unit", {"bytes", "code-points", "utf16"}};
-
-/// Says so if raw text looks like a corpus, going by what has arrived: it never waits for more.
-void doubt_text(Input& input, const ReadOptions& options) {
-  if (!options.notice || !input.fill()) return;
-  const Format format = resemblance(input.bytes(), options);
-  if (format == Format::text) return;
-  options.notice(
-      located({input.name()}, fmt::format("reading this as raw text, though it looks like {}; if "
-                                          "it is, add --input {}, and if not, --input text",
-                                          format_names[format], format_names[format])));
-}
 
 }  // namespace
 
@@ -51,33 +38,8 @@ ByteSource bytes_of(std::string_view text) {
 std::unique_ptr<Reader> open_reader(ByteSource source, std::string name,
                                     const ReadOptions& options) {
   Input input(std::move(source), std::move(name));
-  std::optional<Format> format = options.format;
-  if (!format && options.assumes_text) {
-    doubt_text(input, options);
-    format = Format::text;
-  }
-  if (!format && is_json_input(input)) format = Format::json;
-  std::vector<std::string> sample;
-  if (!format || format == Format::columns || format == Format::conllu || format == Format::table) {
-    sample = input.sample(options.live);
-  }
-  switch (format ? *format : recognise_format(sample, options)) {
-    case Format::text:
-      return open_text(std::move(input), options);
-    case Format::conllu:
-      return open_conllu(std::move(input), sample, options);
-    case Format::table:
-      return open_table(std::move(input), sample, options);
-    case Format::json:
-      return open_json(std::move(input), options);
-    case Format::slash:
-      return open_slash(std::move(input), options);
-    case Format::crfsuite:
-      return open_crfsuite(std::move(input), options);
-    case Format::columns:
-      break;
-  }
-  return open_columns(std::move(input), sample, options);
+  const Format format = options.format ? *options.format : recognise_format(input, options);
+  return handler_of(format_names[format]).open(std::move(input), options);
 }
 
 }  // namespace trellis

@@ -1,31 +1,15 @@
 #pragma once
 
-#include <trellis/base/names.hpp>
 #include <trellis/corpus/sentence.hpp>
 #include <trellis/labels/labels.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace trellis {
-
-enum class Output : std::uint8_t {
-  pretty,
-  json,
-  columns,
-  conllu,
-  table,
-  slash,
-  crfsuite,
-  huggingface,
-  doccano
-};
-inline constexpr Names<Output, 9> output_names{"output format",
-                                               {"pretty", "json", "columns", "conllu", "table",
-                                                "slash", "crfsuite", "huggingface", "doccano"}};
 
 /// What is to be said of one sentence.
 struct Labelling {
@@ -46,7 +30,8 @@ struct WriteOptions {
   /// Where CoNLL-U takes the labels: Layout::label_column, if they were learnt from CoNLL-U. If
   /// empty, spans go in MISC as NER=, universal tags in UPOS, and other labels in XPOS.
   std::string conllu_column;
-  char separator = ',';  ///< Between the cells of a table.
+  char separator = ',';                   ///< Between the cells of a table.
+  std::vector<std::string> column_names;  ///< For a table: Corpus::column_names, if it has any.
 };
 
 /// Formats sentences. It keeps no state, so threads may share one. To have the input's own rows
@@ -65,6 +50,7 @@ class Writer {
  private:
   const LabelSet& labels_;
   WriteOptions options_;
+  const FormatHandler& handler_;
 };
 
 }  // namespace trellis

@@ -64,10 +64,18 @@ export interface ConvertOptions {
   drop?: readonly string[];
   /** Drops all others. */
   keep?: readonly string[];
+  /** Leaves out other columns, comments and metadata. */
+  wordsOnly?: boolean;
+  /** Deals whole documents into `parts`, with sizes in this proportion: [90, 10]. */
+  split?: readonly number[];
+  shuffle?: boolean;
+  seed?: number;
 }
 
 export interface Converted extends Noticed {
+  /** The first of `parts`, of which there is one unless the corpus was split. */
   text: string;
+  parts: string[];
 }
 
 interface Report extends Noticed {

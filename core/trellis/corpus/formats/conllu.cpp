@@ -1,7 +1,7 @@
 #include <trellis/corpus/formats/conllu.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 #include <algorithm>
 
@@ -34,14 +34,25 @@ std::string_view conllu::find_span_item(std::string_view misc_cell) {
   return {};
 }
 
+std::string conllu::column_for(const LabelSet& labels) {
+  constexpr auto universal = std::to_array<std::string_view>(
+      {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+       "PUNCT", "SCONJ", "SYM", "VERB", "X", "_"});
+  if (labels.scheme() != Scheme::none) return std::string(span_column);
+  for (int label = 0; label < labels.size(); ++label) {
+    if (std::ranges::count(universal, labels.name(label)) == 0) return "xpos";
+  }
+  return "upos";
+}
+
 namespace {
 
 /// The tokens are the syntactic words. Multiword tokens and empty nodes are kept for writing back.
 class ConlluReader final : public FormatReader {
  public:
-  ConlluReader(Input input, Sample sample, const ReadOptions& options)
+  ConlluReader(Input input, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::conllu) {
-    const Grid grid = conllu::rows_of(sample);
+    const Grid grid = conllu::rows_of(input_.sample(options.live));
     const Layout usual = usual_layout(grid);
     const std::string& label =
         options.label_column.empty() ? usual.label_column : options.label_column;
@@ -142,10 +153,101 @@ class ConlluReader final : public FormatReader {
   std::string retabbed_;
 };
 
+Evidence weigh_conllu(const Sample& sample, const ReadOptions& /*options*/) {
+  const auto may_start_line = [](std::string_view cell) {
+    return cell.starts_with('#') || conllu::is_id(cell);
+  };
+  if (sample.grid.share(0, may_start_line) <= 0.9) return Evidence::none;
+  const Grid rows = conllu::rows_of(sample.lines);
+  const bool fits = rows.width() == conllu::width && rows.share(0, conllu::is_id) > 0.9 &&
+                    !rows.holds_span_labels(conllu::misc) &&
+                    (rows.rows().size() < 3 || !rows.groups_rows(0));
+  return fits ? Evidence::row_shapes : Evidence::none;
+}
+
+/// Appends MISC: the cell as it was, with the span label or the confidence that the job adds.
+void append_misc(const WriteJob& job, std::size_t token, std::string_view old, bool takes_label,
+                 std::string& out) {
+  const std::size_t start = out.size();
+  const auto separate = [&] { out.append(out.size() > start ? 1 : 0, '|'); };
+  const std::string_view item = takes_label ? conllu::find_span_item(old) : "";
+  const std::size_t before = item.empty() ? old.size() : item.data() - old.data();
+  if (old != "_") out += old.substr(0, before);
+  if (takes_label) {
+    if (item.empty()) separate();
+    out += conllu::span_key;
+    append_inline(job.label(token), out);
+    out += old.substr(before + item.size());
+  }
+  if (!job.labelling.token_confidences.empty()) {
+    separate();
+    out += "Confidence=";
+    append_confidence(job, token, out);
+  }
+  if (out.size() == start) out += '_';
+}
+
+/// Appends the cells from column `first` on, of which `rest` has the old text, with the label in
+/// its place.
+void append_conllu_cells(const WriteJob& job, std::size_t token, std::size_t first,
+                         std::string_view rest, std::size_t label_column, std::string& out) {
+  for (std::size_t column = first; column < conllu::misc; ++column) {
+    const std::string_view cell = rest.substr(0, rest.find('\t'));
+    rest.remove_prefix(std::min(cell.size() + 1, rest.size()));
+    if (column == label_column && job.has_labels()) {
+      append_inline(job.label(token), out);
+    } else {
+      out += cell.empty() ? "_" : cell;
+    }
+    out += '\t';
+  }
+  const bool takes_label = label_column == conllu::misc && job.has_labels();
+  append_misc(job, token, rest.substr(0, rest.find('\t')), takes_label, out);
+}
+
+void write_conllu(const WriteJob& job, std::string& out) {
+  const Sentence& sentence = job.sentence;
+  const std::size_t column = conllu::find_column(job.options.conllu_column).value_or(conllu::misc);
+  if (sentence.source.format == Format::conllu && !sentence.rows.empty()) {
+    const auto write_row = [&](std::size_t token) {
+      append_conllu_cells(job, token, 0, sentence.rows[token], column, out);
+    };
+    return write_back(job, out, write_row, [](Source::Kind) {});
+  }
+  const std::size_t start = out.size();
+  if (!write_comments(sentence.source, out) && sentence.starts_document) out += "# newdoc\n";
+  if (out.find("# sent_id", start) == std::string::npos) {
+    append_number(job.labelling.index + 1, out += "# sent_id = ");
+    if (job.labelling.rank > 0) append_number(job.labelling.rank, out += '-');
+    out += '\n';
+  }
+  if (out.find("# text =", start) == std::string::npos) {
+    out += "# text = ";
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      if (!job.gap(token).empty()) out += ' ';
+      append_inline(job.word(token), out);
+    }
+    out += '\n';
+  }
+  write_rank(job, out);
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    append_number(token + 1, out);
+    append_inline(job.word(token).empty() ? "_" : job.word(token), out += '\t');
+    const bool is_joined = token + 1 < sentence.size() && job.gap(token + 1).empty();
+    append_conllu_cells(job, token, conllu::form + 1,
+                        is_joined ? "\t\t\t\t\t\t\tSpaceAfter=No" : "", column, out += '\t');
+    out += '\n';
+  }
+  out += '\n';
+}
+
 }  // namespace
 
-std::unique_ptr<Reader> open_conllu(Input input, Sample sample, const ReadOptions& options) {
-  return std::make_unique<ConlluReader>(std::move(input), sample, options);
-}
+const FormatHandler conllu_format{.weigh = weigh_conllu,
+                                  .open = open_as<ConlluReader>,
+                                  .write = write_conllu,
+                                  .extension = ".conllu",
+                                  .read_as = Format::conllu,
+                                  .holds_comments = true};
 
 }  // namespace trellis

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <trellis/corpus/formats/grid.hpp>
+#include <trellis/corpus/formats/grid/grid.hpp>
+#include <trellis/labels/labels.hpp>
 
 #include <array>
 #include <cstddef>
@@ -25,6 +26,9 @@ inline constexpr std::string_view span_column = "ner";
 
 /// The column with that name or number.
 std::optional<std::size_t> find_column(std::string_view name);
+
+/// The column that suits labels which were not learnt from one.
+std::string column_for(const LabelSet& labels);
 
 /// Whether the cell is the id of a word (3), a multiword token (3-4) or an empty node (4.1).
 bool is_id(std::string_view cell);

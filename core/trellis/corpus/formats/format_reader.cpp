@@ -1,6 +1,7 @@
 #include <trellis/corpus/formats/format_reader.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <algorithm>
 
@@ -73,6 +74,14 @@ bool FormatReader::next_row(Sentence& sentence, std::string_view& line) {
 
 void FormatReader::notify(Location where, std::string_view message) const {
   if (options_.notice) options_.notice(located(where, message));
+}
+
+void FormatReader::refuse_row(std::size_t line, std::string_view row, std::size_t cells,
+                              std::size_t width, std::string_view remedy) const {
+  throw Error(at(line),
+              fmt::format("{} has {}{} where other rows have {}; {}", quote(row),
+                          cells > limits::line_cells ? "over " : "",
+                          counted(std::min(cells, limits::line_cells), "cell"), width, remedy));
 }
 
 void FormatReader::refuse_length(const Sentence& sentence) const {

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <trellis/base/limits.hpp>
-#include <trellis/corpus/formats/column_plan.hpp>
+#include <trellis/corpus/formats/grid/column_plan.hpp>
 #include <trellis/corpus/formats/input.hpp>
 #include <trellis/corpus/reader.hpp>
 
-#include <memory>
-#include <span>
-#include <string>
 #include <string_view>
 
 namespace trellis {
@@ -42,6 +39,8 @@ class FormatReader : public Reader {
   Location at(std::size_t line) const { return {input_.name(), line}; }
   Location here() const { return at(input_.line()); }
   void notify(Location where, std::string_view message) const;
+  [[noreturn]] void refuse_row(std::size_t line, std::string_view row, std::size_t cells,
+                               std::size_t width, std::string_view remedy) const;
 
   Input input_;
   ReadOptions options_;
@@ -50,15 +49,5 @@ class FormatReader : public Reader {
  private:
   [[noreturn]] void refuse_length(const Sentence& sentence) const;
 };
-
-// The readers of each format; `sample` is the input's. open_reader() chooses among them.
-using Sample = std::span<const std::string>;
-std::unique_ptr<Reader> open_text(Input input, const ReadOptions& options);
-std::unique_ptr<Reader> open_columns(Input input, Sample sample, const ReadOptions& options);
-std::unique_ptr<Reader> open_conllu(Input input, Sample sample, const ReadOptions& options);
-std::unique_ptr<Reader> open_table(Input input, Sample sample, const ReadOptions& options);
-std::unique_ptr<Reader> open_json(Input input, const ReadOptions& options);
-std::unique_ptr<Reader> open_slash(Input input, const ReadOptions& options);
-std::unique_ptr<Reader> open_crfsuite(Input input, const ReadOptions& options);
 
 }  // namespace trellis

@@ -1,9 +1,7 @@
-// JSON is known by its first characters, and the rest by a sample of lines,
-// from the most particular format to the least: what is none of the others is columns or raw text.
-#include <trellis/corpus/formats/recognition.hpp>
-
-#include <trellis/corpus/formats/conllu.hpp>
-#include <trellis/corpus/formats/table_shape.hpp>
+// Each format says what speaks for it in a file's first lines, and the strongest evidence wins.
+// JSON alone is known by its first characters, since it may be one endless line.
+#include <trellis/base/format.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 #include <algorithm>
 
@@ -22,90 +20,6 @@ std::optional<bool> starts_as_json(std::string_view text) {
   return followers.find(text[second]) != std::string_view::npos || text.substr(first, 2) == "[[";
 }
 
-/// The share of all cells from column `first` on that pass the test.
-template <typename Test>
-double share_of_cells(const Grid& grid, std::size_t first, Test test) {
-  double passed = 0;
-  double count = 0;
-  for (const auto& row : grid.rows()) {
-    for (std::size_t column = first; column < row.size(); ++column, ++count) {
-      passed += test(row[column]) ? 1 : 0;
-    }
-  }
-  return count == 0 ? 0 : passed / count;
-}
-
-/// Whether the cell is like "w[0]=the" or "length:3".
-bool is_attribute(std::string_view cell) {
-  const std::size_t colon = cell.rfind(':');
-  if (colon != std::string_view::npos && colon > 0 && parse_number(cell.substr(colon + 1))) {
-    return !parse_number(cell.substr(0, colon));
-  }
-  const std::string_view name = cell.substr(0, cell.find('='));
-  if (name.empty() || name.size() == cell.size()) return false;
-  // Morphological features have an equals sign too, after a capitalised word: Case=Nom.
-  return name[0] < 'A' || name[0] > 'Z' ||
-         name.find_first_of("0123456789[") != std::string_view::npos;
-}
-
-bool looks_like_conllu(Sample sample, const Grid& grid) {
-  const auto may_start_line = [](std::string_view cell) {
-    return cell.starts_with('#') || conllu::is_id(cell);
-  };
-  if (grid.share(0, may_start_line) <= 0.9) return false;
-  const Grid rows = conllu::rows_of(sample);
-  return rows.width() == conllu::width && rows.share(0, conllu::is_id) > 0.9 &&
-         !rows.holds_span_labels(conllu::misc) && (rows.rows().size() < 3 || !rows.groups_rows(0));
-}
-
-bool looks_like_items(const Grid& grid) {
-  if (grid.separator() != '\t' || grid.counts_rows(0)) return false;
-  return share_of_cells(grid, 1, is_attribute) > 0.5 ||
-         (grid.width() > 3 && grid.regularity() < 0.5 && !grid.holds_span_labels(grid.width() - 1));
-}
-
-bool looks_like_slashes(Sample sample) {
-  const auto is_tagged = [](std::string_view item) {
-    return item.size() > 2 && item.substr(1, item.size() - 2).find('/') != std::string_view::npos;
-  };
-  return share_of_cells(Grid(sample, ' '), 0, is_tagged) > 0.6;
-}
-
-bool looks_like_prose(const Grid& grid, const ReadOptions& options) {
-  if (grid.separator() == '\t' || grid.rows().empty()) return false;
-  std::size_t full_stops = 0;
-  std::size_t words = 0;
-  std::size_t labels = 0;
-  for (const auto& row : grid.rows()) {
-    const std::string& last = row.back();
-    // In ". ." the stop is a tag.
-    const bool has_stop = last.find_last_of(".!?") == last.size() - 1;
-    full_stops += has_stop && row.front().back() != last.back() ? 1 : 0;
-    words += has_lower_case(last) ? 1 : 0;
-    labels += is_span_label(last) ? 1 : 0;
-  }
-  const std::size_t half = grid.rows().size() / 2;
-  if (labels > half) return false;
-  const bool is_regular = grid.regularity() > 0.9 && grid.rows().size() > 2;
-  return grid.regularity() < 0.5 || full_stops > half ||
-         (!options.needs_labels && words > half && !is_regular);
-}
-
-/// JSON below a remark or a Markdown fence, which its reader then points out.
-bool has_json_below(Sample sample) {
-  constexpr std::size_t most_lines = 4;
-  for (std::size_t index = 1; index < std::min(sample.size(), most_lines); ++index) {
-    const bool opens_list =
-        sample[index] == "[" && index + 1 < sample.size() && sample[index + 1].ends_with('{');
-    if (opens_list || (sample[index].starts_with("{\"") && sample[index].ends_with('}'))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-}  // namespace
-
 bool is_json_input(Input& input) {
   constexpr std::size_t furthest = 4096;
   std::optional<bool> answer;
@@ -115,21 +29,23 @@ bool is_json_input(Input& input) {
   return answer.value_or(false);
 }
 
-Format recognise_format(Sample sample, const ReadOptions& options) {
-  if (options.needs_labels && has_json_below(sample)) return Format::json;
-  const Grid grid = Grid::of_columns(sample);
-  if (looks_like_conllu(sample, grid)) return Format::conllu;
-  if (looks_like_items(grid)) return Format::crfsuite;
-  if (looks_like_slashes(sample)) return Format::slash;
-  if (find_table(sample, options)) return Format::table;
-  return looks_like_prose(grid, options) ? Format::text : Format::columns;
+Format likeliest_format(const Sample& sample, const ReadOptions& options) {
+  std::pair<Evidence, std::string_view> best;
+  for (const std::string_view name : format_names.names) {
+    const Evidence evidence = handler_of(name).weigh(sample, options);
+    if (evidence > best.first) best = {evidence, name};
+  }
+  return format_names.parse(best.second);
 }
 
+/// The format of a corpus that `text` clearly looks like, or else Format::text. A line or two of
+/// prose passes for many formats, so this asks for more than likeliest_format() does.
 Format resemblance(std::string_view text, const ReadOptions& options) {
   if (starts_as_json(text).value_or(false)) return Format::json;
-  const std::vector<std::string> sample = Input(bytes_of(text), "").sample(false);
-  const Format format = recognise_format(sample, options);
-  const Grid grid = Grid::of_columns(sample);
+  const std::vector<std::string> lines = Input(bytes_of(text), "").sample(false);
+  const Sample sample{lines};
+  const Format format = likeliest_format(sample, options);
+  const Grid& grid = sample.grid;
   if (grid.width() > 1 && grid.holds_span_labels(grid.width() - 1)) return format;
   if (grid.rows().size() < 2) return Format::text;
   if (format != Format::columns) return format;
@@ -141,6 +57,28 @@ Format resemblance(std::string_view text, const ReadOptions& options) {
   const bool has_columns =
       grid.width() > 1 && (grid.separator() == '\t' || grid.share(grid.width() - 1, is_tag) > 0.5);
   return is_word_list || has_columns ? format : Format::text;
+}
+
+/// Says so if raw text looks like a corpus, going by what has arrived: it never waits for more.
+void doubt_text(Input& input, const ReadOptions& options) {
+  if (!options.notice || !input.fill()) return;
+  const Format format = resemblance(input.bytes(), options);
+  if (format == Format::text) return;
+  options.notice(
+      located({input.name()}, fmt::format("reading this as raw text, though it looks like {}; if "
+                                          "it is, add --input {}, and if not, --input text",
+                                          format_names[format], format_names[format])));
+}
+
+}  // namespace
+
+Format recognise_format(Input& input, const ReadOptions& options) {
+  if (options.assumes_text) {
+    doubt_text(input, options);
+    return Format::text;
+  }
+  if (is_json_input(input)) return Format::json;
+  return likeliest_format({input.sample(options.live)}, options);
 }
 
 }  // namespace trellis

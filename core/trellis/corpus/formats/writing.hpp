@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
-// The parts of Writer: a function for each output format, and what they share.
-namespace trellis::writing {
+// What the formats' writers share.
+namespace trellis {
 
 /// One sentence to be written.
-struct Job {
+struct WriteJob {
   const Sentence& sentence;
   const Labelling& labelling;
   const LabelSet& labels;
@@ -45,12 +45,35 @@ inline void append_inline(std::string_view text, std::string& out, char blank = 
   for (const char byte : text) out += inline_byte(byte, blank);
 }
 
-void write_columns(const Job& job, std::string& out);
-void write_conllu(const Job& job, std::string& out);
-void write_table(const Job& job, std::string& out);
-void write_crfsuite(const Job& job, std::string& out);
-void write_json(const Job& job, std::string& out);
-void write_huggingface(const Job& job, std::string& out);
-void write_doccano(const Job& job, std::string& out);
+void append_confidence(const WriteJob& job, std::size_t token, std::string& out);
+/// Quoted as in RFC 4180, and with an apostrophe before what a spreadsheet would run as a formula.
+void append_table_cell(std::string_view cell, char separator, std::string& out);
+/// The cells that follow a row's own: its label and, if asked for, its confidence.
+void append_prediction(const WriteJob& job, std::size_t token, char separator, bool in_table,
+                       std::string& out);
+/// Comments that tell the members of an n-best list apart.
+void write_rank(const WriteJob& job, std::string& out);
+/// Writes the comments above a sentence whose rows are made anew; whether one starts a document.
+bool write_comments(const Source& source, std::string& out);
 
-}  // namespace trellis::writing
+/// Gives the source's lines in their order, to one function for rows and another for the rest.
+template <typename WriteRow, typename WriteAside>
+void write_back(const WriteJob& job, std::string& out, WriteRow write_row, WriteAside write_aside) {
+  const Source& source = job.sentence.source;
+  std::size_t aside = 0;
+  for (std::size_t token = 0; token <= job.sentence.size(); ++token) {
+    for (; aside < source.asides.size() && source.asides[aside].token == token; ++aside) {
+      const Source::Kind kind = source.asides[aside].kind;
+      const bool is_repeat = kind == Source::Kind::header || kind == Source::Kind::document_start;
+      if (is_repeat && job.labelling.rank > 1) continue;
+      out += source.aside_lines[aside];
+      write_aside(kind);
+      out += '\n';
+    }
+    if (token == 0 && source.format != Format::table) write_rank(job, out);
+    if (token < job.sentence.size()) write_row(token);
+    out += '\n';
+  }
+}
+
+}  // namespace trellis

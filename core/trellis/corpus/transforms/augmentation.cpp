@@ -142,8 +142,21 @@ class Augmenter {
 
 }  // namespace
 
+void Augmentation::declare(OptionSet& options) {
+  options.number("copies", copies, 1, 1000, "How many varied copies");
+  options.number("swap-names", swap_names, 0.0F, 1.0F,
+                 "The share of spans replaced by another of their type");
+  options.number("join", join, 0.0F, 1.0F,
+                 "The share of sentences with no closing mark run into the next");
+  options.number("lower-case", lower_case, 0.0F, 1.0F, "The share of sentences put in lower case");
+  options.number("upper-case", upper_case, 0.0F, 1.0F, "The share put in capitals");
+  options.number("title-case", title_case, 0.0F, 1.0F, "The share with a capital on every word");
+  options.number("seed", seed, std::uint64_t{0}, std::uint64_t{UINT64_MAX},
+                 "The seed of the choices");
+}
+
 Corpus augment(const Corpus& corpus, const Augmentation& changes) {
-  if (changes.lower_case + changes.upper_case + changes.title_case > 1 + 1e-9) {
+  if (changes.lower_case + changes.upper_case + changes.title_case > 1 + 1e-6) {
     throw Error("a sentence has one case, so the chances of the three cannot sum to more than 1");
   }
   if (static_cast<double>(corpus.token_count()) * changes.copies > limits::augmented_tokens) {

@@ -16,6 +16,8 @@ struct Augmentation {
   double upper_case = 0;
   double title_case = 0;  ///< Every Word With a Capital, As in a Headline.
   std::uint64_t seed = 1;
+
+  void declare(OptionSet& options);
 };
 
 /// Varied copies of a labelled corpus, one after another, with only their words and labels.

@@ -1,21 +1,12 @@
 #include <trellis/corpus/transforms/conversion.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/cells.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 #include <algorithm>
 
 namespace trellis {
 namespace {
-
-/// The format in which an output is read back. Nothing reads `pretty`, and doccano's has no tokens.
-std::optional<Format> format_of(Output output) {
-  constexpr auto formats = std::to_array<std::optional<Format>>(
-      {std::nullopt, Format::json, Format::columns, Format::conllu, Format::table, Format::slash,
-       Format::crfsuite, Format::json, std::nullopt});
-  static_assert(formats.size() == output_names.names.size());
-  return formats[static_cast<std::size_t>(output)];
-}
 
 bool keeps_source(const Sentence& sentence, Output output) {
   return output == Output::conllu && sentence.source.format == Format::conllu &&
@@ -45,10 +36,8 @@ bool has_unused_cells(const Sentence& sentence) {
 /// Reports what the sentences have, beside words and labels, that the output has no place for.
 void report_unwritten(const Corpus& corpus, const Selection& selection, Output output,
                       const Notice& notice) {
-  const bool takes_comments = output == Output::columns || output == Output::conllu;
-  const bool takes_columns =
-      output == Output::columns || output == Output::table || output == Output::crfsuite;
-  const std::size_t columns = takes_columns ? corpus.layout.input_columns : 1;
+  const FormatHandler& handler = handler_of(output_names[output]);
+  const std::size_t columns = handler.holds_columns ? corpus.layout.input_columns : 1;
   std::string losses;
   const auto check = [&](std::string_view what, auto is_lost) {
     const bool found = std::ranges::any_of(selection, [&](std::size_t index) {
@@ -66,12 +55,13 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
     return output != Output::crfsuite && !sentence.attributes.empty();
   });
   check("comments", [&](const Sentence& sentence) {
-    return !takes_comments && std::ranges::count(sentence.source.asides, Source::Kind::comment,
-                                                 &Source::Aside::kind) > 0;
+    return !handler.holds_comments &&
+           std::ranges::count(sentence.source.asides, Source::Kind::comment, &Source::Aside::kind) >
+               0;
   });
   const bool marks_records = has_long_records(corpus);
   check("document marks", [&](const Sentence& sentence) {
-    return !takes_comments &&
+    return !handler.holds_comments &&
            (sentence.starts_document || (marks_records && sentence.starts_record));
   });
   if (!losses.empty())
@@ -144,56 +134,33 @@ std::string write_gold(const Corpus& corpus, const Selection& selection, const L
   return file;
 }
 
-/// One row of a table, quoted as a writer quotes a token's columns.
-std::string table_row(std::span<const std::string> cells, const WriteOptions& options) {
-  Sentence token{.columns = {}};
-  for (const std::string& cell : cells) token.columns.push_back({cell});
-  std::string row;
-  Writer(LabelSet(), options).write(token, {.index = 1}, row);
-  return row.substr(row.find(options.separator) + 1);  // Less the sentence's number.
-}
-
-/// Gives a written table the corpus's own column names, and returns its new header.
-std::vector<std::string> restore_header(const Corpus& corpus, const WriteOptions& options,
-                                        std::string& table) {
-  const std::size_t end = table.find('\n');
-  Cells usual;
-  split_cells(std::string_view(table).substr(0, end), options.separator, usual);
-  std::vector<std::string> header;
-  for (int column = 0; column < std::ssize(usual); ++column) {
-    const bool is_label = column > corpus.layout.input_columns;
-    const std::string& own = is_label ? corpus.column_names.back() : corpus.column_names[column];
-    header.emplace_back(own.empty() ? usual[column] : own);
-  }
-  table.replace(0, end + 1, table_row(header, options));
-  return header;
-}
-
 }  // namespace
 
 Output output_like(const Corpus& corpus) {
   const Format format = corpus.layout.format;
   if (format == Format::json) return corpus.tokenizer ? Output::doccano : Output::huggingface;
-  return format == Format::text ? Output::columns : output_names.parse(format_names[format]);
+  const std::string_view name = format_names[format];
+  return handler_of(name).write ? output_names.parse(name) : Output::columns;
 }
 
 std::string write_corpus(const Corpus& corpus, const Selection& selection, WriteOptions options,
                          const Notice& notice) {
   const LabelSet labels = gold_labels_of(corpus);
   if (corpus.layout.format == Format::conllu) options.conllu_column = corpus.layout.label_column;
+  options.column_names = corpus.column_names;
   const Writer writer(labels, options);
   std::string file = write_gold(corpus, selection, labels, writer, options.format);
 
-  ReadOptions reading{.format = format_of(options.format), .needs_labels = false};
+  ReadOptions reading{.format = handler_of(output_names[options.format]).read_as,
+                      .needs_labels = false};
   if (options.format == Output::conllu) reading.label_column = writer.conllu_column();
   if (options.format == Output::columns) {
     reading.word_column = "0";
     reading.label_column = std::to_string(corpus.layout.input_columns);
   }
-  if (options.format == Output::table && !corpus.column_names.empty() && !file.empty()) {
-    const std::vector<std::string> header = restore_header(corpus, options, file);
-    reading.word_column = header[1];
-    reading.label_column = header.back();
+  if (options.format == Output::table && !corpus.column_names.empty()) {
+    reading.word_column = corpus.column_names[1];
+    reading.label_column = corpus.column_names.back();
   }
 
   if (!notice) return file;

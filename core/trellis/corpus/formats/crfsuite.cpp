@@ -1,7 +1,7 @@
 // CRFsuite's items: on each line a label and then attributes, as name or name:value, with tabs
 // between them; a blank line after each sequence. \: and \\ are the only escapes.
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 #include <cmath>
 #include <limits>
@@ -87,10 +87,67 @@ class CrfsuiteReader final : public FormatReader {
   std::string name_;
 };
 
+/// Whether the cell is like "w[0]=the" or "length:3".
+bool is_attribute(std::string_view cell) {
+  const std::size_t colon = cell.rfind(':');
+  if (colon != std::string_view::npos && colon > 0 && parse_number(cell.substr(colon + 1))) {
+    return !parse_number(cell.substr(0, colon));
+  }
+  const std::string_view name = cell.substr(0, cell.find('='));
+  if (name.empty() || name.size() == cell.size()) return false;
+  // Morphological features have an equals sign too, after a capitalised word: Case=Nom.
+  return name[0] < 'A' || name[0] > 'Z' ||
+         name.find_first_of("0123456789[") != std::string_view::npos;
+}
+
+Evidence weigh_crfsuite(const Sample& sample, const ReadOptions& /*options*/) {
+  const Grid& grid = sample.grid;
+  if (grid.separator() != '\t' || grid.counts_rows(0)) return Evidence::none;
+  const bool is_ragged =
+      grid.width() > 3 && grid.regularity() < 0.5 && !grid.holds_span_labels(grid.width() - 1);
+  return is_ragged || grid.share_of_cells(1, is_attribute) > 0.5 ? Evidence::cell_shapes
+                                                                 : Evidence::none;
+}
+
+void append_item_name(std::string_view name, std::string& out) {
+  for (const char byte : name) {
+    if (byte == ':' || byte == '\\') out += '\\';
+    out += inline_byte(byte);
+  }
+}
+
+void write_crfsuite(const WriteJob& job, std::string& out) {
+  const Sentence& sentence = job.sentence;
+  const Attributes& attributes = sentence.attributes;
+  if (sentence.weight != 1) {
+    append_number(sentence.weight, out += "@weight:");
+    out += '\n';
+  }
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    if (job.has_labels()) append_item_name(job.label(token), out);
+    if (sentence.source.format != Format::crfsuite) {
+      append_item_name(job.word(token), out += "\tw[0]=");
+    }
+    for (std::size_t column = 1; column < sentence.columns.size(); ++column) {
+      append_number(column, out += "\tcolumn");
+      append_item_name(sentence.columns[column][token], out += '=');
+    }
+    const Range range = attributes.empty() ? Range{} : attributes.of(token);
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      append_item_name(attributes.names[index], out += '\t');
+      if (attributes.values[index] != 1) append_number(attributes.values[index], out += ':');
+    }
+    out += '\n';
+  }
+  out += '\n';
+}
+
 }  // namespace
 
-std::unique_ptr<Reader> open_crfsuite(Input input, const ReadOptions& options) {
-  return std::make_unique<CrfsuiteReader>(std::move(input), options);
-}
+const FormatHandler crfsuite_format{.weigh = weigh_crfsuite,
+                                    .open = open_as<CrfsuiteReader>,
+                                    .write = write_crfsuite,
+                                    .read_as = Format::crfsuite,
+                                    .holds_columns = true};
 
 }  // namespace trellis

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <trellis/corpus/formats/character_spans.hpp>
+#include <trellis/corpus/formats/standoff/character_spans.hpp>
+#include <trellis/corpus/formats/writing.hpp>
 #include <trellis/corpus/reader.hpp>
 
 #include <string>
@@ -22,5 +23,8 @@ struct JsonRecord {
 /// Reads the object `source`, which starts at `where`, as Hugging Face, doccano, Prodigy, Label
 /// Studio or Trellis writes one. A record that its annotator set aside is empty, with a notice.
 JsonRecord parse_record(std::string_view source, Location where, const ReadOptions& options);
+
+/// Trellis's own records.
+void write_json(const WriteJob& job, std::string& out);
 
 }  // namespace trellis

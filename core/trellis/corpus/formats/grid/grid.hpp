@@ -10,6 +10,8 @@
 
 namespace trellis {
 
+using Lines = std::span<const std::string>;
+
 /// The first rows of a file, cut into cells, from which readers learn what its columns hold.
 class Grid {
  public:
@@ -36,6 +38,19 @@ class Grid {
     double passed = 0;
     for (std::size_t row = 0; row < rows_.size(); ++row) passed += test(cell(row, column)) ? 1 : 0;
     return rows_.empty() ? 0 : passed / static_cast<double>(rows_.size());
+  }
+
+  /// The share of all cells from column `first` on that pass the test.
+  template <typename Test>
+  double share_of_cells(std::size_t first, Test test) const {
+    double passed = 0;
+    double count = 0;
+    for (const auto& row : rows_) {
+      for (std::size_t column = first; column < row.size(); ++column, ++count) {
+        passed += test(row[column]) ? 1 : 0;
+      }
+    }
+    return count == 0 ? 0 : passed / count;
   }
 
   bool holds_span_labels(std::size_t column) const { return share(column, is_span_label) > 0.5; }

@@ -1,6 +1,6 @@
 // Tagged text: a line for each sentence, as in "The/DT dog/NN".
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 namespace trellis {
 namespace {
@@ -36,10 +36,30 @@ class SlashReader final : public FormatReader {
   Cells items_;
 };
 
+Evidence weigh_slashes(const Sample& sample, const ReadOptions& /*options*/) {
+  const auto is_tagged = [](std::string_view item) {
+    return item.size() > 2 && item.substr(1, item.size() - 2).find('/') != std::string_view::npos;
+  };
+  const double share = Grid(sample.lines, ' ').share_of_cells(0, is_tagged);
+  return share > 0.6 ? Evidence::word_shapes : Evidence::none;
+}
+
+void write_slashes(const WriteJob& job, std::string& out) {
+  for (std::size_t token = 0; token < job.sentence.size(); ++token) {
+    if (token > 0) out += ' ';
+    append_inline(job.word(token).empty() ? "_" : job.word(token), out, '_');
+    if (!job.has_labels()) continue;
+    out += '/';
+    append_inline(job.label(token), out, '_');
+  }
+  out += '\n';
+}
+
 }  // namespace
 
-std::unique_ptr<Reader> open_slash(Input input, const ReadOptions& options) {
-  return std::make_unique<SlashReader>(std::move(input), options);
-}
+const FormatHandler slash_format{.weigh = weigh_slashes,
+                                 .open = open_as<SlashReader>,
+                                 .write = write_slashes,
+                                 .read_as = Format::slash};
 
 }  // namespace trellis

@@ -1,10 +1,11 @@
 // The JSON Lines formats. They are written straight into the output, since building a tree for each
 // sentence would cost many times what tagging it does.
-#include <trellis/corpus/formats/writing.hpp>
+#include <trellis/corpus/formats/handler.hpp>
+#include <trellis/corpus/formats/json/json_record.hpp>
 
 #include <cmath>
 
-namespace trellis::writing {
+namespace trellis {
 namespace {
 
 void append_escaped(std::string_view text, std::string& out) {
@@ -55,7 +56,7 @@ class TextCursor {
     sentence,  ///< The sentence alone, with the spacing that it had.
   };
 
-  TextCursor(const Job& job, Text text)
+  TextCursor(const WriteJob& job, Text text)
       : job_(job),
         uses_offsets_(text == Text::file && !job.sentence.offsets.empty()),
         uses_gaps_(text == Text::sentence || uses_offsets_) {}
@@ -88,7 +89,7 @@ class TextCursor {
     return uses_gaps_ || token == 0 ? job_.gap(token) : " ";
   }
 
-  const Job& job_;
+  const WriteJob& job_;
   bool uses_offsets_;
   bool uses_gaps_;
   std::size_t next_ = 0;
@@ -105,9 +106,39 @@ void end_record(const Labelling& labelling, std::string& out) {
   out += "}\n";
 }
 
+void write_huggingface(const WriteJob& job, std::string& out) {
+  append_array(job.sentence.size(), out += "{\"tokens\":", [&](std::size_t token) {
+    append_string(job.word(token), out);
+  });
+  if (job.has_labels()) {
+    append_array(job.sentence.size(), out += ",\"tags\":", [&](std::size_t token) {
+      append_string(job.label(token), out);
+    });
+  }
+  end_record(job.labelling, out);
+}
+
+void write_doccano(const WriteJob& job, std::string& out) {
+  TextCursor cursor(job, TextCursor::Text::sentence);
+  cursor.append_text(0, job.sentence.size(), out += "{\"text\":");
+  // Labels that make no spans become a span for each token.
+  const bool by_token = job.labels.scheme() == Scheme::none && job.has_labels();
+  const std::span<const Span> spans = job.labelling.spans;
+  append_array(
+      by_token ? job.sentence.size() : spans.size(), out += ",\"label\":", [&](std::size_t index) {
+        const Range range = by_token ? cursor.range(index) : cursor.range(spans[index]);
+        append_number(range.begin, out += '[');
+        append_number(range.end, out += ',');
+        append_string(by_token ? job.label(index) : job.labels.type_name(spans[index].type),
+                      out += ',');
+        out += ']';
+      });
+  end_record(job.labelling, out);
+}
+
 }  // namespace
 
-void write_json(const Job& job, std::string& out) {
+void write_json(const WriteJob& job, std::string& out) {
   const Labelling& labelling = job.labelling;
   TextCursor tokens(job, TextCursor::Text::file);
   append_array(job.sentence.size(), out += "{\"tokens\":", [&](std::size_t token) {
@@ -134,34 +165,8 @@ void write_json(const Job& job, std::string& out) {
   end_record(labelling, out);
 }
 
-void write_huggingface(const Job& job, std::string& out) {
-  append_array(job.sentence.size(), out += "{\"tokens\":", [&](std::size_t token) {
-    append_string(job.word(token), out);
-  });
-  if (job.has_labels()) {
-    append_array(job.sentence.size(), out += ",\"tags\":", [&](std::size_t token) {
-      append_string(job.label(token), out);
-    });
-  }
-  end_record(job.labelling, out);
-}
+const FormatHandler huggingface_format{
+    .write = write_huggingface, .extension = ".jsonl", .read_as = Format::json};
+const FormatHandler doccano_format{.write = write_doccano};
 
-void write_doccano(const Job& job, std::string& out) {
-  TextCursor cursor(job, TextCursor::Text::sentence);
-  cursor.append_text(0, job.sentence.size(), out += "{\"text\":");
-  // Labels that make no spans become a span for each token.
-  const bool by_token = job.labels.scheme() == Scheme::none && job.has_labels();
-  const std::span<const Span> spans = job.labelling.spans;
-  append_array(
-      by_token ? job.sentence.size() : spans.size(), out += ",\"label\":", [&](std::size_t index) {
-        const Range range = by_token ? cursor.range(index) : cursor.range(spans[index]);
-        append_number(range.begin, out += '[');
-        append_number(range.end, out += ',');
-        append_string(by_token ? job.label(index) : job.labels.type_name(spans[index].type),
-                      out += ',');
-        out += ']';
-      });
-  end_record(job.labelling, out);
-}
-
-}  // namespace trellis::writing
+}  // namespace trellis

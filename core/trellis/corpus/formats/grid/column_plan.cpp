@@ -1,6 +1,6 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
-#include <trellis/corpus/formats/column_plan.hpp>
+#include <trellis/corpus/formats/grid/column_plan.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // From character spans to spans of tokens. An export names neither its tokenizer nor what its
 // offsets count (code points if Python wrote them, UTF-16 units if JavaScript did), so both are
 // chosen by trying them: the right pair is the one that puts the spans' edges on the tokens' edges.
-#include <trellis/corpus/formats/character_spans.hpp>
+#include <trellis/corpus/formats/standoff/character_spans.hpp>
 
 #include <trellis/base/format.hpp>
 #include <trellis/text/unicode.hpp>

@@ -1,8 +1,8 @@
 // JSON: an array of records, or one record after another. The file is cut into records by counting
 // brackets, and each is parsed alone, so memory stays bounded and errors have their line.
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
-#include <trellis/corpus/formats/json_record.hpp>
+#include <trellis/corpus/formats/handler.hpp>
+#include <trellis/corpus/formats/json/json_record.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -174,10 +174,23 @@ class JsonReader final : public FormatReader {
   std::size_t next_token_ = 0;
 };
 
+/// JSON below a remark or a Markdown fence, which its reader then points out.
+Evidence weigh_json(const Sample& sample, const ReadOptions& options) {
+  const std::vector<std::string>& lines = sample.lines;
+  constexpr std::size_t most_lines = 4;
+  for (std::size_t index = 1; index < std::min(lines.size(), most_lines); ++index) {
+    const bool opens_list =
+        lines[index] == "[" && index + 1 < lines.size() && lines[index + 1].ends_with('{');
+    if (opens_list || (lines[index].starts_with("{\"") && lines[index].ends_with('}'))) {
+      return options.needs_labels ? Evidence::signature : Evidence::none;
+    }
+  }
+  return Evidence::none;
+}
+
 }  // namespace
 
-std::unique_ptr<Reader> open_json(Input input, const ReadOptions& options) {
-  return std::make_unique<JsonReader>(std::move(input), options);
-}
+const FormatHandler json_format{
+    .weigh = weigh_json, .open = open_as<JsonReader>, .write = write_json, .read_as = Format::json};
 
 }  // namespace trellis

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trellis/base/error.hpp>
-#include <trellis/corpus/formats/grid.hpp>
+#include <trellis/corpus/formats/grid/grid.hpp>
 #include <trellis/corpus/reader.hpp>
 
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/corpus/formats/grid.hpp>
+#include <trellis/corpus/formats/grid/grid.hpp>
 #include <trellis/corpus/reader.hpp>
 
 #include <cstddef>
@@ -19,8 +19,7 @@ struct TableShape {
 };
 
 /// The shape of the table that the lines begin, if they look like one.
-std::optional<TableShape> find_table(std::span<const std::string> lines,
-                                     const ReadOptions& options);
+std::optional<TableShape> find_table(Lines lines, const ReadOptions& options);
 
 /// The columns of a table that hold no data about the words.
 struct TableIds {

@@ -1,7 +1,7 @@
-#include <trellis/corpus/formats/json_record.hpp>
+#include <trellis/corpus/formats/json/json_record.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/column_plan.hpp>
+#include <trellis/corpus/formats/grid/column_plan.hpp>
 
 #include <nlohmann/json.hpp>
 

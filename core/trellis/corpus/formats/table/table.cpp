@@ -1,8 +1,8 @@
 // Tables, as spreadsheets and data frames save them: a row for each token, quoted as in RFC 4180.
 // A sentence ends where its id changes; without ids, at an empty row or where the count restarts.
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
-#include <trellis/corpus/formats/table_shape.hpp>
+#include <trellis/corpus/formats/handler.hpp>
+#include <trellis/corpus/formats/table/table_shape.hpp>
 
 #include <algorithm>
 #include <map>
@@ -13,7 +13,7 @@ namespace {
 
 class TableReader final : public FormatReader {
  public:
-  TableReader(Input input, Sample sample, TableShape shape, const ReadOptions& options)
+  TableReader(Input input, Lines sample, TableShape shape, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::table), shape_(std::move(shape)) {
     const Grid rows(sample.subspan(shape_.first_row), shape_.separator, true);
     width_ = shape_.header.empty() ? rows.width() : shape_.header.size();
@@ -107,7 +107,11 @@ class TableReader final : public FormatReader {
     const bool is_closed = split_quoted(row_, shape_.separator, cells_, scratch_);
     if (is_closed && !fits()) split_cells(row_, shape_.separator, cells_);
     if (!is_closed && !fits_unquoted()) join_lines(line);
-    if (!fits()) refuse_row(line);
+    if (!fits()) {
+      refuse_row(line, row_, cells_.size(), width_,
+                 cells_.size() < width_ ? "complete the row, or remove it"
+                                        : "put quotes around a cell that holds the separator");
+    }
     drop_surplus();
     cells_.resize(width_);
     for (std::string_view& cell : cells_) {
@@ -141,16 +145,6 @@ class TableReader final : public FormatReader {
                 "a quotation mark opens a cell that never closes; write the word \" as \"\"\"\"");
   }
 
-  [[noreturn]] void refuse_row(std::size_t line) const {
-    const std::size_t count = std::min(cells_.size(), limits::line_cells);
-    throw Error(at(line),
-                fmt::format("{}{}{}{} where the table has {}; {}", quote(row_),
-                            count < cells_.size() ? " has over " : " has ", count,
-                            count == 1 ? " cell" : " cells", width_,
-                            count < width_ ? "complete the row, or remove it"
-                                           : "put quotes around a cell that holds the separator"));
-  }
-
   /// Takes from the row the empty cells that lie past the table's last column.
   void drop_surplus() {
     for (; cells_.size() > width_ && row_.ends_with(shape_.separator); cells_.pop_back()) {
@@ -177,9 +171,12 @@ class TableReader final : public FormatReader {
   bool has_left_out_ = false;
 };
 
-}  // namespace
+Evidence weigh_table(const Sample& sample, const ReadOptions& options) {
+  return find_table(sample.lines, options) ? Evidence::separators : Evidence::none;
+}
 
-std::unique_ptr<Reader> open_table(Input input, Sample sample, const ReadOptions& options) {
+std::unique_ptr<Reader> open_table(Input input, const ReadOptions& options) {
+  const std::vector<std::string> sample = input.sample(options.live);
   std::optional<TableShape> shape = find_table(sample, options);
   if (!shape) {
     throw Error({input.name()},
@@ -188,5 +185,49 @@ std::unique_ptr<Reader> open_table(Input input, Sample sample, const ReadOptions
   }
   return std::make_unique<TableReader>(std::move(input), sample, std::move(*shape), options);
 }
+
+void write_table(const WriteJob& job, std::string& out) {
+  const Sentence& sentence = job.sentence;
+  const Labelling& labelling = job.labelling;
+  const char separator = job.options.separator;
+  if (labelling.index == 0 && labelling.rank <= 1) {
+    const std::vector<std::string>& own = job.options.column_names;
+    const auto name = [&](std::size_t index, const std::string& usual) {
+      if (index > 0) out += separator;
+      append_table_cell(index < own.size() && !own[index].empty() ? own[index] : usual, separator,
+                        out);
+    };
+    name(0, "sentence");
+    if (labelling.rank > 0) (out += separator) += "rank";
+    for (std::size_t column = 0; column < sentence.columns.size(); ++column) {
+      name(column + 1, column == 0 ? "word" : fmt::format("column{}", column));
+    }
+    if (!sentence.labels.empty()) (out += separator) += "gold";
+    if (job.has_labels()) name(own.size() - 1, "label");
+    if (!labelling.token_confidences.empty()) (out += separator) += "confidence";
+    out += '\n';
+  }
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    append_number(labelling.index + 1, out);
+    if (labelling.rank > 0) append_number(labelling.rank, out += separator);
+    for (const StringList& column : sentence.columns) {
+      append_table_cell(column[token], separator, out += separator);
+    }
+    if (!sentence.labels.empty()) {
+      append_table_cell(sentence.labels[token], separator, out += separator);
+    }
+    append_prediction(job, token, separator, true, out);
+    out += '\n';
+  }
+}
+
+}  // namespace
+
+const FormatHandler table_format{.weigh = weigh_table,
+                                 .open = open_table,
+                                 .write = write_table,
+                                 .extension = ".csv",
+                                 .read_as = Format::table,
+                                 .holds_columns = true};
 
 }  // namespace trellis

@@ -1,5 +1,5 @@
 #include <trellis/base/limits.hpp>
-#include <trellis/corpus/formats/grid.hpp>
+#include <trellis/corpus/formats/grid/grid.hpp>
 
 #include <algorithm>
 #include <map>

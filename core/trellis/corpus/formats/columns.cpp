@@ -1,8 +1,6 @@
 // CoNLL columns: a line for each token, and a blank line after each sentence. Nothing is quoted, so
 // the hard part is telling a comment from the token "#", and a broken row from an unusual one.
-#include <trellis/base/format.hpp>
-#include <trellis/base/limits.hpp>
-#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 #include <algorithm>
 #include <set>
@@ -56,7 +54,8 @@ class ColumnReader final : public FormatReader {
       } else if (is_row) {
         add_row(sentence, plan_, cells_, line);
       } else {
-        refuse_row(line);
+        split_cells(line, separator_, cells_);
+        refuse_row(input_.line(), line, cells_.size(), width_, remedy());
       }
     }
   }
@@ -88,17 +87,11 @@ class ColumnReader final : public FormatReader {
     return between_sentences && has_lower_case(cells_.back());
   }
 
-  [[noreturn]] void refuse_row(std::string_view line) {
-    split_cells(line, separator_, cells_);
-    const std::size_t count = std::min(cells_.size(), limits::line_cells);
-    std::string_view remedy = "add what is missing, or put # before a line that is no token";
-    if (count > width_) {
-      remedy = separator_ == ' ' ? "if a token holds a space, put tabs between the columns"
-                                 : "remove the extra cells";
-    }
-    throw Error(here(), fmt::format("{}{}{}{} where other rows have {}; {}", quote(line),
-                                    count < cells_.size() ? " has over " : " has ", count,
-                                    count == 1 ? " cell" : " cells", width_, remedy));
+  std::string_view remedy() const {
+    if (cells_.size() <= width_)
+      return "add what is missing, or put # before a line that is no token";
+    return separator_ == ' ' ? "if a token holds a space, put tabs between the columns"
+                             : "remove the extra cells";
   }
 
   char separator_;
@@ -111,13 +104,78 @@ class ColumnReader final : public FormatReader {
   Cells cells_;
 };
 
-}  // namespace
-
-std::unique_ptr<Reader> open_columns(Input input, Sample sample, const ReadOptions& options) {
-  Grid grid = Grid::of_columns(sample);
+std::unique_ptr<Reader> open_columns(Input input, const ReadOptions& options) {
+  Grid grid = Grid::of_columns(input.sample(options.live));
   // With no rows to learn from, expect the commonest layout.
   if (grid.rows().empty()) grid = Grid(std::vector<std::string>{"word\tO"}, '\t');
   return std::make_unique<ColumnReader>(std::move(input), grid, options);
 }
+
+/// What repeat_rows() gives for rows and labels alone, into memory that is claimed just once.
+void repeat_plain_rows(const WriteJob& job, std::string& out) {
+  const Sentence& sentence = job.sentence;
+  const char separator = sentence.source.separator;
+  const char blank = separator == ' ' ? '_' : ' ';
+  std::size_t size = sentence.rows.bytes() + 2 * sentence.size() + 1;
+  for (const int label : job.labelling.labels) size += job.labels.name(label).size();
+  out.resize(out.size() + size, '\n');
+  char* next = out.data() + out.size() - size;
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    next = std::ranges::copy(sentence.rows[token], next).out;
+    *next++ = separator;
+    for (const char byte : job.label(token)) *next++ = inline_byte(byte, blank);
+    ++next;
+  }
+}
+
+void repeat_rows(const WriteJob& job, std::string& out) {
+  const char separator = job.sentence.source.separator;
+  const bool in_table = job.sentence.source.format == Format::table;
+  if (!in_table && job.has_labels() && job.sentence.source.asides.empty() &&
+      job.labelling.token_confidences.empty() && job.labelling.rank == 0) {
+    return repeat_plain_rows(job, out);
+  }
+  const auto write_row = [&](std::size_t token) {
+    out += job.sentence.rows[token];
+    append_prediction(job, token, separator, in_table, out);
+  };
+  // Scorers expect these lines to have as many cells as the rest.
+  const auto write_aside = [&](Source::Kind kind) {
+    const bool is_header = kind == Source::Kind::header;
+    if (!job.has_labels() || (!is_header && kind != Source::Kind::document_start)) return;
+    (out += separator) += is_header ? "predicted" : "O";
+    if (job.labelling.token_confidences.empty()) return;
+    (out += separator) += is_header ? "confidence" : "1";
+  };
+  write_back(job, out, write_row, write_aside);
+}
+
+void write_columns(const WriteJob& job, std::string& out) {
+  const Sentence& sentence = job.sentence;
+  if (!sentence.rows.empty()) return repeat_rows(job, out);
+  if (!write_comments(sentence.source, out) && sentence.starts_document) out += "-DOCSTART-\tO\n\n";
+  write_rank(job, out);
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    append_inline(job.word(token), out);
+    for (const StringList& column : std::span(sentence.columns).subspan(1)) {
+      append_inline(column[token].empty() ? "_" : column[token], out += '\t');
+    }
+    if (!sentence.labels.empty()) append_inline(sentence.labels[token], out += '\t');
+    append_prediction(job, token, '\t', false, out);
+    out += '\n';
+  }
+  out += '\n';
+}
+
+}  // namespace
+
+const FormatHandler columns_format{
+    .weigh = [](const Sample&, const ReadOptions&) { return Evidence::lines; },
+    .open = open_columns,
+    .write = write_columns,
+    .extension = ".conll",
+    .read_as = Format::columns,
+    .holds_comments = true,
+    .holds_columns = true};
 
 }  // namespace trellis

@@ -1,6 +1,6 @@
 // Raw text. It is cut into sentences a buffer at a time, and the unfinished sentence at the end of
 // a buffer waits for the next, so the result does not depend on how the bytes arrive.
-#include <trellis/corpus/formats/format_reader.hpp>
+#include <trellis/corpus/formats/handler.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -13,7 +13,12 @@ class TextReader final : public FormatReader {
   TextReader(Input input, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::text),
         text_options_{options.tokenizer.value_or(Tokenizer::ud),
-                      options.sentences.value_or(SentenceRule::automatic)} {}
+                      options.sentences.value_or(SentenceRule::automatic)} {
+    if (!options.needs_labels) return;
+    throw Error(at(0),
+                "this is raw text, with no labels; give each word a line, with its label after a "
+                "tab, or name the format with --input");
+  }
 
   std::optional<Tokenizer> tokenizer() const override { return text_options_.tokenizer; }
 
@@ -79,15 +84,30 @@ class TextReader final : public FormatReader {
   bool ended_ = false;
 };
 
+Evidence weigh_text(const Sample& sample, const ReadOptions& options) {
+  const Grid& grid = sample.grid;
+  if (grid.separator() == '\t' || grid.rows().empty()) return Evidence::none;
+  std::size_t full_stops = 0;
+  std::size_t words = 0;
+  std::size_t labels = 0;
+  for (const auto& row : grid.rows()) {
+    const std::string& last = row.back();
+    // In ". ." the stop is a tag.
+    const bool has_stop = last.find_last_of(".!?") == last.size() - 1;
+    full_stops += has_stop && row.front().back() != last.back() ? 1 : 0;
+    words += has_lower_case(last) ? 1 : 0;
+    labels += is_span_label(last) ? 1 : 0;
+  }
+  const std::size_t half = grid.rows().size() / 2;
+  if (labels > half) return Evidence::none;
+  const bool is_regular = grid.regularity() > 0.9 && grid.rows().size() > 2;
+  const bool is_prose = grid.regularity() < 0.5 || full_stops > half ||
+                        (!options.needs_labels && words > half && !is_regular);
+  return is_prose ? Evidence::wording : Evidence::none;
+}
+
 }  // namespace
 
-std::unique_ptr<Reader> open_text(Input input, const ReadOptions& options) {
-  if (options.needs_labels) {
-    throw Error({input.name()},
-                "this is raw text, with no labels; give each word a line, with its label after a "
-                "tab, or name the format with --input");
-  }
-  return std::make_unique<TextReader>(std::move(input), options);
-}
+const FormatHandler text_format{.weigh = weigh_text, .open = open_as<TextReader>};
 
 }  // namespace trellis
