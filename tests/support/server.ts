@@ -44,7 +44,7 @@ async function answer(path: string, options: ServerOptions, response: ServerResp
   const reply = options.replies?.[path] ?? {};
   let body = reply.body;
   if (options.folder !== undefined) {
-    body ??= await readFile(join(options.folder, file)).catch(() => undefined);
+    body ??= await readFile(join(options.folder, decodeURI(file))).catch(() => undefined);
   }
   const bytes = Buffer.from(body ?? "");
   response.writeHead(reply.status ?? (body === undefined ? 404 : 200), {
