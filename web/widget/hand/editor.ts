@@ -62,6 +62,12 @@ const styles = css`
   thead {
     height: 1.9em;
   }
+  /* Here the tables stand one below another, and their rows need not line up. */
+  @container (max-width: 24em) {
+    thead {
+      height: auto;
+    }
+  }
   th[scope="row"] {
     padding-inline-end: 0.2em;
     text-align: end;

@@ -7,7 +7,7 @@ import { state } from "lit/decorators.js";
 import { analyseTables } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { labelsOf, wordsOf } from "../base/format.ts";
-import { encodeState, type State } from "../base/state.ts";
+import { changed, encodeState, type State } from "../base/state.ts";
 import { base } from "../base/theme.ts";
 import { menu, menuField, segmented, textField } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
@@ -68,6 +68,13 @@ const styles = css`
     padding-top: 1em;
     border-top: 1px solid var(--line);
   }
+  @container (max-width: 40em) {
+    .tabs .segmented {
+      display: grid;
+      grid-template-columns: 1fr 1fr;
+      width: 100%;
+    }
+  }
   .options {
     align-items: end;
   }
@@ -98,10 +105,12 @@ function problemsOf(sheet: Sheet, { panel, learner, gold = "" }: State): Problem
 export default class HandView extends View {
   static override styles = [base, layout, sumsStyles, styles];
 
-  /** What was wrong with the last edit, which the tables did not take, or not whole. */
+  /** Why the tables did not take what stands in a field. */
   @state() private refused: Problems = {};
+  /** What the last paste could not place, and the tables as it left them. */
+  @state() private spill?: { problem: string; tables: string };
 
-  /** Draws the panel from what the engine last found. It stays, dimmed, after a failure. */
+  /** Draws the panel from what the engine last found. It stays, hidden, after a failure. */
   #draw?: () => TemplateResult;
   readonly #panel = new Task(this, {
     args: () => {
@@ -146,15 +155,20 @@ export default class HandView extends View {
     }
     const { beam } = readSettings(filled);
     const analysis = await analyseTables(toTables(sheet), words, { beam, textbook: true });
+    // The only label that a word can have is certain, whatever rounding has made of its chance.
+    analysis.marginals = analysis.marginals.map((row) =>
+      row.filter(Boolean).length === 1 ? row.map(Math.sign) : row,
+    );
     const worked = { analysis, words, beam, notation: { unit, digits } };
     if (id === "decoders") return () => decodersPanel(worked, this.state, this.change);
     const choose = (sum: string) => this.change({ sum });
     return () => sumsPanel({ ...worked, cell: this.state.sum, choose });
   }
 
-  #put({ sheet, problem }: Edit): void {
-    this.refused = { tables: problem };
-    this.change(writeSheet(sheet));
+  #put({ sheet, action, problem }: Edit): void {
+    const tables = writeSheet(sheet);
+    this.spill = problem === undefined ? undefined : { problem, tables: encodeState(tables) };
+    this.change(tables, action);
   }
 
   #names(sheet: Sheet, problems: Problems): TemplateResult {
@@ -162,12 +176,12 @@ export default class HandView extends View {
     const preset = chosen(presets, this.state.preset);
     // Names that the tables cannot take are refused, so that no number is lost to a slip.
     const setLabels = (text: string) => {
-      this.refused = { labels: labelsProblem(labelsOf(text)) };
+      this.refused = { ...this.refused, labels: labelsProblem(labelsOf(text)) };
       if (this.refused.labels) return;
       this.#put({ sheet: withNames(sheet, labelsOf(text), words), action: "Changed the labels" });
     };
     const setSentence = (text: string) => {
-      this.refused = { sentence: sentenceProblem(wordsOf(text)) };
+      this.refused = { ...this.refused, sentence: sentenceProblem(wordsOf(text)) };
       if (this.refused.sentence) return;
       const next = withSentence(sheet, wordsOf(text), readSheet(preset.state));
       this.#put({ sheet: next, action: "Changed the sentence" });
@@ -176,7 +190,8 @@ export default class HandView extends View {
       this.#put({ sheet: inUnit(sheet, id as Sheet["unit"]), action: "Converted the numbers" });
     const open = (id: string) => {
       this.refused = {};
-      this.replace({ view: "hand", preset: id });
+      const next = changed({ view: "hand", preset: id }, { digits: this.state.digits });
+      this.replace(next, this.#isEdited ? "Replaced your numbers" : undefined);
     };
     const choices = this.#isEdited ? [edited, ...presets] : presets;
     return html`<fieldset class="bar names" ?disabled=${this.readonly}>
@@ -201,7 +216,9 @@ export default class HandView extends View {
       .checksSums=${isEdited}
       @trellis-sheet=${({ detail }: CustomEvent<Edit>) => this.#put(detail)}
     >
-      <div slot="problem">${problem(this.refused.tables ?? error)}</div>
+      <div slot="problem">
+        ${problem(this.spill?.tables === encodeState(writeSheet(sheet)) ? this.spill.problem : error)}
+      </div>
       <span class="hint">${note || "Type 0.25, 1/4 or 25%, or paste a block of cells."}</span>
     </trellis-sheet-editor>`;
   }
