@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { loadTagger } from "../../web/api/engine.ts";
 import { wordsOf } from "../../web/widget/base/format.ts";
 import { align } from "../../web/widget/compare/alignment.ts";
-import { type LaneResult, runLane } from "../../web/widget/compare/comparison.ts";
+import { compare, type LaneResult } from "../../web/widget/compare/comparison.ts";
 import { examples } from "../../web/widget/compare/examples.ts";
 import { decodeLanes, encodeLanes } from "../../web/widget/compare/lanes.ts";
 import { toys } from "../../web/widget/compare/toys.ts";
@@ -13,14 +13,15 @@ import { corpus } from "../support/corpora.ts";
 import { shippedModel } from "../support/paths.ts";
 
 /** An example's lanes, after the edit that its exercise asks for, if one is given. */
-function lanesOf(id: string, from = "", to = ""): Promise<LaneResult[]> {
+async function lanesOf(id: string, from = "", to = ""): Promise<LaneResult[]> {
   const { lanes, text, gold = "" } = examples.find((example) => example.id === id)!;
   expect(`${text} ${gold}`).toContain(from);
   const results = decodeLanes(lanes).map(async (lane) => {
     const tagger = await (toys.get(lane.model)?.() ?? loadTagger(shippedModel(lane.model)));
-    return runLane(lane, tagger, text.replace(from, to), wordsOf(gold.replace(from, to)));
+    return { ...lane, tagger };
   });
-  return Promise.all(results);
+  const loaded = await Promise.all(results);
+  return (await compare(loaded, text.replace(from, to), wordsOf(gold.replace(from, to)))).lanes;
 }
 
 const tokensOf = (lane?: LaneResult) => lane!.sentences.flatMap(({ tokens }) => tokens);

@@ -62,8 +62,15 @@ async function readBody(response: Response, onProgress: DownloadListener): Promi
   return new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer());
 }
 
+/** A browser does not tell a script why it refused a request. */
+const refusal =
+  "the request was refused, or there is no connection. A host other than the page's must send " +
+  "Access-Control-Allow-Origin, and a Content Security Policy must list it under connect-src.";
+
 async function download(address: string | URL, onProgress?: DownloadListener): Promise<Uint8Array> {
-  const response = await fetch(address);
+  const response = await fetch(address).catch((cause: unknown) => {
+    throw new Error(refusal, { cause });
+  });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const bytes = await readBody(response, onProgress ?? (() => undefined));
   // Many hosts answer a wrong address with their front page, and call that success.

@@ -6,8 +6,15 @@ import { withExportDefaults } from "../widget/models/catalogue.ts";
 const tagger = new TrellisTagger();
 
 function followAddress(): void {
-  const { panels, theme, readonly, ...state } = withExportDefaults(decodeState(location.hash));
-  Object.assign(tagger, { panels, readonly: readonly !== undefined, state: encodeState(state) });
+  const { panels, theme, readonly, store, ...state } = withExportDefaults(
+    decodeState(location.hash),
+  );
+  Object.assign(tagger, {
+    panels,
+    store,
+    readonly: readonly !== undefined,
+    state: encodeState(state),
+  });
   // A frame cannot see the scheme of the page around it, which is light unless it is told otherwise.
   const schemes: Record<string, string> = { dark: "dark", auto: "light dark" };
   document.documentElement.style.colorScheme = schemes[theme ?? ""] ?? "light";

@@ -20,6 +20,7 @@ import {
 } from "./base/state.ts";
 import { noStore, Store } from "./base/storage.ts";
 import { base, tokens } from "./base/theme.ts";
+import { withExportDefaults } from "./models/catalogue.ts";
 import { restoreModels } from "./models/models.ts";
 import { problem } from "./parts/problem.ts";
 import { Undo, undoStyles } from "./undo.ts";
@@ -57,6 +58,14 @@ const styles = css`
   .error,
   .omitted {
     margin: 0 0 0.75em;
+  }
+  trellis-compare,
+  trellis-train,
+  trellis-embed {
+    margin-bottom: 0.75em;
+  }
+  .back {
+    padding-inline: 0;
   }
   .stored summary {
     padding-block: 0.5em;
@@ -103,6 +112,9 @@ export class TrellisTagger extends LitElement {
   @state() private current: State = {};
   @state() private showsStored = false;
 
+  /** The state of the view that led to this one. A widget has no tabs to go back by. */
+  #cameFrom?: State;
+  #focusedBack: HTMLElement | null = null;
   /** What the attributes last asked for, encoded. */
   #given = "";
   readonly #undo = new Undo(
@@ -143,6 +155,7 @@ export class TrellisTagger extends LitElement {
       changes.has("state") &&
       ![encodeState(this.current), this.currentState].includes(this.state ?? "");
     if (isNewState) {
+      this.#cameFrom = undefined;
       this.current = { ...changed({}, given(shorthands)), ...decodeState(this.state ?? "") };
     } else if (edited.length > 0) {
       // Pins name tokens of the old text, and labels of the old model.
@@ -155,9 +168,17 @@ export class TrellisTagger extends LitElement {
     if (isNewState || edited.length > 0) this.#given = this.currentState;
   }
 
+  protected override updated(): void {
+    // The button that led here is gone, and the keyboard's focus with it.
+    const back = this.renderRoot.querySelector<HTMLElement>(".back");
+    if (back && back !== this.#focusedBack) back.focus();
+    this.#focusedBack = back;
+  }
+
   async #restore(): Promise<void> {
-    const isOwn = typeof this.store === "string";
-    if (isOwn) this.storage = new Store(`widget ${this.store || location.pathname}`);
+    const { store: name } = this;
+    const isOwn = typeof name === "string";
+    if (isOwn) this.storage = new Store(`widget ${name || location.pathname}`);
     if (this.storage === noStore) return;
     this.storage.addEventListener("change", () => this.requestUpdate());
     await restoreModels(this.storage);
@@ -172,6 +193,7 @@ export class TrellisTagger extends LitElement {
 
   #setState(state: State): void {
     this.#undo.noteChange();
+    if (viewOf(state) !== viewOf(this.current)) this.#cameFrom = this.current;
     this.current = changed(state, { omitted: undefined });
     if (typeof this.store === "string") {
       const kept: Kept = { given: this.#given, state: this.current };
@@ -186,7 +208,7 @@ export class TrellisTagger extends LitElement {
     if (store !== noStore && this.#restoring.status === TaskStatus.PENDING) return nothing;
     if (viewOf(state) === "tag") {
       return html`<trellis-tag-view
-        .state=${state}
+        .state=${withExportDefaults(state)}
         .panels=${readList(this.panels?.toLowerCase() ?? "")}
         .readonly=${readonly}
         .store=${store}
@@ -197,6 +219,15 @@ export class TrellisTagger extends LitElement {
       complete: (view) => Object.assign(view, { state, readonly, store }),
       error: problem,
     });
+  }
+
+  #wayBack(): unknown {
+    const from = this.#cameFrom;
+    if (!from || viewOf(this.current) !== "tag") return nothing;
+    const name = viewOf(from).replace(/./, (first) => first.toUpperCase());
+    return html`<button class="quiet back" @click=${() => this.#setState(from)}>
+      ← Back to ${name}
+    </button>`;
   }
 
   #omission(): unknown {
@@ -230,7 +261,8 @@ export class TrellisTagger extends LitElement {
       @trellis-state=${({ detail }: CustomEvent<State>) => this.#setState(detail)}
     >
       ${problem(this.storage.problem, { label: "Show what is stored", mend: showStored })}
-      ${this.#omission()} ${this.#shownView()} ${this.#stored()} ${this.#undo.render()}
+      ${this.#wayBack()} ${this.#omission()} ${this.#shownView()} ${this.#stored()}
+      ${this.#undo.render()}
     </div>`;
   }
 }

@@ -118,8 +118,13 @@ std::string add_model_file(const std::string& model, FileContents& files) {
 
 void export_folder(const path& site, const nlohmann::json& manifest, FileContents files,
                    const path& destination) {
-  add_site_files(site, {".js", ".css", ".wasm", ".html"}, files);
+  add_site_files(site, {".js", ".css", ".wasm", ".html", ".svg"}, files);
   files.erase(std::string(one_file_page));
+  // In someone else's page, only the script can tell the widget which models are here.
+  files["export.js"] =
+      fmt::format("(globalThis.trellisExports ??= {{}})[new URL(\".\", import.meta.url)] = {};\n",
+                  manifest.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
+  files["widget.js"].insert(0, "import \"./export.js\";\n");
   for (const std::string_view page : {front_page, frame_page}) {
     files[std::string(page)] = page_with_manifest(site / page, manifest);
   }

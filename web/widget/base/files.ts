@@ -8,11 +8,15 @@ export function download(name: string, content: string | Uint8Array, type: strin
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Asks the user for a file. Resolves to nothing if they cancel. */
-export function chooseFile(accept: string): Promise<File | undefined> {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+/** Asks the user for files. Resolves to none if they cancel. */
+export function chooseFiles(accept = "", multiple = true): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple });
   return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve(input.files?.[0]);
+    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
     input.click();
   });
+}
+
+export async function chooseFile(accept: string): Promise<File | undefined> {
+  return (await chooseFiles(accept, false))[0];
 }

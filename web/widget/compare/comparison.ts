@@ -1,15 +1,25 @@
 // Runs the lanes on a text, and turns what they found into rows.
-import { type Evaluation, type RemoteTagger, score, type Sentence } from "../../api/engine.ts";
-import { points } from "../base/format.ts";
-import { count, formatScore, percent } from "../base/numbers.ts";
+import type { Evaluation, Sentence } from "../../api/engine.ts";
+import { points, spanPoints } from "../base/format.ts";
+import { formatScore, percent } from "../base/numbers.ts";
 import type { Cell, Row } from "../figures/rows.ts";
 import { align, type Passage } from "./alignment.ts";
+import {
+  evaluateOn,
+  goldOwner,
+  knowsAll,
+  type Labelling,
+  labellingOf,
+  stretchOf,
+  type Tagged,
+  tokensOf,
+} from "./gold.ts";
 import { isBaseline, type Lane, methods, tagLane } from "./lanes.ts";
 
-export interface LaneResult extends Lane {
-  tagger: RemoteTagger;
-  sentences: Sentence[];
-  /** Against the gold labels, if they are this model's and as many as its tokens. */
+export interface LaneResult extends Lane, Tagged {
+  /** What its labels are marked against. */
+  reference?: Labelling;
+  /** Against the gold labels, if they are this model's, and for the same tokens. */
   evaluation?: Evaluation;
 }
 
@@ -26,34 +36,52 @@ export interface Block {
   scoreHeading: string;
 }
 
-export async function runLane(
-  lane: Lane,
-  tagger: RemoteTagger,
+/**
+ * Marks each lane against gold. Without gold, a lane is marked against the last that has the same
+ * labels. The two are never mixed, so that an outline means one thing.
+ */
+export async function compare(
+  loaded: readonly (Lane & Pick<Tagged, "tagger">)[],
   text: string,
   gold: readonly string[],
-): Promise<LaneResult> {
-  const sentences = await tagLane(lane, tagger, text);
-  const tokens = sentences.flatMap((sentence) => sentence.tokens);
-  const { labels: known, scheme } = tagger.info;
-  const result = { ...lane, tagger, sentences };
-  const fits = gold.length === tokens.length && gold.every((label) => known.includes(label));
-  if (gold.length === 0 || !fits) return result;
-  const corpusOf = (labels: readonly string[]) => ({
-    content: [{ words: tokens.map((token) => token.text), labels }],
-    scheme,
-  });
-  const predicted = tokens.map(({ label }) => label);
-  return { ...result, evaluation: await score(corpusOf(gold), corpusOf(predicted)) };
+): Promise<Compared> {
+  const tagged = await Promise.all(
+    loaded.map(async (lane) => ({
+      ...lane,
+      sentences: await tagLane(lane, lane.tagger, text, gold),
+    })),
+  );
+  const owner = goldOwner(tagged, gold);
+  const labelsOf = ({ tagger }: Tagged) => tagger.info.labels.toSorted().join();
+  const judge = async (lane: LaneResult): Promise<LaneResult> => {
+    if (!owner) {
+      const last = tagged.findLast((other) => labelsOf(other) === labelsOf(lane))!;
+      return { ...lane, reference: labellingOf(last) };
+    }
+    if (!knowsAll(lane, gold)) return lane;
+    const reference = labellingOf(owner, gold);
+    return { ...lane, reference, evaluation: await evaluateOn(lane, reference) };
+  };
+  return { text, gold, lanes: await Promise.all(tagged.map(judge)) };
 }
 
-/** Why the gold labels were left out, if they were. */
-export function goldProblem({ gold, lanes }: Compared): string | undefined {
-  if (gold.length === 0 || !lanes[0] || lanes.some(({ evaluation }) => evaluation))
-    return undefined;
-  const unknown = gold.find((one) => !lanes.some(({ tagger }) => tagger.info.labels.includes(one)));
-  if (unknown) return `None of these models has the gold label “${unknown}”.`;
-  const tokens = count(lanes[0].sentences.flatMap((sentence) => sentence.tokens).length, "token");
-  return `The text has ${tokens} for ${count(gold.length, "gold label")}. Punctuation counts too.`;
+/** What an outline means, and why some rows have no score. */
+export function marksNote({ lanes }: Compared, hasOutlines: boolean): string {
+  const isJudged = lanes.some(({ evaluation }) => evaluation);
+  const outline = isJudged ? "is wrong" : "differs from the last row with such labels";
+  const names = (isMeant: (lane: LaneResult) => unknown) =>
+    [...new Set(lanes.filter(isMeant).map(({ model }) => modelName(model)))].join(", ");
+  const recut = names(({ reference, evaluation }) => reference && !evaluation);
+  const foreign = names(({ reference }) => !reference);
+  return [
+    hasOutlines && `An outlined label ${outline}.`,
+    isJudged &&
+      recut &&
+      `No score for ${recut}: its tokens are not gold’s, and only those that both have are marked.`,
+    foreign && `No marks for ${foreign}: it has other labels than gold.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** A model that goes by its address is called after its file. */
@@ -66,8 +94,8 @@ export function modelName(model: string): string {
   }
 }
 
-export function laneName(lane: Lane, lanes: readonly Lane[]): string {
-  if (isBaseline(lane)) return lane.method.name;
+export function laneName(lane: LaneResult, lanes: readonly Lane[]): string {
+  if (isBaseline(lane)) return `Always ${tokensOf(lane)[0]?.label ?? "O"}`;
   const others = lanes.filter((other) => !isBaseline(other));
   if (others.length > 1 && others.every(({ model }) => model === lane.model))
     return lane.method.name;
@@ -76,29 +104,14 @@ export function laneName(lane: Lane, lanes: readonly Lane[]): string {
   return isAllViterbi ? model : `${model}: ${lane.method.name}`;
 }
 
-/** Labels by where their tokens start. */
-type Labelling = Map<number, string>;
-
-function labellingOf({ sentences }: LaneResult, labels?: readonly string[]): Labelling {
-  const tokens = sentences.flatMap((sentence) => sentence.tokens);
-  return new Map(tokens.map((token, index) => [token.start, labels?.[index] ?? token.label]));
-}
-
-/** What a lane is marked against: gold, or else the last lane that has the same labels. */
-function referenceOf(lane: LaneResult, { gold, lanes }: Compared): Labelling {
-  if (lane.evaluation) return labellingOf(lane, gold);
-  const labelsOf = ({ tagger }: LaneResult) => tagger.info.labels.toSorted().join();
-  return labellingOf(lanes.findLast((other) => labelsOf(other) === labelsOf(lane))!);
-}
-
-function scoreColumn({ lanes }: Compared, passage: Passage, isLast: boolean) {
+function scoreColumn({ lanes }: Compared, passage: Passage, passages: readonly Passage[]) {
   const judged = lanes.find(({ evaluation }) => evaluation)?.evaluation;
   if (judged) {
-    const shown = ({ accuracy, f1 }: Evaluation) =>
-      `${points(accuracy, 0)}%${f1 === undefined ? "" : ` · ${points(f1, 0)}`}`;
+    const shown = ({ accuracy, lenient }: Evaluation) =>
+      `${points(accuracy, 0)}%${lenient ? ` · ${spanPoints(lenient, 0).f1}` : ""}`;
     const scores = lanes.map(({ evaluation }) => evaluation && shown(evaluation));
-    const heading = judged.f1 === undefined ? "accuracy" : "accuracy · F1";
-    return { heading, scores: isLast ? scores : [] };
+    const heading = `${passages.length > 1 ? "whole text: " : ""}accuracy${judged.lenient ? " · F1" : ""}`;
+    return { heading, scores: passage === passages.at(-1) ? scores : [] };
   }
   // Scores of different models are on different scales.
   if (lanes.some((lane) => isBaseline(lane) || lane.model !== lanes[0]!.model)) return undefined;
@@ -108,21 +121,21 @@ function scoreColumn({ lanes }: Compared, passage: Passage, isLast: boolean) {
 
 export function blocksOf(compared: Compared, showsConfidence: boolean): Block[] {
   const { text, lanes } = compared;
-  const references = lanes.map((lane) => referenceOf(lane, compared));
   const judged = lanes.findIndex(({ evaluation }) => evaluation);
   const passages = align(
     text,
     lanes.map(({ sentences }) => sentences),
   );
   return passages.map((passage) => {
-    const column = scoreColumn(compared, passage, passage === passages.at(-1));
+    const column = scoreColumn(compared, passage, passages);
     const cellsOf = (lane: number): Cell[] =>
-      passage.rows[lane]!.map(({ token: { start, label, illegal, confidence }, columns }) => ({
-        label,
+      passage.rows[lane]!.map(({ token, columns }) => ({
+        label: token.label,
         columns,
-        illegal,
-        differs: label !== (references[lane]!.get(start) ?? label),
-        note: showsConfidence && confidence !== undefined ? percent(confidence) : undefined,
+        illegal: token.illegal,
+        differs: token.label !== (lanes[lane]!.reference?.get(stretchOf(token)) ?? token.label),
+        note:
+          showsConfidence && token.confidence !== undefined ? percent(token.confidence) : undefined,
       }));
     const rows: Row[] = lanes.map((lane, index) => ({
       name: laneName(lane, lanes),
@@ -130,7 +143,7 @@ export function blocksOf(compared: Compared, showsConfidence: boolean): Block[] 
       score: column?.scores[index],
     }));
     const gold = passage.rows[judged]?.map(({ token, columns }) => ({
-      label: references[judged]!.get(token.start)!,
+      label: lanes[judged]!.reference!.get(stretchOf(token))!,
       columns,
     }));
     if (gold) rows.unshift({ name: "Gold", cells: gold });

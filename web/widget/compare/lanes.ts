@@ -7,7 +7,7 @@ export interface Method {
   options: Pick<TagOptions, "decoder" | "beam" | "constraints">;
 }
 
-const alwaysOutside: Method = { id: "always-o", name: "Always O", options: {} };
+const baseline: Method = { id: "always-o", name: "Always one label", options: {} };
 
 /** The first is the default. */
 export const methods: readonly Method[] = [
@@ -17,7 +17,7 @@ export const methods: readonly Method[] = [
   { id: "beam-4", name: "Beam 4", options: { beam: 4 } },
   { id: "posterior", name: "Posterior", options: { decoder: "posterior" } },
   { id: "unconstrained", name: "No constraints", options: { constraints: false } },
-  alwaysOutside,
+  baseline,
 ];
 
 export interface Lane {
@@ -43,15 +43,30 @@ export function encodeLanes(lanes: readonly Lane[]): string {
 }
 
 export function isBaseline({ method }: Lane): boolean {
-  return method === alwaysOutside;
+  return method === baseline;
 }
 
-export async function tagLane(lane: Lane, tagger: RemoteTagger, text: string): Promise<Sentence[]> {
+/** O, where the model has spans. Else the commonest label in gold, or failing that in its own result. */
+function baselineLabel({ info }: RemoteTagger, sentences: Sentence[], gold: readonly string[]) {
+  if (info.types.length > 0) return "O";
+  const own = sentences.flatMap(({ tokens }) => tokens.map(({ label }) => label));
+  const isGoldOwn = gold.length > 0 && gold.every((label) => info.labels.includes(label));
+  const times = (label: string) => (isGoldOwn ? gold : own).filter((one) => one === label).length;
+  return info.labels.reduce((most, label) => (times(label) > times(most) ? label : most));
+}
+
+export async function tagLane(
+  lane: Lane,
+  tagger: RemoteTagger,
+  text: string,
+  gold: readonly string[],
+): Promise<Sentence[]> {
   const confidence = tagger.info.probabilistic;
   const sentences = await tagger.tag(text, { ...lane.method.options, confidence });
   if (!isBaseline(lane)) return sentences;
+  const label = baselineLabel(tagger, sentences, gold);
   return sentences.map(({ tokens }) => ({
-    tokens: tokens.map(({ text, start, end }) => ({ text, start, end, label: "O" })),
+    tokens: tokens.map(({ text, start, end }) => ({ text, start, end, label })),
     spans: [],
     score: NaN,
   }));

@@ -21,10 +21,13 @@ function taskOf({ model }: LaneResult): "ner" | "pos" | undefined {
   return /^gmb-(ner|pos)-/.exec(model)?.[1] as "ner" | "pos" | undefined;
 }
 
-async function measure(lane: LaneResult): Promise<Figures> {
+async function measure(lane: LaneResult, name: string): Promise<Scored> {
   const corpus = { ...(await courseCorpus(taskOf(lane)!)), slice: [-courseHeldOut] as const };
   const evaluation = await lane.tagger.evaluate(corpus, lane.method.options);
-  return isBaseline(lane) ? evaluation.baseline : evaluation;
+  const { baseline } = evaluation;
+  return isBaseline(lane)
+    ? { ...baseline, name: `Always ${baseline.label}` }
+    : { ...evaluation, name };
 }
 
 /** On request, scores the lanes of the course line-up on sentences that they were not trained on. */
@@ -39,10 +42,7 @@ export class Measured extends LitElement {
     args: () => [this.isOpen && encodeLanes(this.lanes)],
     task: () => {
       const { lanes } = this;
-      const scored = async (lane: LaneResult): Promise<Scored> => ({
-        name: laneName(lane, lanes),
-        ...(await measure(lane)),
-      });
+      const scored = (lane: LaneResult) => measure(lane, laneName(lane, lanes));
       return this.isOpen ? Promise.all(lanes.filter(taskOf).map(scored)) : initialState;
     },
   });

@@ -107,8 +107,7 @@ export class ModelCard extends LitElement {
     };
   }
 
-  #heatMap(pairs?: Table): TemplateResult {
-    if (!pairs) return html`<p class="hint">It has no transitions: no label affects another.</p>`;
+  #heatMap(pairs: Table): TemplateResult {
     const { length } = this.tagger.info.labels;
     const toggle = tick(`All ${length} labels`, this.showsAll, (isOn) => (this.showsAll = isOn));
     return html`<trellis-figure
@@ -134,10 +133,13 @@ export class ModelCard extends LitElement {
       <div class="stack">
         <h3>${this.name}</h3>
         <p class="hint"><b>${name}.</b> ${summary}</p>
+        <p class="hint" ?hidden=${!value || Boolean(value.pairs)}>
+          It has no transitions: no label affects another.
+        </p>
         ${score && html`<p class="hint"><b>${score}</b> on held-out data${data && ` (${data})`}.</p>`}
         ${problem(error)} ${value ? structure(value) : pending(error)}
       </div>
-      ${value && this.#heatMap(value.pairs)}
+      ${value?.pairs && this.#heatMap(value.pairs)}
     </div>`;
   }
 }

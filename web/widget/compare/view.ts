@@ -13,7 +13,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { DownloadProgress } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { valueOf } from "../base/events.ts";
-import { labelsOf } from "../base/format.ts";
+import { labelsOf, wordsOf } from "../base/format.ts";
 import { describeLabel, typeOf } from "../base/glossary.ts";
 import type { Changes } from "../base/state.ts";
 import { base } from "../base/theme.ts";
@@ -28,20 +28,32 @@ import { problem } from "../parts/problem.ts";
 import { chosen, View } from "../parts/view.ts";
 import {
   blocksOf,
+  compare,
   type Compared,
-  goldProblem,
   type LaneResult,
+  marksNote,
   modelName,
-  runLane,
   tellingLabels,
 } from "./comparison.ts";
 import { type Example, examples } from "./examples.ts";
+import { goldProblem } from "./gold.ts";
 import { laneForm } from "./lane-form.ts";
 import { decodeLanes, encodeLanes, isBaseline, type Lane, methods } from "./lanes.ts";
 import { toys } from "./toys.ts";
 
 /** A few sentences: more would push the models out of sight. */
 const longestText = 1000;
+
+/** It ends between two words, if there is such a place. */
+function beginningOf(text: string): string {
+  if (text.length <= longestText) return text;
+  return /^.*\s/s.exec(text.slice(0, longestText + 1))?.[0] ?? text.slice(0, longestText);
+}
+
+/** Gold labels still fit a text in which only the spaces have changed. */
+function isSameText(one: string, other: string): boolean {
+  return wordsOf(one).join(" ") === wordsOf(other).join(" ");
+}
 
 const ownExample: Example = {
   id: "own",
@@ -122,13 +134,18 @@ export default class CompareView extends View {
 
   readonly #comparing = new Task(this, {
     args: () => [this.#text, encodeLanes(this.#lanes), this.#gold] as const,
-    task: async ([text, , typed]): Promise<Compared> => {
-      const gold = labelsOf(typed);
-      const runs = this.#lanes.map(async (lane) =>
-        runLane(lane, await this.#load(lane), text, gold),
+    task: async ([text, lanes, gold]) => {
+      // A model that cannot be loaded spoils only its own rows.
+      const missing = new Map<string, unknown>();
+      const loads = decodeLanes(lanes).map((lane) =>
+        this.#load(lane).then(
+          (tagger) => [{ ...lane, tagger }],
+          (error: unknown) => void missing.set(lane.model, error),
+        ),
       );
-      const lanes = await Promise.all(runs).finally(() => (this.download = undefined));
-      return { text, gold, lanes };
+      const loaded = (await Promise.all(loads)).flatMap((lane) => lane ?? []);
+      this.download = undefined;
+      return { lanes, missing, compared: await compare(loaded, beginningOf(text), labelsOf(gold)) };
     },
   });
 
@@ -137,7 +154,7 @@ export default class CompareView extends View {
   }
 
   get #text(): string {
-    return (this.state.text ?? this.#example.text).slice(0, longestText);
+    return this.state.text ?? this.#example.text;
   }
 
   get #lanes(): Lane[] {
@@ -147,7 +164,7 @@ export default class CompareView extends View {
   /** An example's gold labels hold only for its own text. */
   get #gold(): string {
     const { text, gold = "" } = this.#example;
-    return this.state.gold ?? (this.#text === text ? gold : "");
+    return this.state.gold ?? (isSameText(this.#text, text) ? gold : "");
   }
 
   /** "off", "on" for the first rule that suits the model, or a rule's text. */
@@ -160,7 +177,45 @@ export default class CompareView extends View {
   }
 
   #open(example: string): void {
-    this.replace({ view: "compare", example });
+    this.replace(
+      { view: "compare", example },
+      this.#isChanged ? "Set your changes aside" : undefined,
+    );
+  }
+
+  #reset(): void {
+    this.#open(this.#example.id);
+    this.#takeFocus();
+  }
+
+  /** For a button that goes away when it is pressed. */
+  #takeFocus(): void {
+    this.renderRoot.querySelector("h2")!.focus({ preventScroll: true });
+  }
+
+  get #isChanged(): boolean {
+    return ["text", "lanes", "gold", "rule", "solver"].some((key) => key in this.state);
+  }
+
+  #setText(text: string): void {
+    if (this.state.gold === undefined || isSameText(text, this.#text)) this.change({ text });
+    else {
+      const destroys = this.state.gold && "Dropped the gold labels, which were for the old text";
+      this.change({ text, gold: undefined }, destroys);
+    }
+  }
+
+  #missing(model: string, error: unknown): unknown {
+    const others = this.#lanes.filter((lane) => lane.model !== model);
+    const remove = () => {
+      this.change({ lanes: encodeLanes(others) }, `Removed ${modelName(model)}`);
+      this.#takeFocus();
+    };
+    return problem(
+      error,
+      { label: "Try again", mend: () => void this.#comparing.run() },
+      !this.readonly && others.length > 0 && { label: "Remove its rows", mend: remove },
+    );
   }
 
   /** A list where there is room for one, and else a menu. */
@@ -172,13 +227,16 @@ export default class CompareView extends View {
       ${menuField("Example", offered, current, (id) => this.#open(id))}`;
   }
 
-  #settings(): TemplateResult {
+  #settings(goldError?: string): TemplateResult {
     const setGold = (gold: string) => this.change({ gold });
-    return html`<details ?open=${this.#example === ownExample}>
+    return html`<details
+      ?open=${this.#example === ownExample || goldError !== undefined || "gold" in this.state}
+    >
       <summary>Rows and gold labels</summary>
       <div class="stack">
-        ${laneForm(this.#lanes, (lanes) => this.change({ lanes: encodeLanes(lanes) }))}
+        ${laneForm(this.#lanes, (lanes, destroys) => this.change({ lanes: encodeLanes(lanes) }, destroys))}
         ${textField("Gold labels: the right one for each token", this.#gold, setGold)}
+        ${problem(goldError)}
       </div>
     </details>`;
   }
@@ -189,8 +247,10 @@ export default class CompareView extends View {
     const blocks = blocksOf(compared, showsConfidence);
     const cells = blocks.flatMap(({ rows }) => rows).flatMap((row) => row.cells);
     const names = [...new Set(cells.map(({ label }) => typeOf(label)))].filter(describeLabel);
-    const isJudged = compared.lanes.some(({ evaluation }) => evaluation);
-    const outline = isJudged ? "is wrong" : "differs from the last row with such labels";
+    const note = marksNote(
+      compared,
+      cells.some(({ differs }) => differs),
+    );
     const setConfidence = (isOn: boolean) => this.change({ confidence: isOn ? "on" : "off" });
     const setRule = (isOn: boolean) => this.change({ rule: isOn ? "on" : "off" });
     return html`<trellis-figure name="comparison">
@@ -204,14 +264,11 @@ export default class CompareView extends View {
         )}
         <span slot="controls">${tick("Confidence", showsConfidence, setConfidence)}</span>
         <span slot="controls">${tick("Rule", this.#rule !== "off", setRule)}</span>
-        <span slot="controls" class="hint" ?hidden=${!cells.some(({ differs }) => differs)}>
-          An outlined label ${outline}.
-        </span>
+        <span slot="controls" class="hint" ?hidden=${!note}>${note}</span>
       </trellis-figure>
       <p class="legend bar hint">
         ${names.map((name) => html`<span>${chip(name)} ${describeLabel(name)}</span>`)}
-      </p>
-      ${problem(goldProblem(compared))}`;
+      </p>`;
   }
 
   #ruled({ lanes, text }: Compared): unknown {
@@ -254,9 +311,9 @@ export default class CompareView extends View {
   override render(): TemplateResult {
     const { title, lesson, exercise } = this.#example;
     const { value, error, status } = this.#comparing;
-    const isCurrent = value && encodeLanes(value.lanes) === encodeLanes(this.#lanes);
-    const compared = isCurrent ? value : undefined;
-    const isChanged = ["text", "lanes", "gold", "rule", "solver"].some((key) => key in this.state);
+    const isCurrent = status !== TaskStatus.ERROR && value?.lanes === encodeLanes(this.#lanes);
+    const { compared, missing = [] } = isCurrent ? value : {};
+    const goldError = compared && goldProblem(compared.lanes, compared.gold);
     const loading = html`<trellis-loading
       label="Loading the models"
       .download=${this.download}
@@ -264,32 +321,30 @@ export default class CompareView extends View {
     return html`<div class=${this.readonly ? "" : "split"}>
       ${this.readonly ? nothing : this.#list()}
       <div class="stack">
-        <h2>${title}</h2>
+        <h2 tabindex="-1">${title}</h2>
         <p class="prose">${lesson}</p>
         <div class="stack" ?hidden=${this.readonly}>
           <textarea
             aria-label="Text to compare on"
             dir="auto"
             spellcheck="false"
-            maxlength=${longestText}
             rows=${Math.min(6, this.#text.split("\n").length + Number(this.#text.length > 60))}
             .value=${this.#text}
-            @input=${(event: Event) => this.change({ text: valueOf(event) })}
+            @input=${(event: Event) => this.#setText(valueOf(event))}
           ></textarea>
           <p class="hint">
             <b>Try it:</b> ${exercise}
-            <button
-              class="quiet"
-              ?hidden=${!isChanged}
-              @click=${() => this.#open(this.#example.id)}
-            >
-              Reset
-            </button>
+            <button class="quiet" ?hidden=${!this.#isChanged} @click=${this.#reset}>Reset</button>
           </p>
         </div>
-        ${problem(error)} ${status === TaskStatus.PENDING && !compared ? loading : nothing}
+        <p class="hint" ?hidden=${this.#text.length <= longestText}>
+          Only the first ${longestText.toLocaleString("en")} characters are compared. Tag takes a
+          text of any length.
+        </p>
+        ${[...missing].map((entry) => this.#missing(...entry))} ${problem(error)}
+        ${status === TaskStatus.PENDING && !compared ? loading : nothing}
         ${compared && this.#rows(compared)} ${compared && this.#ruled(compared)}
-        ${this.readonly ? nothing : this.#settings()}
+        ${this.readonly ? problem(goldError) : this.#settings(goldError)}
         ${compared && html`<trellis-measured .lanes=${compared.lanes}></trellis-measured>`}
         ${compared && this.#cards(compared)}
       </div>

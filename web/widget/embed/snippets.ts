@@ -2,7 +2,7 @@
 import { encodeState, shorthands, type State } from "../base/state.ts";
 
 /** How the element is dressed. An iframe’s address carries these beside the state. */
-export type Dress = Partial<Record<"panels" | "theme" | "readonly", string>>;
+export type Dress = Partial<Record<"panels" | "theme" | "readonly" | "store", string>>;
 
 export interface Embedding {
   state: State;
@@ -11,6 +11,12 @@ export interface Embedding {
   site: string;
 }
 
+/** The element shows this until its script has run. A script that is refused can say nothing itself. */
+const standIn = `
+  Loading Trellis. If this stays, its script was refused: its host must send
+  Access-Control-Allow-Origin, and this page must allow scripts from there.
+`;
+
 function attribute(name: string, value: string): string {
   // A blank line would end the element in Markdown, so line ends are escaped too.
   const entities: Record<string, string> = { "&": "amp", '"': "quot", "<": "lt", ">": "gt" };
@@ -18,9 +24,9 @@ function attribute(name: string, value: string): string {
   return `${name}="${value.replace(/[&"<>\r\n]/g, escape)}"`;
 }
 
-function tag(name: string, attributes: string[]): string {
-  const line = `<${[name, ...attributes].join(" ")}></${name}>`;
-  return line.length <= 80 ? line : `<${name} ${attributes.join("\n  ")}></${name}>`;
+function tag(name: string, attributes: string[], content = ""): string {
+  const line = `<${[name, ...attributes].join(" ")}>${content}</${name}>`;
+  return line.length <= 80 ? line : `<${name} ${attributes.join("\n  ")}>${content}</${name}>`;
 }
 
 export function scriptSnippet({ state, dress, site }: Embedding): string {
@@ -29,18 +35,16 @@ export function scriptSnippet({ state, dress, site }: Embedding): string {
     !state.view && shorthands.some((name) => name === key);
   const entries = Object.entries(state);
   const rest = encodeState(Object.fromEntries(entries.filter((entry) => !isPlain(entry))));
-  // The element looks for a relative address beside the page that holds it.
-  const placed = ([key, value]: [string, string]) =>
-    attribute(key, key === "model" && value.includes("/") ? new URL(value, site).href : value);
   const attributes = [
-    ...entries.filter(isPlain).map(placed),
+    ...entries.filter(isPlain).map((entry) => attribute(...entry)),
     rest && attribute("state", rest),
     dress.panels && attribute("panels", dress.panels),
     dress.theme && attribute("theme", dress.theme),
+    dress.store && attribute("store", dress.store),
     dress.readonly && "readonly",
   ];
   const script = `<script type="module" ${attribute("src", `${site}widget.js`)}></script>`;
-  return `${script}\n${tag("trellis-tagger", attributes.filter(Boolean) as string[])}`;
+  return `${script}\n${tag("trellis-tagger", attributes.filter(Boolean) as string[], standIn)}`;
 }
 
 export function frameAddress({ state, dress, site }: Embedding): string {

@@ -1,14 +1,21 @@
+import "./preview.ts";
+
 import { css, html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 
 import { define } from "../base/define.ts";
-import { decodeState, readList } from "../base/state.ts";
+import { decodeState, readList, type State, viewOf } from "../base/state.ts";
 import { base } from "../base/theme.ts";
+import { withExportDefaults } from "../models/catalogue.ts";
 import { providedModels } from "../models/models.ts";
 import { opening } from "../models/opening.ts";
+import { downloadForReaders, publishedName } from "../models/publishing.ts";
 import { menuField, segmented, textField, tick } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
+import { problem } from "../parts/problem.ts";
 import { chosen, View } from "../parts/view.ts";
+import { carried, localModels, losses } from "./carried.ts";
+import { folderOf, hostingCaution, originOf, ownFolder } from "./hosting.ts";
 import { type Embedding, frameAddress, frameSnippet, scriptSnippet } from "./snippets.ts";
 
 const forms = [
@@ -44,6 +51,9 @@ const styles = css`
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 1fr));
   }
+  h2 {
+    margin-top: 0.5em;
+  }
   h2 .hint {
     font-size: 0.73em;
     font-weight: normal;
@@ -63,51 +73,69 @@ const styles = css`
     white-space: pre-wrap;
     user-select: all;
   }
-  trellis-tagger {
-    --trellis-border: 1px solid var(--line);
-    --trellis-padding: 1em 1em 0.25em;
+  .caution {
+    padding: 0.5em 0.75em;
+    border-inline-start: 3px solid var(--greedy);
+    background: color-mix(in srgb, var(--greedy) 9%, var(--paper));
+    font-size: 0.9em;
+    overflow-wrap: anywhere;
+  }
+  .needs {
+    margin: 0;
+    padding-inline-start: 1.2em;
+    overflow-wrap: anywhere;
   }
 `;
 
-const script = import.meta.url;
-const ownFolder = script.slice(0, script.lastIndexOf("/") + 1);
+type Form = (typeof forms)[number];
 
-/** Writes a snippet. State: `of` (the state to embed), form, site, panels, theme and readonly. */
+function caution(text: unknown, remedy: unknown = nothing): unknown {
+  return text ? html`<div class="caution bar"><span>${text}</span>${remedy}</div>` : nothing;
+}
+
+/** What the two hosts must allow. Neither can be seen from here. */
+function needs({ id }: Form, site: string): unknown {
+  const origin = originOf(site);
+  const source = origin ?? "'self'";
+  if (id === "link") return nothing;
+  const policy =
+    id === "script"
+      ? `script-src ${source} 'wasm-unsafe-eval'; connect-src ${source}`
+      : `frame-src ${source}`;
+  const header = html`<li>
+    If your page is not on ${origin}, that host must send
+    <code>Access-Control-Allow-Origin: *</code>. Where it cannot, use the iframe.
+  </li>`;
+  return html`<ul class="needs hint">
+    ${id === "script" && origin ? header : nothing}
+    <li>If your page has a Content Security Policy, it must allow <code>${policy}</code>.</li>
+  </ul>`;
+}
+
+/** Writes a snippet. State: `of` (the state to embed), form, site, panels, theme, readonly and store. */
 @define("trellis-embed")
 export default class EmbedView extends View {
   static override styles = [base, layout, styles];
 
-  /** The preview's, in pixels. */
+  /** For the iframe, in pixels. */
   @state() private height = 480;
   @state() private copying?: { snippet: string; outcome: string };
+  @state() private downloadError: unknown;
 
-  readonly #observer = new ResizeObserver(([entry]) => {
-    const height = Math.ceil(entry!.borderBoxSize[0]!.blockSize / 20) * 20 + 20;
-    requestAnimationFrame(() => (this.height = height));
-  });
-
-  protected override firstUpdated(): void {
-    this.#observer.observe(this.renderRoot.querySelector("trellis-tagger")!);
-  }
-
-  /** An embedded builder would hold a builder, and so on. */
-  get #embedded(): string {
-    const { of = "" } = this.state;
-    return decodeState(of).view === "embed" ? "" : of;
-  }
-
-  get #embedding(): Embedding {
-    const { panels, theme, readonly, site = ownFolder } = this.state;
-    const given = decodeState(this.#embedded);
+  /** The state of the view that the user came from. */
+  get #embedded(): State {
+    const given = decodeState(this.state.of ?? "");
+    // An embedded builder would hold a builder, and so on.
+    const state = withExportDefaults(viewOf(given) === "embed" ? {} : given);
     // Spelt out, the defaults show what there is to edit, and outlast any change of them.
-    const state = given.view ? given : { model: opening.model, text: opening.text, ...given };
-    return {
-      state,
-      dress: { panels: state.view ? undefined : panels, theme, readonly },
-      site: URL.canParse(site)
-        ? site.replace(/\/?(index\.html|widget\.js)?(#.*)?$/, "/")
-        : ownFolder,
-    };
+    return viewOf(state) === "tag" ? { model: opening.model, text: opening.text, ...state } : state;
+  }
+
+  #embedding(site: string): Embedding {
+    const { panels, theme, readonly, store } = this.state;
+    const state = carried(this.#embedded, site);
+    const dress = { panels: viewOf(state) === "tag" ? panels : undefined, theme, readonly, store };
+    return { state, dress, site };
   }
 
   #panels(): TemplateResult {
@@ -127,18 +155,17 @@ export default class EmbedView extends View {
     </fieldset>`;
   }
 
-  #cautions({ state, site }: Embedding): TemplateResult[] {
-    const inUse = [state.model, ...(state.lanes?.split(/[,:]/) ?? [])];
-    const local = providedModels().find((name) => inUse.includes(name));
-    const cautions = [
-      local &&
-        `The model “${local}” exists only in this tab. Publish its file with “trellis embed”, ` +
-          "and make the snippet on the page that this writes.",
-      /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(site) &&
-        "This address works only on your own computer. Copy dist/site to a static host, and give " +
-          "that address under “Trellis is hosted at”.",
-    ];
-    return cautions.filter(Boolean).map((text) => html`<p class="hint"><b>Note:</b> ${text}</p>`);
+  #missingModel(model: string): unknown {
+    const file = `${publishedName(model)}.trellis`;
+    const save = () =>
+      downloadForReaders(model).catch((error: unknown) => (this.downloadError = error));
+    return caution(
+      `The model “${model}” is not on the host, so readers will get an error until you put ${file} ` +
+        "into the folder “models” there.",
+      providedModels().includes(model)
+        ? html`<button @click=${save}>Download ${file}</button>`
+        : nothing,
+    );
   }
 
   async #copy(snippet: string): Promise<void> {
@@ -150,52 +177,72 @@ export default class EmbedView extends View {
     }
   }
 
-  #snippet(embedding: Embedding): TemplateResult {
-    const form = chosen(forms, this.state.form);
+  #snippet(form: Form, site: string): TemplateResult {
+    const embedding = this.#embedding(site);
     const snippet = {
       script: scriptSnippet(embedding),
       iframe: frameSnippet(embedding, this.height),
       link: frameAddress(embedding),
     }[form.id];
-    return html`<div class="bar">
-        ${segmented("Kind of snippet", forms, form.id, (id) => this.change({ form: id }))}
-        <span class="hint">${form.hint}</span>
-      </div>
-      <pre class="code" tabindex="0">${snippet}</pre>
+    return html`<pre class="code" tabindex="0">${snippet}</pre>
       <div class="bar">
         <button class="primary" @click=${() => this.#copy(snippet)}>Copy</button>
         <span class="hint" role="status">
           ${this.copying?.snippet === snippet ? this.copying.outcome : nothing}
         </span>
-      </div>`;
+      </div>
+      ${needs(form, site)}`;
+  }
+
+  #settings(form: Form, site?: string): TemplateResult {
+    const { theme = "", readonly, store, site: typed = ownFolder } = this.state;
+    const set = (key: string) => (value: string) => this.change({ [key]: value || undefined });
+    // Each snippet gets a name of its own, so that two on one host do not share their readers' work.
+    const setStore = (isOn: boolean) =>
+      set("store")(isOn ? Math.random().toString(36).slice(2, 8) : "");
+    return html`<div class="card stack">
+      <p class="hint">This embeds the view that you came from, just as you left it.</p>
+      ${viewOf(this.#embedded) === "tag" ? this.#panels() : nothing}
+      ${menuField("Theme", themes, theme, set("theme"))}
+      ${tick("Read-only", Boolean(readonly), (isOn) => set("readonly")(isOn ? "on" : ""))}
+      ${tick("Keep readers’ work in their browsers", Boolean(store), setStore)}
+      ${textField("Trellis is hosted at", typed, set("site"))}
+      ${
+        site === undefined
+          ? problem("That is no web address. Write it as example.org/trellis, or as /trellis/.")
+          : caution(hostingCaution(site, form.id === "link"))
+      }
+    </div>`;
   }
 
   override render(): TemplateResult {
-    const embedding = this.#embedding;
-    const { dress, state, site } = embedding;
-    const set = (key: string) => (value: string) => this.change({ [key]: value || undefined });
-    const onPreview = (event: Event) => {
-      event.stopPropagation();
-      this.change({ of: (event.target as HTMLElementTagNameMap["trellis-tagger"]).currentState });
-    };
+    const form = chosen(forms, this.state.form);
+    const site = folderOf(this.state.site ?? ownFolder);
+    // The preview runs this site's files, since the host may not have them yet, and stores nothing.
+    const previewed = this.#embedding(ownFolder);
+    previewed.dress.store = undefined;
+    const onHeight = ({ detail }: CustomEvent<number>) =>
+      (this.height = Math.ceil(detail / 20) * 20 + 20);
     return html`<div class="split">
-      <div class="card stack">
-        <p class="hint">This embeds the view that you came from, just as you left it.</p>
-        ${state.view ? nothing : this.#panels()}
-        ${menuField("Theme", themes, dress.theme ?? "", set("theme"))}
-        ${tick("Read-only", Boolean(dress.readonly), (isOn) => set("readonly")(isOn ? "on" : ""))}
-        ${textField("Trellis is hosted at", site, set("site"))}
-      </div>
+      ${this.#settings(form, site)}
       <div class="stack">
-        ${this.#snippet(embedding)} ${this.#cautions(embedding)}
-        <h2>Preview <span class="hint">What you change here goes into the snippet.</span></h2>
-        <trellis-tagger
-          .state=${this.#embedded}
-          .panels=${dress.panels}
-          .theme=${dress.theme}
-          .readonly=${Boolean(dress.readonly)}
-          @trellis-state=${onPreview}
-        ></trellis-tagger>
+        <div class="bar">
+          ${segmented("Kind of snippet", forms, form.id, (id) => this.change({ form: id }))}
+          <span class="hint">${form.hint}</span>
+        </div>
+        ${losses(this.#embedded).map((loss) => caution(loss))}
+        ${localModels(this.#embedded).map((model) => this.#missingModel(model))}
+        ${problem(this.downloadError)} ${site === undefined ? nothing : this.#snippet(form, site)}
+        <h2>
+          Preview
+          <span class="hint">This is the snippet, running. What you change here goes into it.</span>
+        </h2>
+        <trellis-preview
+          .embedding=${previewed}
+          .isScript=${form.id === "script"}
+          @trellis-preview=${({ detail }: CustomEvent<string>) => this.change({ of: detail })}
+          @trellis-height=${onHeight}
+        ></trellis-preview>
       </div>
     </div>`;
   }

@@ -38,14 +38,11 @@ const known = [
   ...family("gmb-pos-", lineUp, "Course line-up: parts of speech"),
 ];
 
-/** An exported model that is not in the page itself goes by its address, which allows any name. */
-function exported(name: string): Choice {
-  const isPlain = manifest?.files !== undefined || /^[\w-]+$/.test(name);
-  return { id: isPlain ? name : `models/${encodeURIComponent(name)}.trellis`, name };
-}
-
 /** The models that come with the page. It opens with the first. */
-export const includedModels: readonly Choice[] = manifest?.models.map(exported) ?? [
+export const includedModels: readonly Choice[] = manifest?.models.map((id) => ({
+  id,
+  name: id,
+})) ?? [
   ...known.filter(({ id }) => shippedModels.includes(id)),
   ...shippedModels
     .filter((name) => !known.some(({ id }) => id === name))

@@ -8,5 +8,11 @@ interface Manifest {
 
 const written = document.getElementById("trellis-export")?.textContent.trim();
 
-/** Absent unless this page is an export. */
-export const manifest = written ? (JSON.parse(written) as Manifest) : undefined;
+/** In someone else's page there is no such element, so an export's widget.js first runs export.js. */
+const { trellisExports } = globalThis as { trellisExports?: Record<string, Manifest> };
+const script = import.meta.url;
+
+/** Absent unless this code is part of an export. */
+export const manifest = written
+  ? (JSON.parse(written) as Manifest)
+  : trellisExports?.[script.slice(0, script.lastIndexOf("/") + 1)];

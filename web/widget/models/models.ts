@@ -1,13 +1,32 @@
 import { type DownloadProgress, loadTagger, type RemoteTagger } from "../../api/engine.ts";
 import { shared } from "../../api/modules.ts";
 import type { Store } from "../base/storage.ts";
+import { manifest } from "./manifest.ts";
 
-const provided = new Map<string, () => Promise<RemoteTagger>>();
+interface Provided {
+  file: () => Promise<Uint8Array>;
+  tagger: () => Promise<RemoteTagger>;
+}
+
+const provided = new Map<string, Provided>();
+
+function provide(name: string, file: Provided["file"]): void {
+  provided.set(name, { file, tagger: shared(async () => loadTagger(await file())) });
+}
 
 /** Makes a model's file known by a name, which then needs no download. */
 export function provideModel(name: string, file: Uint8Array | Blob): void {
-  const load = async () => loadTagger(file instanceof Blob ? await file.arrayBuffer() : file);
-  provided.set(name, shared(load));
+  provide(name, async () =>
+    file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file,
+  );
+}
+
+const forgotten = "This browser has forgotten that model. Open its file, or train it, again.";
+
+/** The file of a model that was provided. */
+export async function modelFile(name: string): Promise<Uint8Array> {
+  if (!provided.has(name)) throw new Error(forgotten);
+  return provided.get(name)!.file();
 }
 
 const storedPrefix = "model/";
@@ -29,10 +48,10 @@ export async function restoreModels(store: Store): Promise<void> {
   for (const { key } of await store.list(storedPrefix)) {
     const load = async () => {
       const file = await store.load<Uint8Array>(key);
-      if (!file) throw new Error("This browser has forgotten that model. Open its file again.");
-      return loadTagger(file);
+      if (!file) throw new Error(forgotten);
+      return file;
     };
-    provided.set(key.slice(storedPrefix.length), shared(load));
+    provide(key.slice(storedPrefix.length), load);
   }
 }
 
@@ -45,10 +64,11 @@ export function loadModel(
   model: string,
   onProgress?: (progress: DownloadProgress) => void,
 ): Promise<RemoteTagger> {
-  const load = provided.get(model);
+  const load = provided.get(model)?.tagger;
   if (load) return load();
   // Written apart, since a bundler takes `new URL(..., import.meta.url)` for a file of its own.
   const script = import.meta.url;
-  const address = /^[\w-]+$/.test(model) ? new URL(`models/${model}.trellis`, script) : model;
+  const isName = /^[\w-]+$/.test(model) || manifest?.models.includes(model);
+  const address = isName ? new URL(`models/${encodeURIComponent(model)}.trellis`, script) : model;
   return loadTagger(address, { onProgress });
 }

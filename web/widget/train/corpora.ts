@@ -1,9 +1,11 @@
 // The corpora to train on, and how a state says to read them.
-import { type CorpusSource, corpusStats, type CorpusStats, type Scheme } from "../../api/engine.ts";
+import { type CorpusSource, corpusStats, type CorpusStats } from "../../api/engine.ts";
 import { clamp } from "../base/numbers.ts";
 import { readList, type State } from "../base/state.ts";
 import { courseCorpus, courseHeldOut, hasCourseCorpus } from "../models/course.ts";
 import { chosen } from "../parts/view.ts";
+import { countIn, readingKeys } from "./fields.ts";
+import type { OwnCorpora, OwnFile } from "./own-corpus.ts";
 import sample from "./sample.txt?raw";
 
 interface Offer {
@@ -11,40 +13,52 @@ interface Offer {
   name: string;
   about: string;
   heldOut?: number;
-  load: (state: State, file?: File) => Promise<CorpusSource>;
+  load: (state: State, files: readonly OwnFile[]) => CorpusSource | Promise<CorpusSource>;
 }
 
-/** A corpus whose last sentences are held out. */
-export interface Dataset {
+/** A corpus, as it was read. */
+export interface Reading {
   name: string;
   source: CorpusSource;
   stats: CorpusStats;
+  usualHeldOut: number;
+  /** Tells one version of a file, and one way to read it, from another. */
+  origin: string;
+}
+
+/** A corpus whose last sentences are held out. */
+export interface Dataset extends Reading {
   heldOut: number;
   /** The same for all datasets on which scores can be compared. */
   key: string;
 }
 
-const largestFile = 200e6;
-
-/** What is left empty is recognised from the file. */
-async function readOwn(state: State, file?: File): Promise<CorpusSource> {
-  if (!file) throw new Error("Choose a file first.");
-  if (file.size > largestFile) {
-    throw new Error(`${file.name} is over ${largestFile / 1e6} MB. Use “trellis train” for it.`);
+function checkEncoding(encoding?: string): void {
+  try {
+    new TextDecoder(encoding);
+  } catch {
+    throw new Error(`There is no encoding “${encoding!}”. Try windows-1252, latin1 or utf-16.`);
   }
-  const column = (text?: string) => (text && /^\d+$/.test(text) ? Number(text) : text);
-  return {
-    name: file.name,
-    content: await file.arrayBuffer(),
-    wordColumn: column(state["word-column"]),
-    labelColumn: column(state["label-column"]),
-    encoding: state.encoding,
-    scheme: state.scheme as Scheme | undefined,
-    labelNames: state["label-names"] ? readList(state["label-names"]) : undefined,
-  };
 }
 
-export const readingKeys = ["label-column", "word-column", "encoding", "scheme", "label-names"];
+/** What is left empty is recognised from the file. The engine checks the rest. */
+function readOwn(state: State, [file]: readonly OwnFile[]): CorpusSource {
+  if (!file) throw new Error("Choose a file first.");
+  checkEncoding(state.encoding);
+  return {
+    name: file.name,
+    content: file.bytes,
+    wordColumn: state["word-column"],
+    labelColumn: state["label-column"],
+    encoding: state.encoding,
+    format: state.format as CorpusSource["format"],
+    scheme: state.scheme as CorpusSource["scheme"],
+    labelNames: state["label-names"] ? readList(state["label-names"]) : undefined,
+    tokenizer: state.tokenizer as CorpusSource["tokenizer"],
+    spanOffsets: state["span-offsets"] as CorpusSource["spanOffsets"],
+    repairSpans: state["repair-spans"] === "on",
+  };
+}
 
 function course(task: "ner" | "pos", name: string): Offer {
   return {
@@ -63,7 +77,7 @@ export const corpora: readonly Offer[] = [
     name: "A small sample: entities",
     about: "Made-up sentences, written and labelled by a language model (model-labelled).",
     heldOut: 40,
-    load: () => Promise.resolve({ name: "sample.txt", content: sample }),
+    load: () => ({ name: "sample.txt", content: sample }),
   },
   ...(hasCourseCorpus
     ? [course("ner", "gmb-course: entities"), course("pos", "gmb-course: parts of speech")]
@@ -71,27 +85,38 @@ export const corpora: readonly Offer[] = [
   {
     id: "own",
     name: "Your own file",
-    about: "CoNLL columns, CoNLL-U, a table, JSON or word/TAG text. It stays in this browser.",
+    about:
+      "CoNLL columns, CoNLL-U, a table, JSON, word/TAG text, or brat’s pair of files. It stays in this browser.",
     load: readOwn,
   },
 ];
 
-export async function loadDataset(state: State, file?: File): Promise<Dataset> {
+export async function readChosenCorpus(state: State, own: OwnCorpora): Promise<Reading> {
   const offer = chosen(corpora, state.corpus);
-  const source = await offer.load(state, file);
+  const files = offer.id === "own" ? ((await own.get(state.file)) ?? []) : [];
+  const source = await offer.load(state, files);
   const stats = await corpusStats(source);
   if (stats.sentences < 2) throw new Error("It takes two sentences: one to learn, one to test on.");
-  const usual = offer.heldOut ?? clamp(Math.round(stats.sentences / 5), 1, 1000);
-  const heldOut = Number(state["held-out"] ?? usual);
-  if (!Number.isInteger(heldOut) || heldOut < 1 || heldOut >= stats.sentences) {
-    throw new Error(`Hold out from 1 to ${stats.sentences - 1} sentences.`);
-  }
-  const isOwn = offer.load === readOwn;
-  const origin = isOwn ? [file?.lastModified, ...readingKeys.map((key) => state[key])] : [];
-  const name = isOwn ? source.name! : offer.name;
-  return { name, source, stats, heldOut, key: [name, heldOut, ...origin].join() };
+  const origin = files.flatMap(({ bytes, lastModified }) => [
+    ...[bytes.length, lastModified],
+    ...readingKeys.map((key) => state[key]),
+  ]);
+  return {
+    ...{ source, stats, origin: origin.join() },
+    name: files[0]?.name ?? offer.name,
+    usualHeldOut: offer.heldOut ?? clamp(Math.round(stats.sentences / 5), 1, 1000),
+  };
 }
 
-export function heldOutOf({ source, heldOut }: Dataset): CorpusSource {
-  return { ...source, slice: [-heldOut] };
+export function heldOutProblem(state: State, { stats }: Reading): string | undefined {
+  const fits = (countIn(state, "held-out") ?? 1) < stats.sentences;
+  return fits
+    ? undefined
+    : `Hold out from 1 to ${(stats.sentences - 1).toLocaleString("en")} sentences.`;
+}
+
+export async function loadDataset(state: State, own: OwnCorpora): Promise<Dataset> {
+  const reading = await readChosenCorpus(state, own);
+  const heldOut = countIn(state, "held-out") ?? reading.usualHeldOut;
+  return { ...reading, heldOut, key: [reading.name, heldOut, reading.origin].join() };
 }

@@ -6,20 +6,15 @@ import { initialState, Task } from "@lit/task";
 import { css, html, LitElement, type PropertyValues, type TemplateResult } from "lit";
 import { property, query, state } from "lit/decorators.js";
 
-import {
-  type Evaluation,
-  type Explanation,
-  type LabelledSentence,
-  readCorpus,
-} from "../../api/engine.ts";
+import type { Evaluation, Explanation } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { count } from "../base/numbers.ts";
 import { base } from "../base/theme.ts";
 import type { Grid, Place } from "../figures/heat-map.ts";
+import { loadModel, modelFile } from "../models/models.ts";
 import { layout } from "../parts/layout.ts";
 import { chip } from "../parts/marks.ts";
 import { problem } from "../parts/problem.ts";
-import { heldOutOf } from "./corpora.ts";
 import type { Run } from "./workshop.ts";
 
 type Mistake = Evaluation["errors"][number];
@@ -28,6 +23,7 @@ interface Slide {
   mistake: Mistake;
   words: readonly string[];
   explanation: Explanation;
+  types: readonly string[];
 }
 
 /** More would make a table that nobody can read. Those with the most mistakes are kept. */
@@ -76,32 +72,29 @@ export class Mistakes extends LitElement {
     args: () => [this.run, this.cell, this.index] as const,
     task: ([run, cell, index]) => (cell ? this.#explain(run, cell, index) : initialState),
   });
-  #held!: Promise<[mistakes: Mistake[], sentences: LabelledSentence[]]>;
 
   protected override willUpdate(changes: PropertyValues<this>): void {
-    const { run } = this;
-    if (changes.has("run")) {
-      const { tagger, dataset, constraints, evaluation } = run;
-      const errors = { limit: evaluation.tokens };
-      this.#held = Promise.all([
-        tagger.evaluate(heldOutOf(dataset), { constraints, errors }).then((all) => all.errors),
-        readCorpus(heldOutOf(dataset)).then(({ sentences }) => sentences),
-      ]);
-      [this.cell, this.index] = [worstCell(evaluation.confusion), 0];
-    }
+    if (changes.has("run")) [this.cell, this.index] = [worstCell(this.run.evaluation.confusion), 0];
   }
 
-  async #explain({ tagger, evaluation, constraints }: Run, cell: Place, index: number) {
+  async #explain(
+    { model, evaluation, heldOut, constraints }: Run,
+    cell: Place,
+    index: number,
+  ): Promise<Slide> {
     const [gold, predicted] = cell.map((label) => evaluation.confusion.labels[label]!);
-    const [mistakes, sentences] = await this.#held;
-    const mistake = mistakes.filter((one) => one.gold === gold && one.predicted === predicted)[
-      index
-    ]!;
-    const sentence = sentences[mistake.sentence]!;
+    const mistakes = evaluation.errors.filter(
+      (one) => one.gold === gold && one.predicted === predicted,
+    );
+    const mistake = mistakes[index]!;
+    const sentence = heldOut[mistake.sentence]!;
+    // Without this, a model that was forgotten would be asked of the server.
+    await modelFile(model);
+    const tagger = await loadModel(model);
     // The gold label may be one that training never met.
     const rival = tagger.info.labels.includes(mistake.gold) ? mistake.gold : undefined;
     const explanation = await tagger.explain(sentence, mistake.token, { rival, constraints });
-    return { mistake, words: sentence.words, explanation };
+    return { mistake, words: sentence.words, explanation, types: tagger.info.types };
   }
 
   /** The indices of the labels in the matrix. */
@@ -148,7 +141,7 @@ export class Mistakes extends LitElement {
 
   #carousel([gold, guess]: Place): TemplateResult {
     const { labels, counts } = this.run.evaluation.confusion;
-    const { types } = this.run.tagger.info;
+    const types = this.#slide.value?.types;
     const total = counts[gold]![guess]!;
     const turn = (step: number) => () => (this.index = (this.index + step + total) % total);
     const slide = ({ mistake: { token }, words, explanation }: Slide) =>
@@ -156,7 +149,7 @@ export class Mistakes extends LitElement {
           ${words.slice(Math.max(0, token - 20), token).join(" ")} <mark>${words[token]}</mark>
           ${words.slice(token + 1, token + 21).join(" ")}
         </p>
-        <trellis-reasons .explanation=${explanation} .words=${words} .types=${types}>
+        <trellis-reasons .explanation=${explanation} .words=${words} .types=${types ?? []}>
         </trellis-reasons>`;
     const { value, error } = this.#slide;
     return html`<div class="card stack">

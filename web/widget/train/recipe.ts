@@ -2,6 +2,7 @@
 import { featureTemplate, type TrainOptions } from "../../api/engine.ts";
 import { readList, type State } from "../base/state.ts";
 import { kindOf, kinds } from "../models/kinds.ts";
+import { countIn, penaltyIn } from "./fields.ts";
 
 /** Each picks lines of the core's own templates, by their names. */
 export const featureGroups = [
@@ -37,7 +38,7 @@ export async function templateOf(ticked: readonly string[]): Promise<string> {
   return ["Ubias", ...picked, "B", ""].join("\n");
 }
 
-type Setting = "learning" | "features" | "optimizer" | "balanced";
+type Setting = "learning" | "features" | "optimizer" | "balanced" | "partial";
 
 /** Which settings make sense for a state's kind of model. An HMM only counts. */
 export function settingsOf(state: State): Record<Setting, boolean> {
@@ -48,6 +49,7 @@ export function settingsOf(state: State): Record<Setting, boolean> {
     features,
     optimizer: features && ["crf", "local", "memm"].includes(kind),
     balanced: kind === "local",
+    partial: kind === "crf" || kind === "local",
   };
 }
 
@@ -59,11 +61,14 @@ export function usesLbfgs(state: State): boolean {
   return settingsOf(state).optimizer && state.optimizer === "lbfgs";
 }
 
-function numberOf(text: string | undefined, name: string): number | undefined {
-  if (!text?.trim()) return undefined;
-  const value = Number(text.replace(",", "."));
-  if (Number.isNaN(value)) throw new Error(`${name} must be a number, not “${text}”.`);
-  return value;
+/** What is wrong with the numbers that were typed. */
+export function recipeProblem(state: State): string | undefined {
+  if (!settingsOf(state).learning) return undefined;
+  if (Number.isNaN(countIn(state, "passes"))) {
+    return `Passes must be a whole number from 1 up, not “${state.passes!}”.`;
+  }
+  const isBad = Number.isNaN(penaltyIn(state));
+  return isBad ? `The L2 penalty must be a number from 0 up, not “${state.l2!}”.` : undefined;
 }
 
 async function encodingOf(state: State): Promise<TrainOptions> {
@@ -82,9 +87,10 @@ export async function optionsOf(state: State): Promise<TrainOptions> {
     ...common,
     ...(await encodingOf(state)),
     optimizer: usesLbfgs(state) ? "lbfgs" : undefined,
-    epochs: numberOf(state.passes, "Passes") ?? usualPasses(state),
-    l2: numberOf(state.l2, "The penalty"),
+    epochs: countIn(state, "passes") ?? usualPasses(state),
+    l2: penaltyIn(state),
     balanced: has.balanced && state.balanced === "on" ? true : undefined,
+    partial: has.partial && state.partial === "on" ? true : undefined,
     // Keeping the best pass would tune the model on the sentences that then score it.
     patience: 0,
   };
@@ -98,16 +104,23 @@ function describeFeatures(state: State): string {
   return missing.length > 0 ? `without ${missing.join(" and ")}` : "usual features";
 }
 
-/** A run's name, and what sets it apart from the defaults. */
-export function describeRecipe(state: State): { name: string; details: string } {
+/**
+ * A run's name, and what sets it apart from the defaults.
+ * @param passes how many it made, if it ran to its end
+ */
+export function describeRecipe(state: State, passes?: number): { name: string; details: string } {
   const has = settingsOf(state);
   const details = [
     has.features && describeFeatures(state),
     usesNetwork(state) && "on a BiLSTM",
     has.balanced && state.balanced === "on" && "balanced",
     usesLbfgs(state) && "L-BFGS",
-    has.learning && state.l2 && `L2 ${state.l2}`,
-    has.learning && state.passes && `passes ${state.passes}`,
+    has.learning && state.l2 && `L2 ${penaltyIn(state)!}`,
+    has.partial && state.partial === "on" && "partial labels",
+    has.learning &&
+      state.passes &&
+      passes &&
+      `${passes.toLocaleString("en")} ${passes === 1 ? "pass" : "passes"}`,
     state.constraints === "off" && "no constraints",
   ];
   return {

@@ -3,10 +3,10 @@ import "../parts/figure.ts";
 
 import { css, html, nothing, type TemplateResult } from "lit";
 
-import type { Figures } from "../../api/engine.ts";
-import { points } from "../base/format.ts";
+import type { Evaluation, Figures, SpanScores } from "../../api/engine.ts";
+import { points, spanPoints } from "../base/format.ts";
 import { count } from "../base/numbers.ts";
-import { type Run, workshop } from "./workshop.ts";
+import type { Run, Workshop } from "./workshop.ts";
 
 export const scoreboardStyles = css`
   .runs {
@@ -47,15 +47,21 @@ function headline({ f1, accuracy }: Figures): number {
   return f1 ?? accuracy;
 }
 
-function table(runs: readonly Run[]): TemplateResult {
-  const { dataset, evaluation } = runs[0]!;
+/** Always O finds no span, and so has no precision. Any other label is taken to find some. */
+function baselineSpans({ baseline, strict }: Evaluation): SpanScores | undefined {
+  return strict && { ...strict, ...baseline, predicted: baseline.label === "O" ? 0 : 1 };
+}
+
+function table(runs: readonly Run[], workshop: Workshop): TemplateResult {
+  const { corpus, heldOut, evaluation } = runs[0]!;
   const hasSpans = evaluation.f1 !== undefined;
   const best = Math.max(...runs.map((run) => headline(run.evaluation)));
-  const figures = (found: Figures) => {
-    const main = hasSpans ? points(found.f1) : `${points(found.accuracy, 2)}%`;
-    const others = html`<td>${points(found.accuracy, 2)}%</td>
-      <td class="wide">${points(found.precision)}</td>
-      <td class="wide">${points(found.recall)}</td>`;
+  const figures = (found: Figures, spans?: SpanScores) => {
+    const accuracy = `${points(found.accuracy, 2)}%`;
+    const { precision, recall, f1: main = accuracy } = spans ? spanPoints(spans) : {};
+    const others = html`<td>${accuracy}</td>
+      <td class="wide">${precision}</td>
+      <td class="wide">${recall}</td>`;
     return html`${hasSpans ? others : nothing}
       <td>${headline(found) === best ? html`<b>${main}</b>` : main}</td>`;
   };
@@ -69,10 +75,10 @@ function table(runs: readonly Run[]): TemplateResult {
         >
           ${run.number}. ${run.name}
         </button>
-        <small>${run.details}</small>
+        <small>${[run.details, run.stopped].filter(Boolean).join(", ")}</small>
         ${run.reported && html`<small>The lecture has ${run.reported}</small>`}
       </th>
-      ${figures(run.evaluation)}
+      ${figures(run.evaluation, run.evaluation.strict)}
       <td class="wide">${run.seconds.toFixed(run.seconds < 1 ? 2 : 1)} s</td>
     </tr>`;
   const spanHeadings = html`<th class="wide">precision</th>
@@ -81,7 +87,7 @@ function table(runs: readonly Run[]): TemplateResult {
   return html`<table class="sums runs">
     <thead>
       <tr>
-        <th class="words">${dataset.name}, last ${count(dataset.heldOut, "sentence")}</th>
+        <th class="words">${corpus.name}, last ${count(heldOut.length, "sentence")}</th>
         <th>accuracy</th>
         ${hasSpans ? spanHeadings : nothing}
         <th class="wide">training</th>
@@ -90,7 +96,7 @@ function table(runs: readonly Run[]): TemplateResult {
     <tbody>
       <tr>
         <th scope="row" class="words">Baseline: always ${evaluation.baseline.label}</th>
-        ${figures(evaluation.baseline)}
+        ${figures(evaluation.baseline, baselineSpans(evaluation))}
         <td class="wide"></td>
       </tr>
       ${runs.map(row)}
@@ -98,16 +104,22 @@ function table(runs: readonly Run[]): TemplateResult {
   </table>`;
 }
 
-export function scoreboard(runs: readonly Run[]): TemplateResult {
-  const keys = [...new Set(runs.map(({ dataset }) => dataset.key))];
+export function scoreboard(workshop: Workshop): TemplateResult {
+  const { runs } = workshop;
+  const keys = [...new Set(runs.map(({ corpus }) => corpus.key))];
   const notes = [
     runs.some(({ evaluation }) => evaluation.f1 !== undefined) &&
-      "A span counts only if it is well formed, and its type and both ends are right.",
+      "A span counts only if it is well formed, and its type and both ends are right. A dash means that there was nothing to count.",
     runs.some(({ reported }) => reported) &&
       "The lecture’s optimiser stopped after 100 steps; these runs go on to the minimum.",
   ];
   return html`<trellis-figure name="scores">
-    ${keys.map((key) => table(runs.filter(({ dataset }) => dataset.key === key)))}
+    ${keys.map((key) =>
+      table(
+        runs.filter(({ corpus }) => corpus.key === key),
+        workshop,
+      ),
+    )}
     <span slot="controls" class="hint">${notes.filter(Boolean).join(" ")}</span>
   </trellis-figure>`;
 }
