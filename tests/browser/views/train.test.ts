@@ -198,6 +198,17 @@ test("a run is labelled with what it did", async () => {
   await expectBeside(heldOut, /from 1 to 189 sentences/);
 });
 
+test("a run is scored on no sentence that it learnt from, wherever documents end", async () => {
+  const page = await openSite(browser, "view=train&corpus=own");
+  const start = "-DOCSTART-\tO\n\n";
+  const documents = [people + "Kask\tB-ORG\nfell\tO\n\n", "They\tO\nleft\tO\n\n".repeat(4)];
+  await choose(page, { "news.conll": start + documents.join(start) });
+  await train(page, 1);
+  await shows(page.locator(".runs thead .words")).toBe("news.conll, last 5 sentences");
+  const { info } = await loadTagger(await downloaded(page, button(page, "Download")));
+  expect(info.types).toEqual(["LOC", "PER"]);
+});
+
 test("a score with nothing to count is a dash", async () => {
   const page = await openSite(browser, "view=train&corpus=own");
   await choose(page, { "people.conll": people + "They\tO\nleft\tO\n\n".repeat(5) });

@@ -18,7 +18,7 @@ export const readingFields = {
 
 export const fields = {
   ...readingFields,
-  "held-out": { label: "Last sentences held out for testing", option: "holdOutLast" },
+  "held-out": { label: "Last sentences held out for testing", option: "dev" },
   kind: { label: "Model", option: "model" },
   encoder: { label: "What reads the words", option: "encoder" },
   template: { label: "Feature template", option: "template" },

@@ -145,9 +145,13 @@ export class Workshop extends EventTarget {
       if (isNews) this.update({ active: { job, progress } });
     };
     const dataset = await loadDataset(state, this.ownCorpora);
-    const options = { ...(await optionsOf(state)), holdOutLast: dataset.heldOut };
+    // The engine's `holdOutLast` may move the cut to a document's end, and the scores below would
+    // then count sentences that it had trained on.
+    const learnt = { ...dataset.source, slice: [0, -dataset.heldOut] as const };
+    const tested = { ...dataset.source, slice: [-dataset.heldOut] as const };
+    const options = { ...(await optionsOf(state)), dev: tested };
     const began = performance.now();
-    const { model, passes, notices } = await train(dataset.source, options, { onProgress, signal });
+    const { model, passes, notices } = await train(learnt, options, { onProgress, signal });
     const seconds = (performance.now() - began) / 1000;
     // A stop that came too late to cut anything short is none.
     const isStopped = signal.aborted && progress.fraction < 1;
@@ -156,7 +160,6 @@ export class Workshop extends EventTarget {
     }
 
     const constraints = options.constraints ?? true;
-    const tested = { ...dataset.source, slice: [-dataset.heldOut] as const };
     const tagger = await loadTagger(model);
     const errors = { limit: dataset.stats.tokens };
     const [evaluation, { sentences }] = await Promise.all([
