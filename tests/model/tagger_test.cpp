@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <trellis/lattice/viterbi.hpp>
 #include <trellis/model/explanation.hpp>
 #include <trellis/model/inspection.hpp>
 
@@ -73,6 +74,76 @@ TEST_CASE("the parts sum to the gap for every kind of model") {
       CHECK(sum == Approx(why.score - why.rival_score).epsilon(1e-4));
     }
   }
+}
+
+TEST_CASE("each token's rival is the best path that gives it another label") {
+  const std::string with_edges = "U:%x[0,0]\nUp:%x[-1,0]\nB:%x[0,0|shape]\nB";
+  const Sentence sentence = sentence_of("Dr Zu Vel went to Kora and Ana Lee went to New Kora");
+  const std::vector<int> tokens{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  for (const TrainOptions& options : {options_of("model=hmm"), with_template(with_edges),
+                                      with_template(with_edges, "model=memm")}) {
+    const auto model = trained(travel_corpus(30), options);
+    Tagger tagger(model);
+    Tagger checker(model);
+    const Pin pin{7, model->labels.find("O")};
+    int next = 0;
+    explain_each(tagger, sentence, tokens, {}, {.pins = {pin}}, [&](const Explanation& why) {
+      CHECK(why.token == next++);
+      double best = minus_infinity;
+      for (int label = 0; label < model->labels.size(); ++label) {
+        Lattice lattice = checker.score(sentence);
+        lattice.pin(why.token, label);
+        if (why.token != pin.token) lattice.pin(pin.token, pin.label);
+        try {
+          Path path;
+          Viterbi().decode(lattice, path);
+          if (label != why.path[why.token]) best = std::max(best, lattice.score(path));
+        } catch (const NoPath&) {
+          continue;
+        }
+      }
+      CHECK(why.rival_score == Approx(best));
+      CHECK(checker.lattice().score(why.rival) == Approx(best));
+      double sum = 0;
+      for (const Explanation::Reason& reason : why.reasons) sum += reason.gap();
+      CHECK(sum == Approx(why.score - best).epsilon(1e-4));
+    });
+    CHECK(next == 13);
+  }
+}
+
+TEST_CASE("explaining every token reads the sentence no more often when it is longer") {
+  struct Counter final : Encoder {
+    struct Idle final : Workspace {
+      void encode(const Sentence& /*sentence*/, Lattice& /*lattice*/) override { ++*reads; }
+      int* reads = nullptr;
+    };
+    std::string_view kind() const override { return "counter"; }
+    std::unique_ptr<Workspace> make_workspace() const override {
+      auto workspace = std::make_unique<Idle>();
+      workspace->reads = &reads;
+      return workspace;
+    }
+    void inspect(std::size_t /*top_count*/, Inspection& /*result*/) const override {}
+    Settings save(ArchiveWriter& /*archive*/) const override { return {}; }
+    std::shared_ptr<const Encoder> compressed(float /*threshold*/) const override { return {}; }
+    mutable int reads = 0;
+  };
+  const auto reads_for = [](int length) {
+    const auto counter = std::make_shared<Counter>();
+    Model model = *two_label_model();
+    model.encoders.push_back(counter);
+    Tagger tagger(std::make_shared<Model>(model));
+    Sentence sentence = sentence_of("x");
+    std::vector<int> tokens{0};
+    for (int token = 1; token < length; ++token) {
+      sentence.words().push_back("x");
+      tokens.push_back(token);
+    }
+    explain_each(tagger, sentence, tokens, {}, {}, [](const Explanation& /*why*/) {});
+    return counter->reads;
+  };
+  CHECK(reads_for(2000) == reads_for(100));
 }
 
 TEST_CASE("every decoder keeps to the scheme, unless constraints are off") {

@@ -1,5 +1,7 @@
 #include <trellis/eval/reports/model_reports.hpp>
 
+#include <iostream>
+
 #include "../options/model_options.hpp"
 #include "../options/text_input.hpp"
 #include "commands.hpp"
@@ -27,19 +29,17 @@ void run_explain(const ExplainFlags& flags, const CLI::App& command) {
       flags.rival.empty() ? std::nullopt : std::optional(find_label(*model, flags.rival));
   Tagger tagger(model);
   bool found_any = false;
-  flags.input.print_each(*model, command, [&](const Sentence& sentence) {
-    std::string text;
-    for (int token = 0; token < static_cast<int>(sentence.size()); ++token) {
-      if ((flags.token >= 0 && token != flags.token) ||
-          (!flags.word.empty() && sentence.words()[token] != flags.word)) {
-        continue;
-      }
-      const Explanation why = explain(tagger, sentence, token, rival, options);
-      text += flags.json ? explanation_json(*model, sentence, why)
-                         : explanation_text(*model, sentence, why, flags.top) + '\n';
-      found_any = true;
+  flags.input.for_each(*model, command, [&](const Sentence& sentence) {
+    std::vector<int> tokens;
+    for (int token = 0; token < std::ssize(sentence); ++token) {
+      if (flags.token >= 0 && token != flags.token) continue;
+      if (flags.word.empty() || sentence.words()[token] == flags.word) tokens.push_back(token);
     }
-    return text;
+    found_any |= !tokens.empty();
+    explain_each(tagger, sentence, tokens, rival, options, [&](const Explanation& why) {
+      std::cout << (flags.json ? explanation_json(*model, sentence, why)
+                               : explanation_text(*model, sentence, why, flags.top) + '\n');
+    });
   });
   if (!found_any) throw Error("the input has no such token to explain");
 }

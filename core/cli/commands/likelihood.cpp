@@ -22,7 +22,7 @@ void run_likelihood(const LikelihoodFlags& flags, const CLI::App& command) {
   double total = 0;
   std::size_t tokens = 0;
   tagger.log_likelihood({});  // A model of another kind fails before any input is awaited.
-  flags.input.print_each(*model, command, [&](const Sentence& sentence) {
+  flags.input.for_each(*model, command, [&](const Sentence& sentence) {
     const double log_likelihood = tagger.log_likelihood(sentence);
     total += log_likelihood;
     tokens += sentence.size();
@@ -30,7 +30,7 @@ void run_likelihood(const LikelihoodFlags& flags, const CLI::App& command) {
     for (std::size_t token = 0; token < sentence.size(); ++token) {
       line += fmt::format("{}{}", token == 0 ? '\t' : ' ', printable(sentence.words()[token]));
     }
-    return line + '\n';
+    std::cout << line << '\n';
   });
   if (tokens == 0) return;
   std::cout.flush();

@@ -16,22 +16,22 @@ void TextInput::add_to(CLI::App& command) {
   reading.add_to(command);
 }
 
-void TextInput::print_each(const Model& model, const CLI::App& command,
-                           const std::function<std::string(const Sentence&)>& describe) const {
+void TextInput::for_each(const Model& model, const CLI::App& command,
+                           const std::function<void(const Sentence&)>& visit) const {
   ReadFlags flags = reading_for(model, reading, command);
-  const auto print_all = [&](Reader& reader, const std::string& name) {
+  const auto visit_all = [&](Reader& reader, const std::string& name) {
     for (Sentence sentence; reader.read(sentence);) {
-      at_sentence(name, sentence, [&] { std::cout << describe(sentence); });
+      at_sentence(name, sentence, [&] { visit(sentence); });
     }
   };
   if (command.count("--text") > 0) {
     flags.options.format = flags.options.format.value_or(Format::text);
     flags.options.needs_labels = false;
-    return print_all(*open_reader(bytes_of(text), "--text", flags.options), "--text");
+    return visit_all(*open_reader(bytes_of(text), "--text", flags.options), "--text");
   }
   guard_inputs(or_standard_input(files));
   for (const std::string& path : or_standard_input(files)) {
-    print_all(*flags.open_for_tagging(path, [] { std::cout.flush(); }), input_name(path));
+    visit_all(*flags.open_for_tagging(path, [] { std::cout.flush(); }), input_name(path));
   }
 }
 

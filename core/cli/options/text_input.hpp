@@ -21,9 +21,9 @@ struct TextInput {
   /// Adds FILE, --text and the reading options. `*this` must outlive `command`.
   void add_to(CLI::App& command);
 
-  /// Prints what `describe` returns for each sentence.
-  void print_each(const Model& model, const CLI::App& command,
-                  const std::function<std::string(const Sentence&)>& describe) const;
+  /// What `visit` prints on standard output is flushed before more input is awaited.
+  void for_each(const Model& model, const CLI::App& command,
+                const std::function<void(const Sentence&)>& visit) const;
 };
 
 }  // namespace trellis::cli

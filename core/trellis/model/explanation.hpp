@@ -2,7 +2,9 @@
 
 #include <trellis/model/tagger.hpp>
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace trellis {
@@ -24,6 +26,7 @@ struct Explanation {
   double score = 0;
   Path rival;  ///< Empty if no other label is possible there.
   double rival_score = 0;
+  Range differing;  ///< The tokens to which the two paths give different labels.
   /// The token's own terms, and those of other tokens that differ between the paths, with the
   /// widest gap first. The gaps sum to score - rival_score.
   std::vector<Reason> reasons;
@@ -33,5 +36,13 @@ struct Explanation {
 /// for the path, and not for its rival. Replaces the tagger's lattice.
 Explanation explain(Tagger& tagger, const Sentence& sentence, int token,
                     std::optional<int> rival = std::nullopt, const ScoreOptions& options = {});
+
+/// What it is shown lasts only until it returns.
+using ExplanationVisitor = std::function<void(const Explanation&)>;
+
+/// The same for many tokens, which share the work that depends on the whole sentence.
+void explain_each(Tagger& tagger, const Sentence& sentence, std::span<const int> tokens,
+                  std::optional<int> rival, const ScoreOptions& options,
+                  const ExplanationVisitor& visit);
 
 }  // namespace trellis

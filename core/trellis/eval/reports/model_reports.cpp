@@ -198,11 +198,20 @@ std::string explanation_json(const Model& model, const Sentence& sentence,
                        {"score", reason.part.score},
                        {"rival_score", reason.rival_score}});
   }
+  // Whole paths, on the line of every token, would grow with the square of the sentence.
+  constexpr std::size_t longest_whole = 100;
+  const Range shown =
+      sentence.size() > longest_whole ? explanation.differing : Range{0, sentence.size()};
+  const std::size_t count = std::max<std::size_t>(shown.end - shown.begin, 1);
+  const auto names_on = [&](std::span<const int> path) {
+    return model.labels.names_of(path.empty() ? path : path.subspan(shown.begin, count));
+  };
   const OrderedJson json{{"token", explanation.token},
                          {"text", sentence.words()[explanation.token]},
-                         {"labels", model.labels.names_of(explanation.path)},
+                         {"first_token", shown.begin},
+                         {"labels", names_on(explanation.path)},
                          {"score", explanation.score},
-                         {"rival_labels", model.labels.names_of(explanation.rival)},
+                         {"rival_labels", names_on(explanation.rival)},
                          {"rival_score", explanation.rival_score},
                          {"reasons", reasons}};
   return json.dump() + '\n';

@@ -15,7 +15,7 @@ std::string inspection_json(const Model& model, const Inspection& inspection);
 /// Lists the `top_count` weightiest reasons, and sums the rest in one row.
 std::string explanation_text(const Model& model, const Sentence& sentence,
                              const Explanation& explanation, std::size_t top_count);
-/// One line.
+/// One line. In a sentence of over 100 tokens, its two paths are cut to where they differ.
 std::string explanation_json(const Model& model, const Sentence& sentence,
                              const Explanation& explanation);
 
