@@ -2,9 +2,6 @@
 
 #include <trellis/base/format.hpp>
 
-#include <algorithm>
-#include <charconv>
-
 namespace trellis::wasm {
 namespace {
 
@@ -24,13 +21,6 @@ void read_attributes(const val& features, Attributes& attributes) {
     }
   }
   attributes.end_token();
-}
-
-int pinned_token(const std::string& key) {
-  int token = 0;
-  const auto [end, fault] = std::from_chars(key.data(), key.data() + key.size(), token);
-  if (fault == std::errc() && end == key.data() + key.size() && token >= 0) return token;
-  throw Error(fmt::format("a pin's key must be the index of a token, not {}", quote(key)));
 }
 
 }  // namespace
@@ -63,55 +53,29 @@ Sentence sentence_of(const val& tokens) {
   return sentence;
 }
 
-int label_of(const LabelSet& labels, const std::string& name, std::string_view role) {
-  const int label = labels.find(name);
-  if (label != LabelSet::missing) return label;
-  throw Error(fmt::format("{} {} is not one of the model's labels", role, quote(name)));
-}
-
-ScoreOptions score_options_of(const Fields& options, const LabelSet& labels) {
-  ScoreOptions scoring;
-  options.get("constraints", scoring.constraints);
-  // JavaScript lists keys that are indices in rising order.
-  for (const auto& [token, label] : options.nested("pins").entries()) {
-    const auto name = read_as<std::string>(label, "a pinned label");
-    scoring.pins.push_back({pinned_token(token), label_of(labels, name, "the pinned label")});
-  }
-  return scoring;
-}
-
-TagOptions tag_options_of(const Fields& options, const LabelSet& labels,
-                          std::string_view rule_decoder) {
-  TagOptions tagging{.scoring = score_options_of(options, labels)};
-  if (!rule_decoder.empty()) {
-    tagging.decoder.name = rule_decoder;
-  } else if (val rules; options.get("rules", rules) && length_of(rules, "rules") > 0) {
+TagCall::TagCall(const Model& model, const val& given, bool takes_rules)
+    : decoding{.catalog = model.catalog} {
+  const Fields fields(given, "the options");
+  read_options(fields, decoding, {"tokenizer", "sentences"});
+  text = text_options_of(fields, model.text);
+  if (!takes_rules && !decoding.rules.empty()) {
     throw Error("this call takes no rules; use tagWithRules()");
   }
-  if (options.get("beam", tagging.decoder.beam)) tagging.decoder.name = "beam";
-  options.get("decoder", tagging.decoder.name);
-  options.get("confidence", tagging.confidence);
-  return tagging;
+}
+
+ScoreOptions score_options_of(const Fields& given, const LabelSet& labels,
+                              std::initializer_list<std::string_view> others) {
+  Decoding decoding;
+  OptionSet options;
+  options.some_of(decoding, {"constraints", "pin"});
+  fill_options(given, options, others);
+  return decoding.resolve(labels).scoring;
 }
 
 TextOptions text_options_of(const Fields& options, TextOptions defaults) {
   options.get("tokenizer", tokenizer_names, defaults.tokenizer);
   options.get("sentences", sentence_rule_names, defaults.sentences);
   return defaults;
-}
-
-void TextPins::take(std::size_t tokens, std::vector<Pin>& pins) {
-  const int end = first_token_ + static_cast<int>(tokens);
-  pins.clear();
-  for (; next_ < pins_.size() && pins_[next_].token < end; ++next_) {
-    pins.push_back({pins_[next_].token - first_token_, pins_[next_].label});
-  }
-  first_token_ = end;
-}
-
-void TextPins::finish() const {
-  if (next_ == pins_.size()) return;
-  throw Error(fmt::format("cannot pin token {}: there are {}", pins_[next_].token, first_token_));
 }
 
 TextSentences::TextSentences(const val& text, TextOptions options) : text_(read_text(text)) {

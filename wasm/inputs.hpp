@@ -1,12 +1,12 @@
 #pragma once
 
-#include <trellis/model/tagger.hpp>
+#include <trellis/api/decoding.hpp>
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "values.hpp"
+#include "declared_options.hpp"
 
 // Reads what tagging takes. web/api/types/tagging.ts has the same shapes.
 namespace trellis::wasm {
@@ -14,30 +14,19 @@ namespace trellis::wasm {
 /// A `TokenInput`, with UTF-16 offsets into its words joined by spaces.
 Sentence sentence_of(const val& tokens);
 
-/// The index of a label that the user named; `role` says as what, for the message.
-int label_of(const LabelSet& labels, const std::string& name, std::string_view role);
+/// The options of a call that tags.
+struct TagCall {
+  /// If the call takes no rules, it refuses them by naming one that does.
+  TagCall(const Model& model, const val& given, bool takes_rules = false);
 
-ScoreOptions score_options_of(const Fields& options, const LabelSet& labels);
-/// A call that honours rules names its `rule_decoder`, the default for them. Others refuse rules.
-TagOptions tag_options_of(const Fields& options, const LabelSet& labels,
-                          std::string_view rule_decoder = {});
-TextOptions text_options_of(const Fields& options, TextOptions defaults);
-
-/// Deals pins, whose tokens are numbered through a whole text, to its sentences.
-class TextPins {
- public:
-  explicit TextPins(std::vector<Pin> pins) : pins_(std::move(pins)) {}
-
-  /// Replaces `pins` with those of the next sentence.
-  void take(std::size_t tokens, std::vector<Pin>& pins);
-  /// Throws if a pin lies past the end of the text.
-  void finish() const;
-
- private:
-  std::vector<Pin> pins_;  // In rising order of tokens.
-  std::size_t next_ = 0;
-  int first_token_ = 0;
+  Decoding decoding;
+  TextOptions text;
 };
+
+/// The options `constraints` and `pins`, beside `others` that the caller reads.
+ScoreOptions score_options_of(const Fields& given, const LabelSet& labels,
+                              std::initializer_list<std::string_view> others);
+TextOptions text_options_of(const Fields& options, TextOptions defaults);
 
 /// The sentences of a JavaScript string, with UTF-16 offsets.
 class TextSentences {

@@ -16,11 +16,11 @@ namespace {
 
 /// A call to tag a text: its options, and its sentences with their lattices.
 struct TextCall {
-  TextCall(Tagger& given, const val& text, const Fields& fields)
+  TextCall(Tagger& given, const val& text, const TagCall& asked)
       : tagger(given),
-        options(tag_options_of(fields, tagger.model().labels)),
+        options(asked.decoding.resolve(tagger.model().labels)),
         pins(options.scoring.pins),
-        sentences(text, text_options_of(fields, tagger.model().text)) {}
+        sentences(text, asked.text) {}
 
   Packer make_packer() const { return {tagger.model(), options, sentences.token_count()}; }
 
@@ -43,7 +43,7 @@ struct TextCall {
 };
 
 val tag_text(Tagger& tagger, const val& text, const val& options) {
-  TextCall call(tagger, text, {options, "the options"});
+  TextCall call(tagger, text, {tagger.model(), options});
   Packer packer = call.make_packer();
   Tagging tagging;
   while (call.advance()) {
@@ -54,7 +54,9 @@ val tag_text(Tagger& tagger, const val& text, const val& options) {
 }
 
 val compare_decoders(Tagger& tagger, const val& text, const val& options) {
-  TextCall call(tagger, text, {options, "the options"});
+  const TagCall asked(tagger.model(), options);
+  if (!asked.decoding.decoder.empty()) throw Error("this call runs three decoders; drop --decoder");
+  TextCall call(tagger, text, asked);
   Beam greedy(1);
   Beam beam(call.options.decoder.beam);
   Viterbi viterbi;
@@ -93,8 +95,9 @@ val find_sentence_ends(Tagger& tagger, const val& text) {
 
 val tag_tokens(Tagger& tagger, const val& tokens, const val& given) {
   const Sentence sentence = sentence_of(tokens);
-  const TagOptions options = tag_options_of({given, "the options"}, tagger.model().labels);
-  Packer packer(tagger.model(), options, sentence.size());
+  const Model& model = tagger.model();
+  const TagOptions options = TagCall(model, given).decoding.resolve(model.labels);
+  Packer packer(model, options, sentence.size());
   packer.add(sentence, tagger.tag(sentence, options));
   return packer.finish();
 }
@@ -102,8 +105,9 @@ val tag_tokens(Tagger& tagger, const val& tokens, const val& given) {
 /// Each path is packed as a sentence of its own.
 val list_best(Tagger& tagger, const val& tokens, const val& count, const val& given) {
   const Sentence sentence = sentence_of(tokens);
-  const TagOptions options = tag_options_of({given, "the options"}, tagger.model().labels);
-  Packer packer(tagger.model(), options, sentence.size());
+  const Model& model = tagger.model();
+  const TagOptions options = TagCall(model, given).decoding.resolve_for_nbest(model.labels);
+  Packer packer(model, options, sentence.size());
   tagger.score(sentence, options.scoring);
   for (const Tagging& tagging : tagger.best(read_as<int>(count, "the count"), options.confidence)) {
     packer.add(sentence, tagging);

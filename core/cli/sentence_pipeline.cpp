@@ -1,7 +1,6 @@
 #include "sentence_pipeline.hpp"
 
 #include <trellis/base/thread_pool.hpp>
-#include <trellis/corpus/sentence_error.hpp>
 
 #include <utility>
 
@@ -65,12 +64,11 @@ void SentencePipeline::finish(Worker& worker, std::size_t first_index) {
   if (count == 0) return;
   std::exception_ptr failure;
   worker.out.clear();
+  const TextSink out = [&](std::string_view text) { worker.out += text; };
   try {
     if (!worker.step) worker.step = make_step_();
     for (std::size_t offset = 0; offset < count; ++offset) {
-      const Sentence& sentence = worker.sentences[first + offset];
-      at_sentence(name_, sentence,
-                  [&] { worker.step(sentence, first_index + offset, worker.out); });
+      worker.step(worker.sentences[first + offset], first_index + offset, name_, out);
     }
   } catch (...) {
     failure = std::current_exception();

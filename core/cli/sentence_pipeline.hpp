@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/corpus/reader.hpp>
+#include <trellis/api/tagging.hpp>
 
 #include <condition_variable>
 #include <cstddef>
@@ -18,8 +18,9 @@ namespace trellis::cli {
 /// constant memory. Threads take turns to read a batch, work on their own, and take turns to write.
 class SentencePipeline {
  public:
-  /// Appends the output for the `index`-th sentence. Each thread has its own.
-  using Step = std::function<void(const Sentence& sentence, std::size_t index, std::string& out)>;
+  /// Writes the output for the `index`-th sentence, which is from `file`. Each thread has its own.
+  using Step = std::function<void(const Sentence& sentence, std::size_t index,
+                                  std::string_view file, const TextSink& out)>;
 
   SentencePipeline(OutputFile& output, int threads, std::function<Step()> make_step);
 

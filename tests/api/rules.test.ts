@@ -58,5 +58,5 @@ test("a rule is never ignored", async () => {
   await failure({ ...sameType, decoder: "ilp" }).toThrow("needs HiGHS");
   expect(() => tagger.tag(text, sameType)).toThrow("tagWithRules");
   expect(() => tagger.tagTokens(["Jordan"], sameType)).toThrow("tagWithRules");
-  await expect(tagger.write(text, sameType)).rejects.toThrow("tagWithRules");
+  expect(await tagger.write(text, sameType)).toContain("see\tO\nJordan\tB-PER");
 });

@@ -92,12 +92,16 @@ describe("tag", () => {
 
   test.for([
     [{ decoder: "psychic" }, "viterbi"],
-    [{ beam: 0 }, "width"],
+    [{ beam: 0 }, "from 1 to 10000"],
     [{ beam: 2.5 }, "whole number"],
-    [{ beam: "4" }, "beam must be a number"],
+    [{ beam: "4" }, "`beam` must be a number"],
     [{ pins: { 0: "B-FOOD" } }, "B-FOOD"],
     [{ pins: { 99: "O" } }, "99"],
     [{ pins: { first: "O" } }, "first"],
+    [{ confidense: true }, 'unknown option "confidense"'],
+    [{ confidence: "yes" }, "`confidence` must be true or false"],
+    [{ decoder: "greedy", beam: 2 }, "`beam` is for the beam decoder"],
+    [{ pins: new Set(["O"]) }, "`pins` must be an object or a Map"],
     ["beam", "must be an object"],
   ] as const)("refuses %j with a real Error", ([options, message]) => {
     const call = () => entities.tag(story, options as TagOptions);
@@ -134,7 +138,7 @@ test("three decoders in one pass give what each gives alone, and say where they 
   const text = "a b\na c\n";
   const compared = tagger.compareDecoders(text, { beam: 2 });
   for (const decoder of ["greedy", "beam", "viterbi"] as const) {
-    expect(compared[decoder]).toEqual(tagger.tagPacked(text, { decoder, beam: 2 }));
+    expect(compared[decoder]).toEqual(tagger.tagPacked(text, decoder === "beam" ? { beam: 2 } : { decoder }));
   }
   expect(compared.disagreements).toEqual([
     { sentence: 1, greedyLeftAt: 0, beamLostAt: null, leastWidth: 2 },

@@ -38,6 +38,7 @@ val rows_to_js(const Table& table) {
 struct HandTables {
   explicit HandTables(const val& given, Scheme scheme = Scheme::none) : labels(scheme) {
     const Fields fields(given, "the tables");
+    fill_options(fields, {}, {"labels", "words", "unit", "start", "transitions", "emissions", "stop"});
     for (const auto& name : fields.required<std::vector<std::string>>("labels")) {
       if (labels.find(name) != LabelSet::missing) {
         throw Error(fmt::format("{} is listed twice", quote(name)));
@@ -68,7 +69,7 @@ struct HandTables {
 
   Path path_of(const std::vector<std::string>& gold) const {
     Path path;
-    for (const auto& name : gold) path.push_back(label_of(labels, name, "the gold label"));
+    for (const auto& name : gold) path.push_back(find_label(labels, name, "--gold"));
     return path;
   }
 
@@ -188,7 +189,7 @@ val analyse_tables(const val& given, const val& sentence, const val& given_optio
   Normalization normalization = Normalization::global;
   options.get("normalisation", hand_normalization_names, normalization);
   const HandTables tables(given, scheme);
-  const ScoreOptions scoring = score_options_of(options, tables.labels);
+  const ScoreOptions scoring = score_options_of(options, tables.labels, {"beam", "nbest", "gold", "scheme", "normalisation", "textbook"});
   const std::vector<int> words = tables.indices_of(sentence);
   if (options.value_or("textbook", false)) {
     if (scheme != Scheme::none || !scoring.pins.empty()) {

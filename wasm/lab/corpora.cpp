@@ -3,8 +3,6 @@
 
 #include <trellis/api/corpora.hpp>
 #include <trellis/base/format.hpp>
-#include <trellis/eval/model_evaluation.hpp>
-#include <trellis/eval/reports.hpp>
 
 #include <algorithm>
 
@@ -86,16 +84,6 @@ val convert_source(const val& source, const val& given) {
                     {"notices", notices.to_js()}});
 }
 
-/// The CLI's JSON, with its text and its figure beside it.
-val report_of(const std::string& json, const std::string& text, const std::string& svg,
-              const Notices& notices) {
-  val report = val::global("JSON").call<val>("parse", json);
-  report.set("text", text);
-  report.set("svg", svg);
-  report.set("notices", notices.to_js());
-  return report;
-}
-
 val corpus_stats(const val& source) {
   Notices notices;
   const StatsReport report =
@@ -103,49 +91,16 @@ val corpus_stats(const val& source) {
   return report_of(report.json, report.text, report.svg, notices);
 }
 
-EvaluationOptions evaluation_options_of(const Fields& fields) {
-  constexpr int default_error_limit = 20;
-  EvaluationOptions options;
-  if (fields.value_or("strict", false)) options.mode = SpanMode::strict;
-  fields.get("manyToOne", options.many_to_one);
-  const Fields errors = fields.nested("errors");
-  errors.get("gold", options.errors.gold);
-  errors.get("predicted", options.errors.predicted);
-  options.errors.limit = std::max(errors.value_or("limit", default_error_limit), 0);
-  return options;
-}
-
-val evaluation_report(const Evaluation& evaluation, const Fields& options, const Notices& notices) {
-  const auto scale =
-      options.value_or("normalise", false) ? ConfusionScale::rows : ConfusionScale::counts;
-  return report_of(evaluation_json(evaluation, scale), evaluation_text(evaluation),
-                   confusion_svg(evaluation.confusion, scale), notices);
-}
-
-val score_labels(const val& gold_source, const val& predicted_source, const val& given) {
-  const Fields options(given, "the options");
-  Notices notices;
-  const Corpus gold = corpus_of(gold_source, {.notice = notices.listener()});
-  const Corpus predicted = corpus_of(predicted_source, {.notice = notices.listener()});
-  require_same_words(gold, predicted);
-  const LabelledPaths paths = paths_of(predicted, scheme_of(predicted));
-  return evaluation_report(evaluate(gold, paths, evaluation_options_of(options)), options, notices);
-}
-
-val evaluate_tagger(Tagger& tagger, const val& source, const val& given) {
-  const Model& model = tagger.model();
-  const Fields options(given, "the options");
-  Notices notices;
-  const Corpus gold = corpus_of(source, {.remembered = model.layout, .notice = notices.listener()});
-  const auto rules = options.value_or("rules", std::vector<std::string>());
-  const Evaluation evaluation =
-      evaluate_model(tagger.shared_model(), gold,
-                     tag_options_of(options, model.labels, rules.empty() ? "" : "dual"),
-                     evaluation_options_of(options), rules);
-  return evaluation_report(evaluation, options, notices);
-}
-
 }  // namespace
+
+val report_of(const std::string& json, const std::string& text, const std::string& svg,
+              const Notices& notices) {
+  val report = val::global("JSON").call<val>("parse", json);
+  report.set("text", text);
+  if (!svg.empty()) report.set("svg", svg);
+  report.set("notices", notices.to_js());
+  return report;
+}
 
 Corpus corpus_of(const val& source, ReadOptions options) {
   const Fields fields(source, "the corpus");
@@ -168,8 +123,6 @@ EMSCRIPTEN_BINDINGS(corpora) {
   expose<read_corpus>("readCorpus");
   expose<convert_source>("convertCorpus");
   expose<corpus_stats>("corpusStats");
-  expose<score_labels>("score");
-  expose<evaluate_tagger>("evaluate");
 }
 
 }  // namespace trellis::wasm

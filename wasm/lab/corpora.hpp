@@ -19,6 +19,10 @@ struct Notices {
   std::vector<std::string> lines;
 };
 
+/// The CLI's JSON, with its text and any figure beside it.
+val report_of(const std::string& json, const std::string& text, const std::string& svg,
+              const Notices& notices);
+
 /// Reads a `CorpusSource`, whose own settings override `options`.
 Corpus corpus_of(const val& source, ReadOptions options);
 

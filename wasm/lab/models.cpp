@@ -1,6 +1,5 @@
 // What the full module can say of a model, beyond its labels.
-#include <trellis/corpus/reader.hpp>
-#include <trellis/model/explanation.hpp>
+#include <trellis/api/tagging.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
 
@@ -17,7 +16,7 @@ val load_any_model(const val& bytes) {
 val analyse_sentence(Tagger& tagger, const val& tokens, const val& given) {
   const Model& model = tagger.model();
   const Fields options(given, "the options");
-  tagger.score(sentence_of(tokens), score_options_of(options, model.labels));
+  tagger.score(sentence_of(tokens), score_options_of(options, model.labels, {"beam", "nbest", "gold"}));
   return analysis_of(tagger.lattice(), model.labels, model.has_probabilities(), options);
 }
 
@@ -33,11 +32,11 @@ val reason_of(const Explanation::Reason& reason) {
 
 val explain_token(Tagger& tagger, const val& tokens, const val& token, const val& given) {
   const LabelSet& labels = tagger.model().labels;
-  const Fields options(given, "the options");
-  std::optional<int> rival;
-  if (std::string name; options.get("rival", name)) rival = label_of(labels, name, "the rival");
-  const Explanation found = explain(tagger, sentence_of(tokens), read_as<int>(token, "the token"),
-                                    rival, score_options_of(options, labels));
+  ExplainRequest request;
+  read_options(Fields(given, "the options"), request);
+  Explanation found;
+  request.run(tagger, sentence_of(tokens), std::array{read_as<int>(token, "the token")},
+              [&found](const Explanation& explanation) { found = explanation; });
   const auto describe_path = [&](const Path& path, double score) {
     const val names = map_to_array(path, [&](int label) { return labels.name(label); });
     return object_of({{"labels", names}, {"score", score}});
@@ -58,8 +57,11 @@ val transitions_of(const Inspection& inspection, int labels) {
 }
 
 val inspect_model(Tagger& tagger, const val& options) {
-  const int count = Fields(options, "the options").value_or("top", 10);
-  const Inspection inspection = inspect(tagger.model(), std::max(count, 0));
+  int count = 10;
+  OptionSet declared;
+  declared.number("top", count, 0, INT32_MAX, "");
+  fill_options({options, "the options"}, declared);
+  const Inspection inspection = inspect(tagger.model(), count);
   const val top_features = map_to_array(inspection.top_features, [](const auto& features) {
     return map_to_array(features, [](const Inspection::Feature& feature) {
       return object_of({{"name", feature.name}, {"weight", feature.weight}});
@@ -77,33 +79,22 @@ val sentence_likelihood(Tagger& tagger, const val& tokens) {
 }
 
 val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
-  const Model& model = tagger.model();
   const Fields fields(given, "the options");
-  TagOptions options = tag_options_of(fields, model.labels);
-  TextPins pins(options.scoring.pins);
-  const auto [tokenizer, sentences] = text_options_of(fields, model.text);
+  TagRequest request{.pins_run_on = true};
+  read_options(fields, request, {"tokenizer", "sentences"});
+  TagWriter writer(tagger.shared_model(), request);
+  const auto [tokenizer, sentences] = text_options_of(fields, tagger.model().text);
   const std::string text = read_text(given_text);
   const auto reader = open_reader(bytes_of(text), "the text",
                                   {.format = Format::text,
                                    .needs_labels = false,
                                    .tokenizer = tokenizer,
                                    .sentences = sentences});
-
-  WriteOptions writing;
-  fields.get("output", output_names, writing.format);
-  if (model.layout.format == Format::conllu) writing.conllu_column = model.layout.label_column;
-  const Writer writer(model.labels, writing);
   std::string file;
+  const TextSink out = [&file](std::string_view piece) { file += piece; };
   Sentence sentence;
-  Tagging tagging;
-  for (std::size_t index = 0; reader->read(sentence); ++index) {
-    pins.take(sentence.size(), options.scoring.pins);
-    tagger.tag(sentence, options, tagging);
-    Labelling labelling = tagging.labelling();
-    labelling.index = index;
-    writer.write(sentence, labelling, file);
-  }
-  pins.finish();
+  for (std::size_t index = 0; reader->read(sentence); ++index) writer.add(sentence, index, "", out);
+  writer.end_file("", out);
   return val(file);
 }
 

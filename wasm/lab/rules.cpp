@@ -1,5 +1,5 @@
 // Tagging under rules. web/api/types/rules.ts has the same shapes.
-#include <trellis/model/rule_tagger.hpp>
+#include <trellis/model/document_tagger.hpp>
 
 #include <cmath>
 
@@ -24,7 +24,7 @@ std::vector<Sentence> document_of(const val& given, TextOptions options) {
 
 val finite_or_null(double number) { return std::isfinite(number) ? val(number) : val::null(); }
 
-val rule_factor_of(const RuledDocument::Factor& factor) {
+val rule_factor_of(const TaggedDocument::Factor& factor) {
   const auto place_of = [](RuleFactor::Place place) {
     return object_of({{"sentence", place.sentence}, {"token", place.token}});
   };
@@ -37,10 +37,12 @@ val rule_factor_of(const RuledDocument::Factor& factor) {
 
 val tag_with_rules(Tagger& tagger, const val& text, const val& given) {
   const Model& model = tagger.model();
-  const Fields fields(given, "the options");
-  const TagOptions options = tag_options_of(fields, model.labels, "dual");
-  RuleTagger rule_tagger(tagger, options, fields.value_or("rules", std::vector<std::string>()));
-  const std::vector<Sentence> document = document_of(text, text_options_of(fields, model.text));
+  TagCall asked(model, given, true);
+  if (asked.decoding.decoder.empty()) asked.decoding.decoder = "dual";
+  const TagOptions options = asked.decoding.resolve(model.labels);
+  DocumentTagger documents(tagger, options, asked.decoding.rules);
+  if (!documents.has_solver()) throw Error("--decoder must be one that can honour rules");
+  const std::vector<Sentence> document = document_of(text, asked.text);
   TextPins text_pins(options.scoring.pins);
   std::vector<std::vector<Pin>> pins(document.size());
   for (std::size_t index = 0; index < document.size(); ++index) {
@@ -48,7 +50,7 @@ val tag_with_rules(Tagger& tagger, const val& text, const val& given) {
   }
   text_pins.finish();
 
-  const RuledDocument result = rule_tagger.tag(document, "", pins);
+  const TaggedDocument& result = documents.tag(document, "", pins);
   Packer packer(model, options, 0);
   for (std::size_t index = 0; index < document.size(); ++index) {
     packer.add(document[index], result.taggings[index]);
@@ -60,7 +62,7 @@ val tag_with_rules(Tagger& tagger, const val& text, const val& given) {
     return object_of(
         {{"score", finite_or_null(step.score)}, {"bound", finite_or_null(step.bound)}});
   };
-  const RuleReport& report = rule_tagger.report();
+  const RuleReport& report = documents.report();
   return object_of({{"arrays", packer.finish()},
                     {"viterbi", map_to_array(result.viterbi, names_on)},
                     {"factors", map_to_array(result.factors, rule_factor_of)},

@@ -1,5 +1,5 @@
 import { viewBytes } from "./source.ts";
-import type { CorpusSource } from "./types/corpus.ts";
+import type { CorpusSource, ScoringOptions } from "./types/corpus.ts";
 
 function contentOf({ content, encoding }: CorpusSource): CorpusSource["content"] {
   if (typeof content === "string" || Array.isArray(content)) return content;
@@ -15,4 +15,11 @@ export function forBindings(corpus: CorpusSource): CorpusSource {
     wordColumn: corpus.wordColumn?.toString(),
     labelColumn: corpus.labelColumn?.toString(),
   };
+}
+
+/** The options as the bindings take them, with the three fields of an object `errors` set apart. */
+export function flatErrors<Options extends ScoringOptions>(options?: Options): Options | undefined {
+  if (typeof options?.errors !== "object" || options.errors === null) return options;
+  const { limit, predicted, ...rest } = options.errors;
+  return { guess: predicted, ...rest, ...options, errors: limit };
 }

@@ -1,5 +1,5 @@
 // What needs no model. Each function loads the larger WebAssembly module, if none has yet.
-import { forBindings } from "./corpus.ts";
+import { flatErrors, forBindings } from "./corpus.ts";
 import { labModule } from "./modules.ts";
 import type * as Api from "./types/index.ts";
 
@@ -17,14 +17,15 @@ export async function analyseScores(
   scores: Api.Scores,
   options?: Api.ScoreOptions,
 ): Promise<Api.Analysis> {
-  const { labels, node } = scores;
+  const { node, ...rest } = scores;
+  const { labels } = rest;
   if (node.some((row) => row.length !== labels.length)) {
     throw new Error(`each row of node must have ${labels.length} numbers`);
   }
   // These are tables in which each token is a word of its own.
   const words = node.map((_, token) => String(token));
   const emissions = labels.map((_, label) => node.map((row) => row[label]!));
-  return analyseTables({ ...scores, words, emissions }, words, options);
+  return analyseTables({ ...rest, words, emissions }, words, options);
 }
 
 /** Re-estimates an HMM's tables once, from sentences without labels. */
@@ -68,7 +69,7 @@ export async function score(
   predicted: Api.CorpusSource,
   options?: Api.ScoringOptions,
 ): Promise<Api.Evaluation> {
-  return (await labModule()).score(forBindings(gold), forBindings(predicted), options);
+  return (await labModule()).score(forBindings(gold), forBindings(predicted), flatErrors(options));
 }
 
 /** A preset as the text of a template, to edit and train with. */

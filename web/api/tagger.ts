@@ -1,5 +1,5 @@
 import type { Arrays, Handle, LabModule, TagModule } from "./bindings.ts";
-import { forBindings } from "./corpus.ts";
+import { flatErrors, forBindings } from "./corpus.ts";
 import { labModule, shared, tagModule } from "./modules.ts";
 import { blaming, type LoadOptions, readSource, type Source } from "./source.ts";
 import type * as Api from "./types/index.ts";
@@ -125,7 +125,7 @@ export class Tagger {
 
   /** Scores the model on a labelled corpus, as `trellis eval` does. */
   evaluate(corpus: Api.CorpusSource, options?: Api.EvaluateOptions): Promise<Api.Evaluation> {
-    return this.#inLab((lab, model) => lab.evaluate(model, forBindings(corpus), options));
+    return this.#inLab((lab, model) => lab.evaluate(model, forBindings(corpus), flatErrors(options)));
   }
 
   /** Frees the model now, without waiting for the garbage collector. */

@@ -22,7 +22,7 @@ struct CompressFlags {
   ReadFlags reading;
 };
 
-void run_compress(const CompressFlags& flags, const CLI::App& command) {
+void run_compress(const CompressFlags& flags) {
   check_not_input(flags.destination, flags.dev);
   check_writable(flags.destination);
   const std::string path = model_path(flags.model);
@@ -32,7 +32,8 @@ void run_compress(const CompressFlags& flags, const CLI::App& command) {
     size_before = bytes.size();
     return load_model(bytes, path);
   }();
-  const Corpus dev = read_corpus(flags.dev, reading_for(*before, flags.reading, command));
+  const Corpus dev =
+      corpus_reader(flags.dev, flags.reading)(reading_for(*before, flags.reading.options));
 
   const Compression::Result result = flags.compression.run(before, dev);
   const std::string bytes = save_model(*result.model);
@@ -66,7 +67,7 @@ void add_compress(CLI::App& app) {
   flags->reading.add_to(command);
   command.footer(
       "Example:\n  trellis compress ner.trellis -o small.trellis --max-size 1MB --dev dev.conll");
-  command.callback([flags, &command] { run_compress(*flags, command); });
+  command.callback([flags] { run_compress(*flags); });
 }
 
 }  // namespace trellis::cli

@@ -1,4 +1,3 @@
-#include <trellis/eval/model_evaluation.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <memory>
@@ -13,17 +12,15 @@ namespace {
 struct EvalCommand {
   std::string model_path;
   std::vector<std::string> paths;
-  DecodeFlags decoding;
+  EvalRequest request;
+  DeclaredOptions declared;
   ReadFlags reading;
   ReportFlags report;
 
-  void run(const CLI::App& command) const {
-    const TagOptions tagging = decoding.options();
-    const std::shared_ptr<const Model> model = open_model(model_path);
-    const Corpus gold = read_corpus(paths, reading_for(*model, reading, command));
+  void run() const {
     const Evaluation evaluation =
-        evaluate_model(model, gold, tagging, report.options(), decoding.rules);
-    report.print(evaluation, evaluation_text(evaluation));
+        request.run(open_model(model_path), corpus_reader(paths, reading), reading.options);
+    report.print(evaluation, request.scoring, evaluation_text(evaluation));
   }
 };
 
@@ -38,13 +35,14 @@ void add_eval(CLI::App& app) {
       ->required()
       ->type_name("");
   eval->report.add_to(command);
-  eval->decoding.add_to(command);
+  eval->request.declare(eval->declared.set());
+  eval->declared.add_to(command);
   eval->reading.add_to(command);
   command.footer(
       "Examples:\n"
       "  trellis eval ner.trellis test.txt\n"
       "  trellis eval ner.trellis test.txt --gold 'B-*' --guess O --errors 50");
-  command.callback([eval, &command] { eval->run(command); });
+  command.callback([eval] { eval->run(); });
 }
 
 }  // namespace trellis::cli

@@ -13,21 +13,17 @@ struct ExplainFlags {
   std::string model;
   int token = -1;
   std::string word;
-  std::string rival;
   std::size_t top = 8;
-  bool constraints = true;
   bool json = false;
-  std::vector<std::string> pins;
+  ExplainRequest request;
+  DeclaredOptions declared;
   TextInput input;
 };
 
 void run_explain(const ExplainFlags& flags, const CLI::App& command) {
   const auto model = open_model(flags.model);
-  const ScoreOptions options{.constraints = flags.constraints,
-                             .pins = parse_pins(flags.pins, *model)};
-  const auto rival =
-      flags.rival.empty() ? std::nullopt : std::optional(find_label(*model, flags.rival));
   Tagger tagger(model);
+  flags.request.run(tagger, {}, {}, {});  // A wrong label fails before any input is awaited.
   bool found_any = false;
   flags.input.for_each(*model, command, [&](const Sentence& sentence) {
     std::vector<int> tokens;
@@ -36,7 +32,7 @@ void run_explain(const ExplainFlags& flags, const CLI::App& command) {
       if (flags.word.empty() || sentence.words()[token] == flags.word) tokens.push_back(token);
     }
     found_any |= !tokens.empty();
-    explain_each(tagger, sentence, tokens, rival, options, [&](const Explanation& why) {
+    flags.request.run(tagger, sentence, tokens, [&](const Explanation& why) {
       std::cout << (flags.json ? explanation_json(*model, sentence, why)
                                : explanation_text(*model, sentence, why, flags.top) + '\n');
     });
@@ -55,13 +51,11 @@ void add_explain(CLI::App& app) {
       ->type_name("N")
       ->check(CLI::Range(0, INT32_MAX).description(""));
   command.add_option("--word", flags->word, "Only the tokens that are this word");
-  command.add_option("--rival", flags->rival, "The label to compare with (default: the runner-up)")
-      ->type_name("LABEL");
   command.add_option("--top", flags->top, "Terms to list for each token")
       ->type_name("N")
       ->capture_default_str();
-  add_constraints_flag(command, flags->constraints);
-  add_pin_option(command, flags->pins);
+  flags->request.declare(flags->declared.set());
+  flags->declared.add_to(command);
   command.add_flag("--json", flags->json, "Print a line of JSON for each token, with every term");
   flags->input.add_to(command);
   command.footer(

@@ -1,4 +1,5 @@
 #include <trellis/base/format.hpp>
+#include <trellis/corpus/sentence_error.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/parser/attachment.hpp>
 #include <trellis/parser/parser_trainer.hpp>
@@ -56,8 +57,10 @@ struct ParserCommand {
     OutputFile output(destination);
     SentencePipeline pipeline(output, threads, [&] {
       return [parser = Parser(*model)](const Sentence& sentence, std::size_t /*index*/,
-                                       std::string& out) mutable {
-        write_tree(sentence, parser.parse(sentence), out);
+                                       std::string_view file, const TextSink& out) mutable {
+        std::string text;
+        at_sentence(file, sentence, [&] { write_tree(sentence, parser.parse(sentence), text); });
+        out(text);
       };
     });
     const ReadFlags flags = reading(model->tag_column);

@@ -1,10 +1,8 @@
-#include <trellis/eval/prediction_file.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <memory>
 
-#include "../files/files.hpp"
-#include "../options/read_options.hpp"
+#include "../options/model_options.hpp"
 #include "../options/report_options.hpp"
 #include "commands.hpp"
 
@@ -14,35 +12,26 @@ namespace {
 struct ScoreCommand {
   std::string path = "-";
   std::string predicted_path;
-  std::string predicted_column;
-  std::optional<Scheme> predicted_scheme;
+  ScoreRequest request;
+  DeclaredOptions declared;
   bool is_raw = false;
   bool is_full = false;
   ReadFlags reading;
   ReportFlags report;
 
-  ScoredCorpora read() const {
-    if (predicted_path.empty()) {
-      return read_prediction_file(open_input(path, reading.encoding), input_name(path),
-                                  reading.options, predicted_column);
+  Evaluation evaluate() const {
+    if (!predicted_path.empty()) {
+      return request.run(corpus_reader({&path, 1}, reading),
+                         corpus_reader({&predicted_path, 1}, reading), reading.options);
     }
-    ScoredCorpora both{read_corpus({&path, 1}, reading)};
-    ReadFlags predictions = reading;
-    // CoNLL-U keeps each kind of label in its own column, but other formats put predictions last.
-    if (!predicted_column.empty() || both.gold.layout.format != Format::conllu) {
-      predictions.options.label_column = predicted_column;
-    }
-    both.predicted = read_corpus({&predicted_path, 1}, predictions);
-    require_same_words(both.gold, both.predicted);
-    return both;
+    return request.run(read_prediction_file(open_input(path, reading.encoding), input_name(path),
+                                            reading.options, request.predicted_column),
+                       print_notice);
   }
 
   void run() const {
-    const ScoredCorpora both = read();
-    const Scheme scheme = predicted_scheme.value_or(scheme_of(both.gold));
-    const Evaluation evaluation =
-        evaluate(both.gold, paths_of(both.predicted, scheme), report.options());
-    report.print(evaluation,
+    const Evaluation evaluation = evaluate();
+    report.print(evaluation, request.scoring,
                  is_full ? evaluation_text(evaluation) : conlleval_text(evaluation, is_raw));
   }
 };
@@ -65,15 +54,9 @@ void add_score(CLI::App& app) {
   command.add_flag("-r,--raw", score->is_raw,
                    "Count each token but O as a phrase, as conlleval -r does");
   score->report.add_to(command);
+  score->request.declare(score->declared.set());
+  score->declared.add_to(command);
   score->reading.add_to(command);
-  command
-      .add_option("--predicted-column", score->predicted_column,
-                  "The predictions, if not the last column")
-      ->type_name("COLUMN")
-      ->group("Reading");
-  add_choice(command, "--predicted-scheme", scheme_names, score->predicted_scheme,
-             "The predictions' scheme, if not gold's")
-      ->group("Reading");
   command.footer(
       "Examples:\n"
       "  trellis score < output.txt\n"

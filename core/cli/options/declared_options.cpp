@@ -49,21 +49,20 @@ void DeclaredOptions::take(const Option& option, const std::string& argument) {
 
 void DeclaredOptions::add_to(CLI::App& command, const std::string& heading) {
   for (const Option& option : set_.all()) {
+    const std::string names = fmt::format("{},{}", option.flag(), option.alias);
     CLI::Option* flag = nullptr;
     if (option.type == Option::Type::flag) {
       const auto toggle = [this, &option] { take(option, option.starts_on() ? "false" : "true"); };
-      flag = command.add_flag_callback(option.flag(), toggle, option.help);
+      flag = command.add_flag_callback(names, toggle, option.help);
     } else if (option.count == Option::Count::one) {
       const auto store = [this, &option](const std::string& value) { take(option, value); };
-      flag = command.add_option_function<std::string>(option.flag(), store, help_of(option));
+      flag = command.add_option_function<std::string>(names, store, help_of(option));
     } else {
       const auto store = [this, &option](const std::vector<std::string>& values) {
         for (const std::string& value : values) take(option, value);
       };
-      flag =
-          command
-              .add_option_function<std::vector<std::string>>(option.flag(), store, help_of(option))
-              ->allow_extra_args(false);
+      flag = command.add_option_function<std::vector<std::string>>(names, store, help_of(option))
+                 ->allow_extra_args(false);
       if (option.argument.ends_with(",...")) flag->delimiter(',');
     }
     if (option.argument == "SIZE") flag->transform(CLI::AsSizeValue(true).description(""));

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <trellis/model/tagger.hpp>
+#include <trellis/api/scoring.hpp>
+#include <trellis/api/tagging.hpp>
 
 #include <memory>
 #include <string>
@@ -16,32 +17,8 @@ namespace trellis::cli {
 /// A model's file, or a shipped model's name.
 std::shared_ptr<const Model> open_model(const std::string& model);
 
-/// `flags`, with what the user left open taken from the model: its columns and its tokenizer.
-ReadFlags reading_for(const Model& model, ReadFlags flags, const CLI::App& command);
-
-/// Adds --no-constraints, which clears `constraints`.
-void add_constraints_flag(CLI::App& command, bool& constraints);
-
-/// Adds --rule.
-void add_rule_option(CLI::App& command, std::vector<std::string>& rules);
-
-/// The options of every command that decodes.
-struct DecodeFlags {
-  std::string decoder;
-  int beam = 0;
-  bool constraints = true;
-  std::vector<std::string> rules;
-
-  /// Adds --decoder, --beam, --no-constraints and --rule. `*this` must outlive `command`.
-  void add_to(CLI::App& command);
-  TagOptions options() const;
-};
-
-/// Adds --pin TOKEN=LABEL.
-void add_pin_option(CLI::App& command, std::vector<std::string>& pins);
-std::vector<Pin> parse_pins(const std::vector<std::string>& pins, const Model& model);
-/// Throws, listing the labels, if the model has no such one.
-int find_label(const Model& model, const std::string& name);
+/// Reads these files, which must outlive it, as one corpus.
+ReadCorpus corpus_reader(std::span<const std::string> paths, const ReadFlags& flags);
 
 /// Adds --card KEY=TEXT.
 void add_card_option(CLI::App& command, std::vector<std::string>& entries);

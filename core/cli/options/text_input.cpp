@@ -17,8 +17,8 @@ void TextInput::add_to(CLI::App& command) {
 }
 
 void TextInput::for_each(const Model& model, const CLI::App& command,
-                           const std::function<void(const Sentence&)>& visit) const {
-  ReadFlags flags = reading_for(model, reading, command);
+                         const std::function<void(const Sentence&)>& visit) const {
+  ReadFlags flags{reading_for(model, reading.options), reading.encoding};
   const auto visit_all = [&](Reader& reader, const std::string& name) {
     for (Sentence sentence; reader.read(sentence);) {
       at_sentence(name, sentence, [&] { visit(sentence); });

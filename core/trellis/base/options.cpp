@@ -66,6 +66,19 @@ Option& OptionSet::texts(std::string_view name, std::vector<std::string>& field,
               .store = [&field](const Option::Value& value) { field.push_back(value.text); }});
 }
 
+Option& OptionSet::numbers(std::string_view name, std::vector<int>& field, int least, int greatest,
+                           std::string_view help) {
+  const auto store = [&field, least, greatest](const Option::Value& value) {
+    field.push_back(static_cast<int>(parse_number(value.text, std::uint64_t(least), greatest)));
+  };
+  return add({.name = name,
+              .type = Option::Type::integer,
+              .count = Option::Count::list,
+              .help = std::string(help),
+              .argument = "N,...",
+              .store = store});
+}
+
 Option& OptionSet::file(std::string_view name, std::optional<NamedText>& field,
                         std::string_view help) {
   return bind(

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -52,6 +53,7 @@ struct Option {
 
   /// Its name in JavaScript, where that is not `name` in camelCase: "rules" for --rule.
   std::string_view key;
+  std::string_view alias;  ///< Another flag for it, such as "--decoders".
 
   /// Checks a value, and stores it or adds it to the list.
   std::function<void(const Value&)> store;
@@ -110,6 +112,15 @@ class OptionSet {
   Option& texts(std::string_view name, std::vector<std::string>& field, std::string_view argument,
                 std::string_view help);
   Option& file(std::string_view name, std::optional<NamedText>& field, std::string_view help);
+  Option& numbers(std::string_view name, std::vector<int>& field, int least, int greatest,
+                  std::string_view help);
+  /// Those with these names, of the options that `owner` declares.
+  template <typename Owner>
+  void some_of(Owner& owner, std::initializer_list<std::string_view> names) {
+    OptionSet every;
+    owner.declare(every);
+    for (const std::string_view name : names) add(*every.find(name));
+  }
   /// For anything else: `option` has its own store() and show().
   Option& add(Option option);
 

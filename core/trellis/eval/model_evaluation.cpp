@@ -1,55 +1,31 @@
 #include <trellis/eval/model_evaluation.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/corpus/sentence_error.hpp>
-#include <trellis/model/rule_tagger.hpp>
+#include <trellis/model/document_tagger.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <algorithm>
 
 namespace trellis {
-namespace {
-
-// Each file begins a document.
-std::size_t end_of_document(const Corpus& corpus, std::size_t first) {
-  std::size_t end = first + 1;
-  while (end < corpus.sentences.size() && !corpus.sentences[end].starts_document &&
-         std::ranges::count(corpus.files, end, &Corpus::File::end) == 0) {
-    ++end;
-  }
-  return end;
-}
-
-void predict_under_rules(RuleTagger tagger, const Corpus& corpus, Predictions& predictions) {
-  for (std::size_t first = 0, end = 0; first < corpus.sentences.size(); first = end) {
-    end = tagger.needs_documents() ? end_of_document(corpus, first) : first + 1;
-    RuledDocument document = tagger.tag(std::span(corpus.sentences).subspan(first, end - first),
-                                        corpus.locate(first, 0).file);
-    for (Tagging& tagging : document.taggings) {
-      predictions.labelled.paths.push_back(std::move(tagging.labels));
-      predictions.scores.push_back(tagging.score);
-    }
-  }
-  predictions.rules = tagger.report();
-}
-
-}  // namespace
 
 Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& corpus,
                     const TagOptions& options, std::span<const std::string> rules) {
   Predictions predictions{{model->labels}};
   Tagger tagger(model);
-  if (needs_rule_tagger(options, rules)) {
-    predict_under_rules({tagger, options, rules}, corpus, predictions);
-    return predictions;
+  DocumentTagger documents(tagger, options, rules);
+  const std::span sentences(corpus.sentences);
+  for (std::size_t first = 0, end = 1; first < sentences.size(); first = end++) {
+    while (documents.needs_documents() && end < sentences.size() && !corpus.starts_file(end) &&
+           !sentences[end].starts_document) {
+      ++end;
+    }
+    const auto document = sentences.subspan(first, end - first);
+    for (const Tagging& tagging : documents.tag(document, corpus.locate(first, 0).file).taggings) {
+      predictions.labelled.paths.push_back(tagging.labels);
+      predictions.scores.push_back(tagging.score);
+    }
   }
-  Tagging tagging;
-  for (const Sentence& sentence : corpus.sentences) {
-    const Location where = corpus.locate(predictions.scores.size(), 0);
-    at_sentence(where.file, sentence, [&] { tagger.tag(sentence, options, tagging); });
-    predictions.labelled.paths.push_back(tagging.labels);
-    predictions.scores.push_back(tagging.score);
-  }
+  if (documents.has_solver()) predictions.rules = documents.report();
   return predictions;
 }
 

@@ -30,8 +30,12 @@ const EncoderLoader& Catalog::encoder(std::string_view name) const {
   return find_entry(encoders, "encoder", name);
 }
 
+const Catalog::DecoderEntry& Catalog::decoder(std::string_view name) const {
+  return find_entry(decoders, "decoder", name);
+}
+
 std::unique_ptr<Decoder> Catalog::make_decoder(const DecoderOptions& options) const {
-  return find_entry(decoders, "decoder", options.name).make(options);
+  return decoder(options.name).make(options);
 }
 
 const Catalog& small_catalog() {

@@ -34,6 +34,7 @@ struct Catalog {
   std::vector<DecoderEntry> decoders;
 
   const EncoderLoader& encoder(std::string_view name) const;
+  const DecoderEntry& decoder(std::string_view name) const;
   std::unique_ptr<Decoder> make_decoder(const DecoderOptions& options) const;
 };
 

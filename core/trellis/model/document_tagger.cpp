@@ -1,6 +1,6 @@
 // Rules only ever take score away. So wherever Viterbi's labels meet them, those labels are still
 // the best, and the solver is given only the groups of linked sentences in which one is broken.
-#include <trellis/model/rule_tagger.hpp>
+#include <trellis/model/document_tagger.hpp>
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
@@ -26,51 +26,51 @@ void add_trace(std::span<const GraphSolution::Step> part, std::vector<GraphSolut
 
 }  // namespace
 
-bool needs_rule_tagger(const TagOptions& options, std::span<const std::string> rules) {
-  return !rules.empty() || find_solver(options.decoder.name).has_value();
-}
-
-RuleTagger::RuleTagger(Tagger& tagger, TagOptions options, std::span<const std::string> rules)
+DocumentTagger::DocumentTagger(Tagger& tagger, TagOptions options,
+                               std::span<const std::string> rules)
     : tagger_(tagger), options_(std::move(options)) {
   if (rules.size() > limits::rules)
     throw Error(fmt::format("give at most {} rules", limits::rules));
   for (const std::string& text : rules) rules_.push_back(Rule::parse(text, tagger.model().labels));
   const std::optional<Solver> solver = find_solver(options_.decoder.name);
+  if (!solver && rules.empty()) return;
   if (!solver) {
-    throw Error(
-        fmt::format("the decoder {} cannot honour {}; choose {}", quote(options_.decoder.name),
-                    rules.empty() ? "rules" : "the rule " + quote(rules[0]), solver_names.list()));
+    throw Error(fmt::format("the decoder {} cannot honour the rule {}; choose {}",
+                            quote(options_.decoder.name), quote(rules[0]), solver_names.list()));
   }
   require_solver(*solver);
+  has_solver_ = true;
   report_.solver = *solver;
+  options_.decoder = {};  // The solver starts from Viterbi's labels.
 }
 
-bool RuleTagger::needs_documents() const {
+bool DocumentTagger::needs_documents() const {
   return std::ranges::count(rules_, Rule::Kind::same_type, &Rule::kind) > 0;
 }
 
-void RuleTagger::check_document_size(std::size_t tokens, Location where) {
+void DocumentTagger::check_document_size(std::size_t tokens, Location where) {
   if (tokens <= limits::document_tokens) return;
   throw Error(where, fmt::format("under rules a document may have at most {} tokens; cut this one "
                                  "into files, or begin each document with -DOCSTART- or # newdoc",
                                  limits::document_tokens));
 }
 
-const Lattice& RuleTagger::score(int sentence) {
+const Lattice& DocumentTagger::score(int sentence) {
   if (!pins_.empty()) options_.scoring.pins = pins_[sentence];
   return tagger_.score(document_[sentence], options_.scoring);
 }
 
-std::vector<RuleTagger::Problem> RuleTagger::problems_of(const RuledDocument& result) const {
+std::vector<DocumentTagger::Problem> DocumentTagger::problems_of(
+    const TaggedDocument& result) const {
   DisjointSets linked(document_.size());
-  for (const RuledDocument::Factor& factor : result.factors) {
+  for (const TaggedDocument::Factor& factor : result.factors) {
     linked.join(factor.where.first.sentence, factor.where.last.sentence);
   }
   std::vector<Problem> problems(document_.size());
   for (int sentence = 0; sentence < std::ssize(document_); ++sentence) {
     problems[linked.find(sentence)].sentences.push_back(sentence);
   }
-  for (const RuledDocument::Factor& factor : result.factors) {
+  for (const TaggedDocument::Factor& factor : result.factors) {
     Problem& problem = problems[linked.find(factor.where.first.sentence)];
     problem.factors.push_back(factor.where);
     problem.is_broken |= !factor.was_met;
@@ -79,7 +79,7 @@ std::vector<RuleTagger::Problem> RuleTagger::problems_of(const RuledDocument& re
   return problems;
 }
 
-RuleGraph RuleTagger::graph_of(const Problem& problem) {
+RuleGraph DocumentTagger::graph_of(const Problem& problem) {
   RuleGraph graph(rules_, tagger_.model().labels);
   for (const int sentence : problem.sentences) {
     graph.add_sentence(sentence, score(sentence));
@@ -94,7 +94,7 @@ RuleGraph RuleTagger::graph_of(const Problem& problem) {
 }
 
 // Blames the one rule that fails even on its own, if there is one.
-void RuleTagger::refuse(const Problem& problem, bool is_proved) {
+void DocumentTagger::refuse(const Problem& problem, bool is_proved) {
   std::set<int> suspects;
   for (const RuleFactor& factor : problem.factors) {
     if (rules_[factor.rule].penalty == hard_penalty) suspects.insert(factor.rule);
@@ -122,7 +122,7 @@ void RuleTagger::refuse(const Problem& problem, bool is_proved) {
                   solver_names[report_.solver], names));
 }
 
-GraphSolution RuleTagger::solve_problem(const Problem& problem, std::span<Path> paths) {
+GraphSolution DocumentTagger::solve_problem(const Problem& problem, std::span<Path> paths) {
   const RuleGraph graph = graph_of(problem);
   GraphSolution solution;
   try {
@@ -139,8 +139,8 @@ GraphSolution RuleTagger::solve_problem(const Problem& problem, std::span<Path> 
   return solution;
 }
 
-void RuleTagger::finish(std::span<Path> paths, RuledDocument& result) {
-  for (RuledDocument::Factor& factor : result.factors) {
+void DocumentTagger::finish(std::span<Path> paths, TaggedDocument& result) {
+  for (TaggedDocument::Factor& factor : result.factors) {
     factor.is_met = is_met(rules_[factor.where.rule], factor.where, tagger_.model().labels, paths);
     report_.broken_before += factor.was_met ? 0 : 1;
     report_.broken_after += factor.is_met ? 0 : 1;
@@ -160,24 +160,33 @@ void RuleTagger::finish(std::span<Path> paths, RuledDocument& result) {
   report_.bound += result.trace.back().bound;
 }
 
-RuledDocument RuleTagger::tag(std::span<const Sentence> document, std::string_view file,
-                              std::span<const std::vector<Pin>> pins) {
+const TaggedDocument& DocumentTagger::tag(std::span<const Sentence> document, std::string_view file,
+                                          std::span<const std::vector<Pin>> pins) {
   document_ = document;
   pins_ = pins;
-  RuledDocument result{.taggings = std::vector<Tagging>(document.size()), .trace = {{0, 0}}};
+  result_.taggings.resize(document.size());
   std::vector<double> scores;
   std::size_t tokens = 0;
   for (int sentence = 0; sentence < std::ssize(document); ++sentence) {
     check_document_size(tokens += document[sentence].size(), {file, document[0].line_of(0)});
-    Tagging& tagging = result.taggings[sentence];
+    Tagging& tagging = result_.taggings[sentence];
     at_sentence(file, document[sentence], [&] {
       score(sentence);
-      tagger_.decode({}, options_.confidence, tagging);
+      tagger_.decode(options_.decoder, options_.confidence, tagging);
     });
-    result.viterbi.push_back(tagging.labels);
-    scores.push_back(tagger_.lattice().score(tagging.labels));
+    if (has_solver_) scores.push_back(tagger_.lattice().score(tagging.labels));
   }
-  for (const RuleFactor& factor : rule_factors(rules_, document)) {
+  if (has_solver_) apply_rules(file, scores);
+  return result_;
+}
+
+void DocumentTagger::apply_rules(std::string_view file, std::span<const double> scores) {
+  TaggedDocument& result = result_;
+  result.viterbi.clear();
+  result.factors.clear();
+  result.trace = {{0, 0}};
+  for (const Tagging& tagging : result.taggings) result.viterbi.push_back(tagging.labels);
+  for (const RuleFactor& factor : rule_factors(rules_, document_)) {
     result.factors.push_back(
         {factor, is_met(rules_[factor.rule], factor, tagger_.model().labels, result.viterbi)});
   }
@@ -187,7 +196,7 @@ RuledDocument RuleTagger::tag(std::span<const Sentence> document, std::string_vi
   for (const Problem& problem : problems_of(result)) {
     // Without rules, whoever names a solver wants to see it at work.
     if (problem.is_broken || rules_.empty()) {
-      at_sentence(file, document[problem.sentences[0]],
+      at_sentence(file, document_[problem.sentences[0]],
                   [&] { add_trace(solve_problem(problem, paths).trace, result.trace); });
       continue;
     }
@@ -196,7 +205,6 @@ RuledDocument RuleTagger::tag(std::span<const Sentence> document, std::string_vi
   untouched.bound = untouched.score;
   add_trace({&untouched, 1}, result.trace);
   finish(paths, result);
-  return result;
 }
 
 }  // namespace trellis

@@ -1,0 +1,102 @@
+#include <trellis/api/tagging.hpp>
+
+#include <trellis/base/format.hpp>
+#include <trellis/base/limits.hpp>
+#include <trellis/corpus/sentence_error.hpp>
+#include <trellis/lattice/nbest.hpp>
+
+namespace trellis {
+
+ReadOptions reading_for(const Model& model, ReadOptions reading) {
+  reading.remembered = model.layout;
+  if (!reading.tokenizer) reading.tokenizer = model.text.tokenizer;
+  if (!reading.sentences) reading.sentences = model.text.sentences;
+  return reading;
+}
+
+void TagRequest::declare(OptionSet& options) {
+  options.choice("output", output, output_names,
+                 "The format, if not columns (or on a terminal, pretty)");
+  options.number("nbest", nbest, 1, limits::nbest, "List the N best labellings of each sentence");
+  decoding.declare(options);
+}
+
+TagWriter::TagWriter(std::shared_ptr<const Model> model, const TagRequest& request,
+                     const Notice& notice)
+    : tagger_(model),
+      options_(request.nbest ? request.decoding.resolve_for_nbest(model->labels)
+                             : request.decoding.resolve(model->labels)),
+      nbest_(request.nbest),
+      documents_(tagger_, options_, request.decoding.rules),
+      writer_(model->labels, {.format = request.output.value_or(Output::columns),
+                              .colour = request.colour,
+                              .conllu_column = model->layout.format == Format::conllu
+                                                   ? model->layout.label_column
+                                                   : ""}) {
+  if (request.pins_run_on) text_pins_.emplace(options_.scoring.pins);
+  if (notice && options_.confidence && !model->has_probabilities()) {
+    notice(fmt::format("a {} model's scores are not probabilities, so it gives no confidences",
+                       model->kind));
+  }
+}
+
+void TagWriter::add(const Sentence& sentence, std::size_t index, std::string_view file,
+                    const TextSink& out) {
+  if (sentence.starts_document) end_document(file, out);
+  index_ = index - held_.size();
+  if (!documents_.needs_documents()) return tag({&sentence, 1}, file, out);
+  held_.push_back(sentence);
+  DocumentTagger::check_document_size(held_tokens_ += sentence.size(), {file, held_[0].line_of(0)});
+}
+
+void TagWriter::end_document(std::string_view file, const TextSink& out) {
+  if (!held_.empty()) tag(std::exchange(held_, {}), file, out);
+  held_tokens_ = 0;
+}
+
+void TagWriter::end_file(std::string_view file, const TextSink& out) {
+  end_document(file, out);
+  if (text_pins_) text_pins_->finish();
+}
+
+void TagWriter::tag(std::span<const Sentence> document, std::string_view file,
+                    const TextSink& out) {
+  std::vector<std::vector<Pin>> pins(text_pins_ ? document.size() : 0);
+  for (std::size_t at = 0; at < pins.size(); ++at) text_pins_->take(document[at].size(), pins[at]);
+  const std::vector<Tagging>& taggings = documents_.tag(document, file, pins).taggings;
+  for (std::size_t at = 0; at < document.size(); ++at, ++index_) {
+    if (!nbest_) {
+      write(document[at], taggings[at], 0, out);
+      continue;
+    }
+    // Without rules a document is one sentence, whose lattice the tagger still has.
+    std::vector<Tagging> best;
+    at_sentence(file, document[at], [&] { best = tagger_.best(*nbest_, options_.confidence); });
+    for (int rank = 0; const Tagging& tagging : best) write(document[at], tagging, ++rank, out);
+  }
+}
+
+void TagWriter::write(const Sentence& sentence, const Tagging& tagging, int rank,
+                      const TextSink& out) {
+  Labelling labelling = tagging.labelling();
+  labelling.rank = rank;
+  labelling.index = index_;
+  text_.clear();
+  writer_.write(sentence, labelling, text_);
+  out(text_);
+}
+
+void ExplainRequest::declare(OptionSet& options) {
+  options.text("rival", rival, "LABEL", "The label to compare with, if not the runner-up");
+  options.some_of(decoding, {"constraints", "pin"});
+}
+
+void ExplainRequest::run(Tagger& tagger, const Sentence& sentence, std::span<const int> tokens,
+                         const ExplanationVisitor& visit) const {
+  const LabelSet& labels = tagger.model().labels;
+  std::optional<int> label;
+  if (!rival.empty()) label = find_label(labels, rival, "--rival");
+  explain_each(tagger, sentence, tokens, label, decoding.resolve(labels).scoring, visit);
+}
+
+}  // namespace trellis
