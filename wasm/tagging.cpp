@@ -1,6 +1,7 @@
 // The bindings that both modules have. Each call takes a whole text, and returns typed arrays.
 #include <malloc.h>
 
+#include <trellis/base/limits.hpp>
 #include <trellis/base/simd.hpp>
 #include <trellis/lattice/viterbi.hpp>
 
@@ -108,8 +109,13 @@ val list_best(Tagger& tagger, const val& tokens, const val& count, const val& gi
   const Model& model = tagger.model();
   const TagOptions options = TagCall(model, given).decoding.resolve_for_nbest(model.labels);
   Packer packer(model, options, sentence.size());
+  const int wanted = read_as<int>(count, "the count");
+  if (wanted > 0 && sentence.size() > limits::listed_tokens / wanted) {
+    throw Error(fmt::format("the n best may have at most {} tokens in all; ask for fewer",
+                            limits::listed_tokens));
+  }
   tagger.score(sentence, options.scoring);
-  for (const Tagging& tagging : tagger.best(read_as<int>(count, "the count"), options.confidence)) {
+  for (const Tagging& tagging : tagger.best(wanted, options.confidence)) {
     packer.add(sentence, tagging);
   }
   return packer.finish();

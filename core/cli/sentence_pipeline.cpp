@@ -62,9 +62,20 @@ void SentencePipeline::finish(Worker& worker, std::size_t first_index) {
   const std::size_t count = worker.count - worker.done;
   const std::size_t first = std::exchange(worker.done, worker.count);
   if (count == 0) return;
+  const auto write_in_turn = [&] {
+    std::unique_lock lock(writing_);
+    turn_.wait(lock, [&] { return failure_ || written_ == first_index; });
+    if (!failure_) output_->write(worker.out);
+    worker.out.clear();
+    if (failure_) std::rethrow_exception(failure_);
+  };
+  // A batch can have any amount of output, as under --nbest, so it may not all wait for the end.
+  constexpr std::size_t most_held_bytes = std::size_t{1} << 20;
+  const TextSink out = [&](std::string_view text) {
+    worker.out += text;
+    if (worker.out.size() > most_held_bytes) write_in_turn();
+  };
   std::exception_ptr failure;
-  worker.out.clear();
-  const TextSink out = [&](std::string_view text) { worker.out += text; };
   try {
     if (!worker.step) worker.step = make_step_();
     for (std::size_t offset = 0; offset < count; ++offset) {
@@ -73,14 +84,13 @@ void SentencePipeline::finish(Worker& worker, std::size_t first_index) {
   } catch (...) {
     failure = std::current_exception();
   }
-
-  std::unique_lock lock(writing_);
-  turn_.wait(lock, [&] { return failure_ || written_ == first_index; });
   try {
-    if (!failure_) output_->write(worker.out);
+    write_in_turn();
   } catch (...) {
     failure = std::current_exception();
   }
+
+  const std::scoped_lock lock(writing_);
   if (!failure_) failure_ = failure;
   written_ += count;
   turn_.notify_all();

@@ -122,6 +122,12 @@ describe("tokens that are already split", () => {
     expect(entities.tagTokens([])).toEqual({ tokens: [], spans: [], score: 0 });
   });
 
+  test("are refused a list of the n best that would fill the heap", async () => {
+    const many = Array<string>(6000).fill("run");
+    expect(() => speech.nbest(many, 10_000)).toThrow("at most 2000000 tokens");
+    await expect(speech.analyse(many, { nbest: 10_000 })).rejects.toThrow("lower `beam` or `nbest`");
+  });
+
   test("have their n best listed in order, from Viterbi's", () => {
     const best = entities.nbest(words, 5);
     expect(best[0]).toEqual(entities.tagTokens(words));

@@ -189,3 +189,16 @@ test("training may go on from the checkpoint that it writes", ({ sandbox }) => {
   expect(sandbox.run([...train, "--epochs", "2", "--resume", "state"]).status).toBe(0);
   expect(sandbox.fail(["train", "a.conll", "--resume", "state", "-o", "state"])).toContain("input");
 });
+
+test("the n best are written as they are found, in order, in little memory", ({ sandbox }) => {
+  sandbox.write("a.txt", `${"Ana moved to the old town and ".repeat(5)}stayed.\n`.repeat(120));
+  const command = "trellis tag en-upos a.txt --nbest 1500 --output json";
+  const { stdout, stderr } = shell(sandbox, `ulimit -v 300000; ${command} --threads 1 | wc -lc`);
+  const [lines, bytes] = stdout.trim().split(/ +/).map(Number);
+  expect([lines, stderr]).toEqual([120 * 1500, ""]);
+  expect(bytes).toBeGreaterThan(300e6);
+  const digest = (threads: number) =>
+    shell(sandbox, `trellis tag en-upos a.txt a.txt --nbest 50 --threads ${threads} | cksum`)
+      .stdout;
+  expect(digest(3)).toBe(digest(1));
+});

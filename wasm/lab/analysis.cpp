@@ -173,16 +173,21 @@ class Analysis {
 
 }  // namespace
 
+AnalysisSize size_of_analysis(const Fields& options, int tokens, double cells_per_token) {
+  const AnalysisSize size{options.value_or("beam", DecoderOptions().beam),
+                          options.value_or("nbest", 5)};
+  if (tokens * (cells_per_token + size.width + size.paths) <= most_analysed_cells) return size;
+  throw Error(
+      "this lattice is too large to lay open: take fewer tokens, or lower --beam or --nbest");
+}
+
 val analysis_of(const Lattice& lattice, const LabelSet& labels, bool probabilistic,
                 const Fields& options) {
-  const int width = options.value_or("beam", DecoderOptions().beam);
   const double per_token = lattice.labels() * (lattice.is_positional() ? lattice.labels() : 1.0);
-  if (lattice.tokens() * (per_token + width) > most_analysed_cells) {
-    throw Error("this lattice is too large to lay open: take fewer tokens, or a narrower beam");
-  }
+  const auto [width, paths] = size_of_analysis(options, lattice.tokens(), per_token);
   Analysis analysis(lattice, labels, probabilistic);
   if (std::vector<std::string> gold; options.get("gold", gold)) analysis.set_gold(gold);
-  return analysis.describe(width, options.value_or("nbest", 5));
+  return analysis.describe(width, paths);
 }
 
 val to_js(const SpanCounts& counts) {

@@ -8,6 +8,14 @@
 
 namespace trellis::wasm {
 
+struct AnalysisSize {
+  int width = 0;
+  int paths = 0;
+};
+
+/// The options `beam` and `nbest`. Throws if the analysis would not fit in JavaScript's heap.
+AnalysisSize size_of_analysis(const Fields& options, int tokens, double cells_per_token);
+
 /// Runs every decoder on the lattice, and gives their traces and its tables: an `Analysis`.
 val analysis_of(const Lattice& lattice, const LabelSet& labels, bool probabilistic,
                 const Fields& options);

@@ -38,7 +38,8 @@ val rows_to_js(const Table& table) {
 struct HandTables {
   explicit HandTables(const val& given, Scheme scheme = Scheme::none) : labels(scheme) {
     const Fields fields(given, "the tables");
-    fill_options(fields, {}, {"labels", "words", "unit", "start", "transitions", "emissions", "stop"});
+    fill_options(fields, {},
+                 {"labels", "words", "unit", "start", "transitions", "emissions", "stop"});
     for (const auto& name : fields.required<std::vector<std::string>>("labels")) {
       if (labels.find(name) != LabelSet::missing) {
         throw Error(fmt::format("{} is listed twice", quote(name)));
@@ -138,10 +139,11 @@ std::pair<val, std::optional<int>> worked_search(const Worksheet& sheet, int wid
 /// An `Analysis` from a Worksheet.
 val textbook_analysis(const HandTables& tables, const std::vector<int>& words, bool is_local,
                       const Fields& options) {
+  const auto [width, paths] =
+      size_of_analysis(options, static_cast<int>(words.size()), tables.labels.size());
   const Worksheet sheet(tables.board, words, is_local);
   const auto [greedy, greedy_left_at] = worked_search(sheet, 1);
-  const auto [beam, beam_lost_at] =
-      worked_search(sheet, options.value_or("beam", DecoderOptions().beam));
+  const auto [beam, beam_lost_at] = worked_search(sheet, width);
   val viterbi = worked_path(sheet, sheet.best_path());
   viterbi.set("best", rows_to_js(sheet.best()));
   viterbi.set("backPointers", rows_to_js(sheet.back_pointers()));
@@ -168,7 +170,7 @@ val textbook_analysis(const HandTables& tables, const std::vector<int>& words, b
       {"beam", beam},
       {"viterbi", viterbi},
       {"posterior", worked_path(sheet, posterior)},
-      {"nbest", map_to_array(sheet.best_paths(options.value_or("nbest", 5)),
+      {"nbest", map_to_array(sheet.best_paths(paths),
                              [&](const Path& path) { return worked_path(sheet, path); })},
       {"disagreement", object_of({{"greedyLeftAt", to_js(greedy_left_at)},
                                   {"beamLostAt", to_js(beam_lost_at)},
@@ -189,7 +191,8 @@ val analyse_tables(const val& given, const val& sentence, const val& given_optio
   Normalization normalization = Normalization::global;
   options.get("normalisation", hand_normalization_names, normalization);
   const HandTables tables(given, scheme);
-  const ScoreOptions scoring = score_options_of(options, tables.labels, {"beam", "nbest", "gold", "scheme", "normalisation", "textbook"});
+  const ScoreOptions scoring = score_options_of(
+      options, tables.labels, {"beam", "nbest", "gold", "scheme", "normalisation", "textbook"});
   const std::vector<int> words = tables.indices_of(sentence);
   if (options.value_or("textbook", false)) {
     if (scheme != Scheme::none || !scoring.pins.empty()) {

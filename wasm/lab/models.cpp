@@ -1,5 +1,6 @@
 // What the full module can say of a model, beyond its labels.
 #include <trellis/api/tagging.hpp>
+#include <trellis/base/limits.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
 
@@ -16,7 +17,8 @@ val load_any_model(const val& bytes) {
 val analyse_sentence(Tagger& tagger, const val& tokens, const val& given) {
   const Model& model = tagger.model();
   const Fields options(given, "the options");
-  tagger.score(sentence_of(tokens), score_options_of(options, model.labels, {"beam", "nbest", "gold"}));
+  tagger.score(sentence_of(tokens),
+               score_options_of(options, model.labels, {"beam", "nbest", "gold"}));
   return analysis_of(tagger.lattice(), model.labels, model.has_probabilities(), options);
 }
 
@@ -91,7 +93,11 @@ val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
                                    .tokenizer = tokenizer,
                                    .sentences = sentences});
   std::string file;
-  const TextSink out = [&file](std::string_view piece) { file += piece; };
+  const TextSink out = [&file](std::string_view piece) {
+    if ((file += piece).size() <= limits::written_bytes) return;
+    throw Error(fmt::format("the file would have over {} MiB; write the text in parts",
+                            limits::written_bytes / limits::mebibyte));
+  };
   Sentence sentence;
   for (std::size_t index = 0; reader->read(sentence); ++index) writer.add(sentence, index, "", out);
   writer.end_file("", out);

@@ -28,11 +28,11 @@ TagWriter::TagWriter(std::shared_ptr<const Model> model, const TagRequest& reque
                              : request.decoding.resolve(model->labels)),
       nbest_(request.nbest),
       documents_(tagger_, options_, request.decoding.rules),
-      writer_(model->labels, {.format = request.output.value_or(Output::columns),
-                              .colour = request.colour,
-                              .conllu_column = model->layout.format == Format::conllu
-                                                   ? model->layout.label_column
-                                                   : ""}) {
+      writer_(model->labels,
+              {.format = request.output.value_or(Output::columns),
+               .colour = request.colour,
+               .conllu_column =
+                   model->layout.format == Format::conllu ? model->layout.label_column : ""}) {
   if (request.pins_run_on) text_pins_.emplace(options_.scoring.pins);
   if (notice && options_.confidence && !model->has_probabilities()) {
     notice(fmt::format("a {} model's scores are not probabilities, so it gives no confidences",
@@ -70,9 +70,13 @@ void TagWriter::tag(std::span<const Sentence> document, std::string_view file,
       continue;
     }
     // Without rules a document is one sentence, whose lattice the tagger still has.
-    std::vector<Tagging> best;
-    at_sentence(file, document[at], [&] { best = tagger_.best(*nbest_, options_.confidence); });
-    for (int rank = 0; const Tagging& tagging : best) write(document[at], tagging, ++rank, out);
+    std::vector<Path> paths;
+    at_sentence(file, document[at], [&] { paths = best_paths(tagger_.lattice(), *nbest_); });
+    for (int rank = 0; Path& path : paths) {
+      Tagging tagging{.labels = std::move(path)};
+      tagger_.complete(options_.confidence, tagging);
+      write(document[at], tagging, ++rank, out);
+    }
   }
 }
 

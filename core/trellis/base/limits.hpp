@@ -19,6 +19,10 @@ inline constexpr std::size_t line_cells = 1'000'000;  ///< Such as the attribute
 inline constexpr int json_depth = 64;
 inline constexpr int beam_width = 10'000;
 inline constexpr int nbest = 10'000;
+/// In JavaScript, whose engine ends the process when its heap is full: the tokens of all n best
+/// labellings together, and the text that write() returns.
+inline constexpr std::size_t listed_tokens = 2'000'000;
+inline constexpr std::size_t written_bytes = 256 * mebibyte;
 /// Tokens times labels, beam width or n; and times labels again where features see label pairs.
 inline constexpr std::size_t lattice_cells = std::size_t{1} << 26;
 inline constexpr int threads = 256;
