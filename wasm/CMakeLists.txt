@@ -19,12 +19,10 @@ foreach(module tag lab)
     # web/api reads the .wasm itself, in Node too, so no import of Node's is left for a bundler.
     # The checks of -sASSERTIONS would refuse Node, unless it were added here.
     -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
+    # Above the static data, an overflow of the stack would spoil that in silence. Below, it traps.
+    # At this size the data still lies in the first megabyte, where addresses are shorter.
+    -Wl,--stack-first -sSTACK_SIZE=768KB
     # conda-forge's Binaryen is a little older than the one that Emscripten names.
     -Wno-version-check)
 endforeach()
-
-# An optimised build puts the stack above the static data, which an overflow then spoils in silence.
-# With the stack first, it traps. That makes the code larger, so `tag` goes without.
-target_link_options(lab PRIVATE -Wl,--stack-first)
-target_link_options(trellis PRIVATE -Wl,--stack-first)

@@ -16,5 +16,5 @@ if(EMSCRIPTEN)
   target_link_options(trellis PRIVATE -O1
     -sEXPORT_ES6 -sMODULARIZE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
     -sEXPORTED_RUNTIME_METHODS=ENV,FS -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
-    -Wno-version-check)
+    -Wl,--stack-first -Wno-version-check)
 endif()

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
+import { shippedModel } from "../support/paths.ts";
 import { trellis } from "./package.ts";
 
 async function failure(call: Promise<unknown>): Promise<Error & { options?: string[] }> {
@@ -33,4 +35,41 @@ test("a message names options as JavaScript does, and leaves the user's text alo
     expect(labelled).toContain(JSON.stringify(type));
     expect(labelled).toContain("use REPAIRSPANS to");
   }
+});
+
+test("every call refuses an option that it does not know", async () => {
+  const model = readFileSync(shippedModel("en-upos"));
+  const tagger = await trellis.loadTagger(model);
+  const [words, corpus] = [["Ana"], { content }];
+  const tables = { labels: ["A"], words, transitions: [[0]], emissions: [[0]] };
+  const odd = { psychic: true } as object;
+  const calls: (() => unknown)[] = [
+    () => tagger.tag("Ana", odd),
+    () => tagger.tagPacked("Ana", odd),
+    () => tagger.tagTokens(words, odd),
+    () => tagger.nbest(words, 2, odd),
+    () => tagger.compareDecoders("Ana", odd),
+    () => tagger.tagWithRules("Ana", odd),
+    () => tagger.analyse(words, odd),
+    () => tagger.explain(words, 0, odd),
+    () => tagger.inspect(odd),
+    () => tagger.write("Ana", odd),
+    () => tagger.evaluate(corpus, odd),
+    () => tagger.evaluate(corpus, { errors: odd }),
+    () => trellis.score(corpus, corpus, odd),
+    () => trellis.analyseTables(tables, words, odd),
+    () => trellis.analyseTables({ ...tables, ...odd }, words),
+    () => trellis.convertCorpus(corpus, odd),
+    () => trellis.compressModel(model, odd),
+    () => trellis.train(corpus, odd),
+    () => trellis.train(corpus, new Map(Object.entries(odd)) as object),
+    () => trellis.train(corpus, {}, odd),
+    () => trellis.loadTagger(model, odd),
+    () => trellis.setWasmSources(odd),
+  ];
+  for (const call of calls) {
+    await expect(Promise.resolve().then(call), String(call)).rejects.toThrow(/unknown.*"psychic"/);
+  }
+  expect(() => tagger.nbest(words, 2, { beam: 2 } as object)).toThrow("no rule or other decoder");
+  expect(() => tagger.compareDecoders("Ana", { decoder: "beam" } as object)).toThrow("`decoder`");
 });

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
+import type { Stack, TagModule } from "../../web/api/bindings.ts";
 import { shippedModel } from "../support/paths.ts";
 import { modules, type Sentence, type TagOptions, trellis } from "./package.ts";
 
@@ -109,6 +110,20 @@ describe("tag", () => {
     expect(call).toThrow(message);
   });
 
+  test("honours pins in a Map", () => {
+    const pins = new Map([[2, "B-LOC"]]);
+    expect(labelsOf(entities.tag(story, { pins }))[2]).toBe("B-LOC");
+  });
+
+  test("gives names that a caller may reorder", async () => {
+    const tagger = await trellis.loadTagger(shippedModel("en-ner"));
+    const { labelNames, typeNames } = tagger.tagPacked(story);
+    for (const names of [labelNames, typeNames, tagger.info.labels, tagger.info.types]) {
+      (names as string[]).push((names as string[]).shift()!);
+    }
+    expect(tagger.tag(story)).toEqual(entities.tag(story));
+  });
+
   test("refuses what is no text", () => {
     expect(() => entities.tag(undefined as unknown as string)).toThrow("must be a string");
   });
@@ -125,7 +140,9 @@ describe("tokens that are already split", () => {
   test("are refused a list of the n best that would fill the heap", async () => {
     const many = Array<string>(6000).fill("run");
     expect(() => speech.nbest(many, 10_000)).toThrow("at most 2000000 tokens");
-    await expect(speech.analyse(many, { nbest: 10_000 })).rejects.toThrow("lower `beam` or `nbest`");
+    await expect(speech.analyse(many, { nbest: 10_000 })).rejects.toThrow(
+      "lower `beam` or `nbest`",
+    );
   });
 
   test("have their n best listed in order, from Viterbi's", () => {
@@ -144,7 +161,9 @@ test("three decoders in one pass give what each gives alone, and say where they 
   const text = "a b\na c\n";
   const compared = tagger.compareDecoders(text, { beam: 2 });
   for (const decoder of ["greedy", "beam", "viterbi"] as const) {
-    expect(compared[decoder]).toEqual(tagger.tagPacked(text, decoder === "beam" ? { beam: 2 } : { decoder }));
+    expect(compared[decoder]).toEqual(
+      tagger.tagPacked(text, decoder === "beam" ? { beam: 2 } : { decoder }),
+    );
   }
   expect(compared.disagreements).toEqual([
     { sentence: 1, greedyLeftAt: 0, beamLostAt: null, leastWidth: 2 },
@@ -161,6 +180,29 @@ describe("the module", () => {
   test.for(["tagModule", "labModule"] as const)("%s uses SIMD", async (name) => {
     expect((await modules[name]()).describeRuntime().simd).toContain("SSE");
   });
+
+  test.for(["tagModule", "labModule"] as const)(
+    "%s traps when its stack overflows",
+    async (name) => {
+      const module = (await modules[name]()) as TagModule & Stack;
+      const model = module.loadModel(readFileSync(shippedModel("en-upos")))!;
+      const before = module.tagText(model, story, {});
+      const top = module.stackSave();
+      // Each call is made from inside the one before, until the module's stack runs out.
+      const room = 768 * 1024 - 4096;
+      const nested = (): unknown =>
+        module.tagText(model, story, {
+          get confidence() {
+            return Boolean(nested());
+          },
+        });
+      module.stackRestore(top - room);
+      expect(nested).toThrow(WebAssembly.RuntimeError);
+      module.stackRestore(top);
+      expect(module.tagText(model, story, {})).toEqual(before);
+      model.delete();
+    },
+  );
 
   test("has a flat heap over 100,000 calls, good and bad, and keeps the first result", async () => {
     const module = await modules.tagModule();

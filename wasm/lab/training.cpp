@@ -1,5 +1,6 @@
 // Training, a step at a time. The wrapper runs the loop, so that it can stop between steps.
 #include <trellis/api/compressing.hpp>
+#include <trellis/api/tagging.hpp>
 #include <trellis/api/training.hpp>
 #include <trellis/model/model_file.hpp>
 
@@ -66,8 +67,12 @@ val feature_template(const val& preset) {
 
 val compress_model(const val& bytes, const val& given) {
   Compression compression;
-  read_options(Fields(given, "the options"), compression);
-  return byte_array(save_model(*compression.run(load_model(read_bytes(bytes), "")).model));
+  const Fields fields(given, "the options");
+  read_options(fields, compression, {"dev"});
+  const auto model = load_model(read_bytes(bytes), "");
+  const auto read_dev = reader_of(fields.find("dev"));
+  const Corpus dev = read_dev ? read_dev(reading_for(*model, {})) : Corpus();
+  return byte_array(save_model(*compression.run(model, dev).model));
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+import { plain } from "./given.ts";
 import { viewBytes } from "./source.ts";
 import type { CorpusSource, ScoringOptions } from "./types/corpus.ts";
 
@@ -15,6 +16,12 @@ export function forBindings(corpus: CorpusSource): CorpusSource {
     wordColumn: corpus.wordColumn?.toString(),
     labelColumn: corpus.labelColumn?.toString(),
   };
+}
+
+/** The options, with their held-out corpus as the bindings take it. */
+export function withDev<Options extends { dev?: CorpusSource }>(given?: Options): Options {
+  const options = plain(given);
+  return { ...options, dev: options.dev && forBindings(options.dev) };
 }
 
 /** The options as the bindings take them, with the three fields of an object `errors` set apart. */

@@ -2,6 +2,7 @@
 // of each model. Every function and method is that of index.ts, and returns a promise.
 import { proxy, transfer } from "./comlink.ts";
 import { openConnection } from "./connection.ts";
+import { known } from "./given.ts";
 import { shared, wasmSources } from "./modules.ts";
 import type { LabFunctions } from "./service.ts";
 import {
@@ -109,6 +110,7 @@ const downloads = new Map<
 
 /** Loads a model. All who ask for the same address share one download and one tagger. */
 export async function loadTagger(source: Source, options: LoadOptions = {}): Promise<RemoteTagger> {
+  const { onProgress } = known(options, "onProgress");
   if (!isAddress(source)) return load(source);
   const address = absolute(source);
   let download = downloads.get(address);
@@ -118,7 +120,7 @@ export async function loadTagger(source: Source, options: LoadOptions = {}): Pro
     download = { tagger: shared(() => load(address, tell)), listeners };
     downloads.set(address, download);
   }
-  const listener: DownloadListener = (progress) => options.onProgress?.(progress);
+  const listener: DownloadListener = (progress) => onProgress?.(progress);
   download.listeners.add(listener);
   try {
     return await download.tagger();
@@ -130,8 +132,9 @@ export async function loadTagger(source: Source, options: LoadOptions = {}): Pro
 export async function train(
   corpus: CorpusSource,
   options: TrainOptions = {},
-  { onProgress, signal }: TrainControls = {},
+  controls?: TrainControls,
 ): Promise<TrainResult> {
+  const { onProgress, signal } = known(controls, "onProgress", "signal");
   const { service } = await connect();
   const id = ++lastId;
   const result = service.train(

@@ -1,5 +1,5 @@
 // What needs no model. Each function loads the larger WebAssembly module, if none has yet.
-import { flatErrors, forBindings } from "./corpus.ts";
+import { flatErrors, forBindings, withDev } from "./corpus.ts";
 import { labModule } from "./modules.ts";
 import type * as Api from "./types/index.ts";
 
@@ -82,5 +82,5 @@ export async function compressModel(
   model: Uint8Array,
   options?: Api.CompressOptions,
 ): Promise<Uint8Array> {
-  return (await labModule()).compressModel(model, options);
+  return (await labModule()).compressModel(model, withDev(options));
 }

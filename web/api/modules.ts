@@ -1,6 +1,7 @@
 // Loads the two WebAssembly modules, each once and only when it is first needed: `tag` is small,
 // and runs the shipped models; `lab` has everything.
 import type { LabModule, ModuleFactory, Stack, TagModule } from "./bindings.ts";
+import { known } from "./given.ts";
 import { errorOf, respell } from "./messages.ts";
 import {
   blaming,
@@ -19,7 +20,7 @@ export const wasmSources: WasmSources = {};
  * beside its script. Call it before anything is loaded.
  */
 export function setWasmSources(sources: WasmSources): void {
-  Object.assign(wasmSources, sources);
+  Object.assign(wasmSources, known(sources, "tag", "lab"));
 }
 
 /**

@@ -1,9 +1,12 @@
 import type { Arrays, Handle, LabModule, TagModule } from "./bindings.ts";
 import { flatErrors, forBindings } from "./corpus.ts";
+import { known } from "./given.ts";
 import { labModule, shared, tagModule } from "./modules.ts";
 import { blaming, type LoadOptions, readSource, type Source } from "./source.ts";
 import type * as Api from "./types/index.ts";
 import { unpack } from "./unpack.ts";
+
+type Names = Pick<Api.Packed, "labelNames" | "typeNames">;
 
 /** Frees the models of a tagger that was dropped without dispose(). */
 const abandoned = new FinalizationRegistry<Handle[]>(release);
@@ -26,10 +29,13 @@ export class Tagger {
   /** The model in #module, then its copy in the lab module if one was needed. None once disposed of. */
   readonly #handles: Handle[];
   readonly #loadInLab: () => Promise<LabModule>;
+  /** Never handed out, since a caller may sort what it is given. */
+  readonly #names: Names;
 
   /** @internal `bytes` is the model's file, or null if `module` is the lab module. */
   constructor(module: TagModule, handle: Handle, bytes: Uint8Array | null) {
     this.info = module.describeModel(handle);
+    this.#names = { labelNames: [...this.info.labels], typeNames: [...this.info.types] };
     this.#module = module;
     this.#handles = [handle];
     this.#loadInLab = shared(async () => {
@@ -125,7 +131,9 @@ export class Tagger {
 
   /** Scores the model on a labelled corpus, as `trellis eval` does. */
   evaluate(corpus: Api.CorpusSource, options?: Api.EvaluateOptions): Promise<Api.Evaluation> {
-    return this.#inLab((lab, model) => lab.evaluate(model, forBindings(corpus), flatErrors(options)));
+    return this.#inLab((lab, model) =>
+      lab.evaluate(model, forBindings(corpus), flatErrors(options)),
+    );
   }
 
   /** Frees the model now, without waiting for the garbage collector. */
@@ -144,7 +152,8 @@ export class Tagger {
   }
 
   #named(arrays: Arrays): Api.Packed {
-    return Object.assign(arrays, { labelNames: this.info.labels, typeNames: this.info.types });
+    const { labelNames, typeNames } = this.#names;
+    return Object.assign(arrays, { labelNames: [...labelNames], typeNames: [...typeNames] });
   }
 }
 
@@ -165,8 +174,9 @@ export async function openModel(bytes: Uint8Array): Promise<Tagger> {
 
 /** Loads a .trellis file: from an address, from its bytes, or in Node from a path. */
 export async function loadTagger(source: Source, options: LoadOptions = {}): Promise<Tagger> {
+  const { onProgress } = known(options, "onProgress");
   const blame = blaming(source);
-  const reading = readSource(source, options.onProgress).catch(blame);
+  const reading = readSource(source, onProgress).catch(blame);
   const [bytes] = await Promise.all([reading, tagModule()]);
   return openModel(bytes).catch(blame);
 }

@@ -1,4 +1,5 @@
-import { forBindings } from "./corpus.ts";
+import { forBindings, withDev } from "./corpus.ts";
+import { known } from "./given.ts";
 import { labModule } from "./modules.ts";
 import type * as Api from "./types/index.ts";
 
@@ -20,12 +21,12 @@ function nextTask(): Promise<void> {
 /** Trains a model, as `trellis train` does, in slices that leave the thread free between them. */
 export async function train(
   corpus: Api.CorpusSource,
-  options: Api.TrainOptions = {},
-  { onProgress, signal }: Api.TrainControls = {},
+  given?: Api.TrainOptions,
+  controls?: Api.TrainControls,
 ): Promise<Api.TrainResult> {
+  const { onProgress, signal } = known(controls, "onProgress", "signal");
   const lab = await labModule();
-  const dev = options.dev && forBindings(options.dev);
-  const trainer = lab.startTraining(forBindings(corpus), { ...options, dev });
+  const trainer = lab.startTraining(forBindings(corpus), withDev(given));
   try {
     for (let hasMore = true; hasMore && !signal?.aborted;) {
       const pause = performance.now() + sliceMilliseconds;

@@ -75,6 +75,7 @@ export interface CompressOptions {
   prune?: number;
   /** In place of `prune`: drops just enough for the file to fit. */
   maxBytes?: number;
+  dev?: CorpusSource;
 }
 
 /** One finished pass over the corpus. */
