@@ -9,14 +9,6 @@
 namespace trellis::wasm {
 namespace {
 
-std::string key_of(const Option& option) {
-  std::string key(option.key.empty() ? option.name : option.key);
-  for (auto dash = key.find('-'); dash != std::string::npos; dash = key.find('-')) {
-    key.replace(dash, 2, 1, static_cast<char>(key[dash + 1] & ~0x20));
-  }
-  return key;
-}
-
 /// The value as the command line would have it, once its type has been checked.
 Option::Value value_of(const Option& option, const val& given, const std::string& what) {
   static const val to_string = val::global("String");
@@ -31,11 +23,11 @@ Option::Value value_of(const Option& option, const val& given, const std::string
       if (!val::global("ArrayBuffer").call<bool>("isView", given)) {
         throw Error(fmt::format("{} must be a model's bytes, in a Uint8Array", what));
       }
-      return {.text = read_bytes(given), .file = key_of(option)};
+      return {.text = read_bytes(given), .file = option.camel_key()};
     case Option::Type::file: {
       Option::Value value{.text = read_as<std::string>(given, what)};
       // A file option with choices takes either: a preset's name, or a template's text.
-      if (std::ranges::count(option.choices, value.text) == 0) value.file = key_of(option);
+      if (std::ranges::count(option.choices, value.text) == 0) value.file = option.camel_key();
       return value;
     }
     default:
@@ -68,7 +60,7 @@ void store_option(const OptionSet& options, const Option& option, const val& giv
 void fill_options(const Fields& given, const OptionSet& options,
                   std::initializer_list<std::string_view> others) {
   std::vector<std::string> keys;
-  for (const Option& option : options.all()) keys.push_back(key_of(option));
+  for (const Option& option : options.all()) keys.push_back(option.camel_key());
   std::vector<std::string_view> known(keys.begin(), keys.end());
   known.insert(known.end(), others);
   for (const auto& [key, value] : given.entries()) {

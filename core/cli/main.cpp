@@ -1,3 +1,5 @@
+#include <trellis/api/option_sets.hpp>
+
 #include <exception>
 #include <iostream>
 #include <new>
@@ -16,6 +18,8 @@ int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
     CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");
     app.set_version_flag("--version", TRELLIS_VERSION);
+    app.add_subcommand("options")->group("")->callback(
+        [] { std::cout << trellis::option_sets_json(); });
     app.require_subcommand(1);
     trellis::cli::add_train(app);
     trellis::cli::add_tag(app);

@@ -124,7 +124,7 @@ test("a compressed model is smaller, and keeps its card", async () => {
 
 test.for([
   [{ epochs: 0 }, "epochs"],
-  [{ epoch: 3 }, "unknown training option"],
+  [{ epoch: 3 }, 'unknown option "epoch"'],
   [{ holdOutLast: 30 }, "hold out"],
   [{ holdOutLast: 3, dev: { content } }, "not both"],
   [{ template: "U:%x[0,0]\nZ\n" }, "template:2"],

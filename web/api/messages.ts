@@ -1,20 +1,11 @@
 // The core names an option in a message as --its-name. Here that becomes `itsName`.
+import { renamed } from "./options.ts";
 
 /** What every call throws for bad input. */
 export interface TrellisError extends Error {
   /** The options that the message names, as their keys: ["labelColumn"]. */
   options: string[];
 }
-
-/** The options whose keys are not their flags in camelCase. */
-const keys: Record<string, string | undefined> = {
-  input: "format",
-  map: "rename",
-  "to-scheme": "scheme",
-  rule: "rules",
-  pin: "pins",
-  "word-list": "wordLists",
-};
 
 // Each pattern first takes the user's quoted text whole, so that nothing inside it is changed.
 const quotedOrFlag = /"(?:[^"\\]|\\.)*"|`[^`]*`|(?<=^|[ (])--(no-)?([a-z][a-z\d-]*)(?![\w-]|\.\w)/g;
@@ -24,7 +15,7 @@ const quotedOrKey = /"(?:[^"\\]|\\.)*"|`(\w+)(: false)?`/g;
 export function respell(message: string): string {
   return message.replace(quotedOrFlag, (whole, no?: string, name?: string) => {
     if (name === undefined) return whole;
-    const key = keys[name] ?? name.replace(/-./g, (pair) => pair[1]!.toUpperCase());
+    const key = renamed[name] ?? name.replace(/-./g, (pair) => pair[1]!.toUpperCase());
     return `\`${key}${no ? ": false" : ""}\``;
   });
 }

@@ -24,6 +24,14 @@ std::optional<Number> number_in_range(std::string_view text, Number least, Numbe
 
 std::string Option::flag() const { return fmt::format("--{}{}", starts_on() ? "no-" : "", name); }
 
+std::string Option::camel_key() const {
+  std::string camel(key.empty() ? name : key);
+  for (auto dash = camel.find('-'); dash != std::string::npos; dash = camel.find('-')) {
+    camel.replace(dash, 2, 1, static_cast<char>(camel[dash + 1] & ~0x20));
+  }
+  return camel;
+}
+
 std::uint64_t OptionSet::parse_number(std::string_view text, std::uint64_t least,
                                       std::uint64_t greatest) {
   if (const auto value = number_in_range(text, least, greatest)) return *value;

@@ -63,6 +63,8 @@ struct Option {
   bool starts_on() const { return type == Type::flag && initial == "true"; }
   /// As the command line spells it: "--min-count", "--no-constraints".
   std::string flag() const;
+  /// As JavaScript spells it: "minCount".
+  std::string camel_key() const;
   /// Whether its field no longer holds the default.
   bool is_changed() const { return show && show() != initial; }
 };

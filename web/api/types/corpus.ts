@@ -1,7 +1,8 @@
 // Corpora, and reports on them. A report is the CLI's JSON, so its keys are spelt as they are there.
-import type { RuleOptions, SolverReport } from "./rules.ts";
+import type * as Declared from "../options.ts";
+import type { SolverReport } from "./rules.ts";
 import type { SpanScores } from "./analysis.ts";
-import type { Scheme, SentenceRule, TagOptions, Tokenizer, Tokens } from "./tagging.ts";
+import type { Scheme, SentenceRule, TextOptions, Tokenizer, Tokens } from "./tagging.ts";
 
 export type Format = "text" | "columns" | "conllu" | "table" | "json" | "slash" | "crfsuite";
 export type Output = Exclude<Format, "text"> | "pretty" | "huggingface" | "doccano";
@@ -50,10 +51,7 @@ export interface Corpus extends Noticed {
   sentences: LabelledSentence[];
 }
 
-export interface WriteOptions extends TagOptions {
-  /** "columns" by default. */
-  output?: Output;
-}
+export interface WriteOptions extends Declared.Tag, TextOptions {}
 
 /** A name here is a span type or, where there are no spans, a whole label. */
 export interface ConvertOptions {
@@ -123,22 +121,13 @@ export interface CorpusStats extends Report {
   types: Tally[];
 }
 
-export interface ScoringOptions {
-  /** Counts only well-formed spans: a stray I- opens none. */
-  strict?: boolean;
-  /** Reads each predicted label as the gold label that it meets most often. */
-  manyToOne?: boolean;
-  /** Draws the confusion matrix in shares of each row, and adds those to it. */
-  normalise?: boolean;
-  /** Which wrong tokens to list: the first 20 by default. In a label, * stands for any text. */
-  errors?: { gold?: string; predicted?: string; limit?: number };
+interface ErrorList {
+  /** How many wrong tokens to list, 20 by default; or that, `gold` and `guess` in one object. */
+  errors?: number | { gold?: string; predicted?: string; limit?: number };
 }
 
-export type EvaluateOptions = ScoringOptions &
-  (
-    | Pick<TagOptions, "decoder" | "beam" | "constraints">
-    | Pick<RuleOptions, "decoder" | "rules" | "constraints">
-  );
+export interface ScoringOptions extends Omit<Declared.Score, "errors">, ErrorList {}
+export interface EvaluateOptions extends Omit<Declared.Eval, "errors">, ErrorList {}
 
 /** From 0 to 1. All but accuracy need a scheme with spans. */
 export interface Figures {

@@ -1,6 +1,7 @@
 // What a model says of itself and of its choices.
+import type * as Declared from "../options.ts";
 import type { Table } from "./analysis.ts";
-import type { LatticeOptions, Scheme, SentenceRule, Tokenizer } from "./tagging.ts";
+import type { Scheme, SentenceRule, Tokenizer } from "./tagging.ts";
 
 export interface ModelInfo {
   /** How it was trained: "crf", "hmm" and so on. */
@@ -35,10 +36,7 @@ export interface Inspection {
   topFeatures: { name: string; weight: number }[][];
 }
 
-export interface ExplainOptions extends LatticeOptions {
-  /** The label to compare with; the runner-up by default. */
-  rival?: string;
-}
+export type ExplainOptions = Declared.Explain;
 
 /** One term of the score, under both paths. */
 export interface Reason {

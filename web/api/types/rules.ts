@@ -1,11 +1,8 @@
-import type { Sentence, TagOptions } from "./tagging.ts";
+import type * as Declared from "../options.ts";
+import type { Sentence, Solver, TagOptions } from "./tagging.ts";
 
-/** The decoders that can honour rules. The exact one, `ilp`, is in the native program only. */
-export type Solver = "dual" | "bp" | "bp-sum";
-
-export interface RuleOptions extends Omit<TagOptions, "decoder" | "beam"> {
-  /** As `--rule` takes them: "same-type", "at-least:1:VERB", "at-most:2:PER@3". */
-  rules?: readonly string[];
+export interface RuleOptions
+  extends Omit<TagOptions, "decoder" | "beam">, Pick<Declared.Tag, "rules"> {
   /** `dual` by default. */
   decoder?: Solver;
 }

@@ -1,9 +1,12 @@
 // What tagging takes and gives. Offsets count UTF-16 units, so `text.slice(start, end)` is right.
+import type * as Declared from "../options.ts";
 
-export type Decoder = "viterbi" | "greedy" | "beam" | "posterior";
-export type Tokenizer = "ud" | "penn" | "fine" | "whitespace" | "characters";
-export type SentenceRule = "auto" | "lines";
-export type Scheme = "none" | "io" | "iob1" | "iob2" | "iobes" | "bilou";
+/** The decoders that can honour rules. The exact one, `ilp`, is in the native program only. */
+export type Solver = "dual" | "bp" | "bp-sum";
+export type Decoder = Exclude<Declared.Tag["decoder"], Solver | "ilp" | undefined>;
+export type Tokenizer = NonNullable<Declared.Reading["tokenizer"]>;
+export type SentenceRule = NonNullable<Declared.Reading["sentences"]>;
+export type Scheme = NonNullable<Declared.Reading["scheme"]>;
 
 /** Tokens that are already split, with whatever else the model reads about them. */
 export interface Tokens {
@@ -17,23 +20,14 @@ export interface Tokens {
 /** One sentence: its words alone, or with more. */
 export type TokenInput = readonly string[] | Tokens;
 
-export interface LatticeOptions {
-  /** Whether only label sequences that the scheme allows may be chosen. True by default. */
-  constraints?: boolean;
-  /** The label that a token must have, by the token's index. In a text, indices run on. */
-  pins?: Readonly<Record<number, string>>;
-}
+/** In a text, the indices of pins run on from sentence to sentence. */
+export type LatticeOptions = Pick<Declared.Tag, "constraints" | "pins">;
 
-export interface TagOptions extends LatticeOptions {
-  /** Viterbi by default, or beam where `beam` is given. */
+/** How raw text is cut. By default, as the model says. */
+export type TextOptions = Pick<Declared.Reading, "tokenizer" | "sentences">;
+
+export interface TagOptions extends Omit<Declared.Tag, "output" | "nbest" | "rules">, TextOptions {
   decoder?: Decoder;
-  /** The beam's width, 4 by default. */
-  beam?: number;
-  /** Adds the probability of each label and span, if the model's scores are probabilities. */
-  confidence?: boolean;
-  /** The model's own by default. */
-  tokenizer?: Tokenizer;
-  sentences?: SentenceRule;
 }
 
 export interface Token {
