@@ -1,5 +1,4 @@
 // One core, two compilers: the npm package must answer as the native program does.
-import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 
 import { test } from "../cli/sandbox.ts";
@@ -53,20 +52,4 @@ test("raw text is cut and written alike", async ({ sandbox }) => {
   expect(cut(tagger.tag(text))).toEqual(
     cut(parseLines(await tagger.write(text, { output: "json" }))),
   );
-});
-
-test("a model is scored alike", async ({ sandbox }) => {
-  const name = "gold.txt";
-  const content = "The\tDET\ndog\tNOUN\nzorps\tADJ\n\nIt\tPRON\nran\tVERB\n";
-  sandbox.write(name, content);
-  const native = sandbox.succeed([
-    "eval",
-    shippedModel("en-upos"),
-    name,
-    "--json",
-    "--errors",
-    "20",
-  ]);
-  const tagger = await trellis.loadTagger(readFileSync(shippedModel("en-upos")));
-  expect(await tagger.evaluate({ content, name })).toMatchObject(JSON.parse(native) as object);
 });

@@ -1,6 +1,7 @@
 // Scores models and labels against gold.
 #include <trellis/api/scoring.hpp>
 #include <trellis/eval/reports.hpp>
+#include <trellis/model/model_file.hpp>
 
 #include <functional>
 
@@ -36,11 +37,25 @@ val evaluate_tagger(Tagger& tagger, const val& gold, const val& given) {
   });
 }
 
+val compare_files(const val& files, const val& gold, const val& given) {
+  CompareRequest request;
+  read_options(Fields(given, "the options"), request);
+  std::vector<NamedModel> models;
+  for (const auto& [name, bytes] : Fields(files, "the models").entries()) {
+    models.push_back({name, load_model(read_bytes(bytes), name)});
+  }
+  Notices notices;
+  const Comparison found =
+      request.run(models, std::bind_front(corpus_of, gold), {.notice = notices.listener()});
+  return report_of(comparison_json(found), comparison_text(found), "", notices);
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(scoring) {
   expose<score_labels>("score");
   expose<evaluate_tagger>("evaluate");
+  expose<compare_files>("compareModels");
 }
 
 }  // namespace trellis::wasm

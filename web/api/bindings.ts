@@ -74,6 +74,11 @@ export interface LabModule extends TagModule {
     predicted: Api.CorpusSource,
     options: Maybe<Api.ScoringOptions>,
   ): Api.Evaluation;
+  compareModels(
+    models: Readonly<Record<string, Uint8Array>>,
+    gold: Api.CorpusSource,
+    options: Maybe<Api.CompareOptions>,
+  ): Api.ModelComparison;
 
   featureTemplate(preset: Api.Preset): string;
   startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;

@@ -165,6 +165,7 @@ export const perceptronStep = labFunction("perceptronStep");
 export const readCorpus = labFunction("readCorpus");
 export const convertCorpus = labFunction("convertCorpus");
 export const score = labFunction("score");
+export const compareModels = labFunction("compareModels");
 export const corpusStats = labFunction("corpusStats");
 export const featureTemplate = labFunction("featureTemplate");
 export const compressModel = labFunction("compressModel");

@@ -72,6 +72,15 @@ export async function score(
   return (await labModule()).score(forBindings(gold), forBindings(predicted), flatErrors(options));
 }
 
+/** Sets models' files, by name, side by side under each decoder, as `trellis compare` does. */
+export async function compareModels(
+  models: Readonly<Record<string, Uint8Array>>,
+  gold: Api.CorpusSource,
+  options?: Api.CompareOptions,
+): Promise<Api.ModelComparison> {
+  return (await labModule()).compareModels(models, forBindings(gold), options);
+}
+
 /** A preset as the text of a template, to edit and train with. */
 export async function featureTemplate(preset: Api.Preset): Promise<string> {
   return (await labModule()).featureTemplate(preset);

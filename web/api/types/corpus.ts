@@ -163,3 +163,32 @@ export interface Evaluation extends Report, Figures {
   illegal?: IllegalCounts;
   illegal_in_gold?: IllegalCounts;
 }
+
+export type CompareOptions = Declared.Compare;
+
+/** One model under one decoder. */
+export interface Contender extends Figures {
+  model: string;
+  decoder: string;
+  beam?: number;
+  /** Sentences whose path scores below Viterbi's. */
+  search_errors: number;
+  /** Sentences on which Viterbi's path is not gold. */
+  model_errors: number;
+  illegal: IllegalCounts;
+  tokens_per_second: number;
+  solver?: SolverReport;
+}
+
+export interface ModelComparison extends Omit<Report, "svg"> {
+  mode?: "lenient" | "strict";
+  results: Contender[];
+  differing_sentences: number;
+  /** The first of those sentences, with each contender's `labels` and the `tokens` in dispute. */
+  differences: (Pick<Excerpt, "file" | "line" | "sentence"> & {
+    words: string[];
+    gold: string[];
+    labels: string[][];
+    tokens: number[];
+  })[];
+}
