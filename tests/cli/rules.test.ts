@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 
 import type { Evaluation, Sentence } from "../../web/api/types/index.ts";
+import { corpus } from "../support/corpora.ts";
 import { type Sandbox, test } from "./sandbox.ts";
 import { solversOf } from "./solvers.ts";
 
@@ -131,4 +133,24 @@ test("under a count, a pipe is answered sentence by sentence", async ({ sandbox 
   child.stdin.end();
   await once(child, "close");
   expect(typesIn(answer.toString())).toEqual(["PER"]);
+});
+
+test("dual stops on a document of 100,000 tokens once its gap is negligible", ({
+  sandbox,
+  skip,
+}) => {
+  const treebank = readFileSync(corpus(skip, "ud-english-ewt/en_ewt-ud-train.conllu"), "utf8");
+  sandbox.write(
+    "a.conllu",
+    treebank
+      .replace(/^#.*\n/gm, "")
+      .split("\n\n", 6600)
+      .join("\n\n"),
+  );
+  const args = ["eval", "en-upos", "a.conllu", "--rule", "same-type", "--json"];
+  const { tokens, solver } = JSON.parse(sandbox.succeed(args)) as Evaluation;
+  expect(tokens).toBeGreaterThan(90_000);
+  expect(solver).toMatchObject({ broken_after: 0, converged: solver!.problems });
+  expect(solver!.iterations).toBeLessThan(1000);
+  expect(solver!.bound! - solver!.score).toBeLessThan(tokens / 1000);
 });

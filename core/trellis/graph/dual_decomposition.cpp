@@ -14,6 +14,7 @@
 // A count factor needs one price for all its ports, between 0 and its penalty.
 #include <trellis/graph/dual_decomposition.hpp>
 
+#include <trellis/graph/disjoint_sets.hpp>
 #include <trellis/graph/feasible_search.hpp>
 #include <trellis/lattice/search_error.hpp>
 #include <trellis/lattice/viterbi.hpp>
@@ -22,6 +23,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 namespace trellis {
@@ -62,10 +64,9 @@ class Decomposition {
     if (score == minus_infinity) throw NoAssignment();
     double bound = score;
     for (Side& side : sides_) {
-      score += graph_.score(*side.factor, values_);
       bound += side.factor->kind == FactorGraph::Kind::pair ? solve_pair(side) : solve_count(side);
     }
-    solution.offer(values_, score);
+    fuse(values_, solution);
     return bound;
   }
 
@@ -84,7 +85,7 @@ class Decomposition {
       if (std::equal(chosen.begin(), chosen.end(), repaired_.begin() + chain.first)) continue;
       decode(chain, repaired_, true);
     }
-    solution.offer(repaired_, graph_.score(repaired_));
+    fuse(repaired_, solution);
   }
 
   /// No price may make the chains meet a count exactly. So for each count that they miss, this
@@ -133,6 +134,39 @@ class Decomposition {
     int excess = 0;
     double square = 0;  // Its share of the subgradient's squared length.
   };
+
+  /// A candidate for a large graph is nearly always worse somewhere, and better elsewhere. Where it
+  /// differs from the best so far falls into regions that no factor joins, and each region that
+  /// gains is taken on its own.
+  void fuse(const Assignment& candidate, GraphSolution& solution) const {
+    if (!solution.is_found()) return solution.offer(candidate, graph_.score(candidate));
+    Assignment& best = solution.values;
+    std::vector<int> differing;
+    for (int variable = 0; variable < graph_.variable_count(); ++variable) {
+      if (candidate[variable] != best[variable]) differing.push_back(variable);
+    }
+    DisjointSets regions(differing.size());
+    std::vector<double> gains(differing.size());
+    std::unordered_map<int, int> first_seen;  // For each factor, an index into `differing`.
+    for (int at = 0; at < std::ssize(differing); ++at) {
+      const std::span<const float> scores = graph_.scores_of(differing[at]);
+      gains[at] = double{scores[candidate[differing[at]]]} - scores[best[differing[at]]];
+      for (const int port : graph_.ports_of(differing[at])) {
+        const auto [entry, is_new] = first_seen.try_emplace(graph_.port(port).factor, at);
+        const Factor& factor = graph_.factors()[entry->first];
+        if (is_new) gains[at] += graph_.score(factor, candidate) - graph_.score(factor, best);
+        regions.join(entry->second, at);
+      }
+    }
+    for (int at = 0; at < std::ssize(differing); ++at) {
+      if (regions.find(at) != at) gains[regions.find(at)] += std::exchange(gains[at], 0);
+    }
+    for (int at = 0; at < std::ssize(differing); ++at) {
+      if (gains[regions.find(at)] <= 0) continue;
+      best[differing[at]] = candidate[differing[at]];
+      solution.score += gains[at];
+    }
+  }
 
   bool is_link(const Factor& factor) const {
     const std::span<const Port> ports = graph_.ports(factor);
@@ -277,7 +311,9 @@ class Decomposition {
 
 GraphSolution solve_by_dual(const FactorGraph& graph, const DualOptions& options) {
   if (options.iterations < 1) throw Error("dual decomposition needs an iteration or more");
-  constexpr int repair_interval = 10;
+  constexpr int early_iterations = 100;  // Most problems are solved within these.
+  // After them, a gap of this much for each variable is not worth another iteration.
+  constexpr double negligible_gap = 1e-3;
   constexpr int patience = 30;  // Iterations without a lower bound, before steps are halved.
   constexpr double least_reach = 1e-3;
   constexpr double unknown_gap = 10;  // In the units of a score, until some assignment is allowed.
@@ -292,15 +328,21 @@ GraphSolution solve_by_dual(const FactorGraph& graph, const DualOptions& options
     solution.bound = std::min(solution.bound, bound);
     const auto has_gap = [&] { return is_search_error(solution.score, solution.bound); };
     if (has_gap() && iteration == 0) parts.probe_counts(solution);
-    if (has_gap() && iteration % repair_interval == 0) parts.repair(solution);
+    // A repair costs as much as many iterations, so late ones are rare.
+    const bool is_late = iteration >= early_iterations;
+    if (has_gap() && iteration % (is_late && solution.is_found() ? 50 : 10) == 0) {
+      parts.repair(solution);
+    }
     solution.is_certified = !has_gap();
     solution.bound = std::max(solution.bound, solution.score);  // They may cross by rounding.
     solution.trace.push_back({solution.score, solution.bound});
 
     if (stalled > 0 && stalled % patience == 0) reach /= 2;
     const double gap = solution.is_found() ? bound - solution.score : unknown_gap;
+    const bool is_close =
+        is_late && solution.bound - solution.score < negligible_gap * graph.variable_count();
     solution.has_converged =
-        solution.is_certified || reach < least_reach || !parts.step(reach * gap);
+        solution.is_certified || is_close || reach < least_reach || !parts.step(reach * gap);
     if (solution.has_converged) break;
   }
   return solution;
