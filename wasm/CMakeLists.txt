@@ -3,6 +3,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(shared_bindings OBJECT ${sources})
 target_link_libraries(shared_bindings PUBLIC trellis_core headers::fmt)
+target_compile_options(shared_bindings PRIVATE -Os)
 trellis_join_by_folder(shared_bindings)
 
 foreach(module tag lab)

@@ -21,6 +21,10 @@ if(EMSCRIPTEN)
   # gives the same values, and words are too short for the vector code anyway.
   set_source_files_properties(base/hash.cpp PROPERTIES
     COMPILE_OPTIONS "-U__wasm_simd128__;-U__SSE2__" SKIP_UNITY_BUILD_INCLUSION ON)
+  # The page's first screen downloads these, and they run once for a model or a call.
+  set_source_files_properties(api/decoding.cpp base/options.cpp features/feature_storage.cpp
+    features/template.cpp model/model_file.cpp storage/archive.cpp storage/safetensors.cpp
+    PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
 else()
   find_package(Threads REQUIRED)
   target_link_libraries(trellis_core PUBLIC Threads::Threads)
