@@ -71,3 +71,13 @@ test("compare has a row for each model and decoder", ({ sandbox }) => {
   expect(sandbox.fail(["compare", "model.trellis"])).toContain("and then a labelled file");
   expect(sandbox.fail(["compare", ...models, "--decoder", "best"])).toContain("viterbi");
 });
+
+test("compare says when a model is scored on a column that it did not learn", ({ sandbox }) => {
+  sandbox.write("a.conllu", "1\tAna\t_\tPROPN\tNNP\t_\t0\troot\t_\t_\n\n");
+  for (const column of ["upos", "xpos"]) {
+    sandbox.succeed(["train", "a.conllu", "--label-column", column, "-o", column]);
+  }
+  expect(sandbox.run(["compare", "upos", "xpos", "a.conllu"]).stderr).toMatch(
+    /^trellis: xpos: this model learnt the column xpos, but is scored on upos\n$/,
+  );
+});

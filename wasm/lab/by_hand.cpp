@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "../inputs.hpp"
 #include "../results.hpp"
@@ -47,6 +48,7 @@ struct HandTables {
       labels.add(name);
     }
     words = fields.required<std::vector<std::string>>("words");
+    for (int index = 0; const std::string& word : words) word_indices.emplace(word, index++);
     fields.get("unit", number_unit_names, unit);
     fields.get("start", board.start);
     fields.get("stop", board.stop);
@@ -61,9 +63,11 @@ struct HandTables {
   std::vector<int> indices_of(const val& sentence) const {
     std::vector<int> indices;
     for (const auto& word : read_as<std::vector<std::string>>(sentence, "the words")) {
-      const auto found = std::ranges::find(words, word);
-      if (found == words.end()) throw Error(fmt::format("the tables have no word {}", quote(word)));
-      indices.push_back(static_cast<int>(found - words.begin()));
+      const auto found = word_indices.find(word);
+      if (found == word_indices.end()) {
+        throw Error(fmt::format("the tables have no word {}", quote(word)));
+      }
+      indices.push_back(found->second);
     }
     return indices;
   }
@@ -93,6 +97,7 @@ struct HandTables {
 
   LabelSet labels;
   std::vector<std::string> words;
+  std::map<std::string, int> word_indices;
   NumberUnit unit = NumberUnit::log;
   Blackboard board;
 };

@@ -124,7 +124,17 @@ Comparison CompareRequest::run(std::span<const NamedModel> models, const ReadCor
       for (const int width : widths) chosen.push_back({name, width});
     }
   }
-  return compare_models(models, gold(reading_for(*models[0].model, reading)),
+  const Corpus corpus = gold(reading_for(*models[0].model, reading));
+  for (const auto& [name, model] : models) {
+    // Only in CoNLL-U does a column hold the same kind of label in every file.
+    const Layout& learnt = model->layout;
+    if (learnt.format != Format::conllu || corpus.layout.format != Format::conllu) continue;
+    if (learnt.label_column == corpus.layout.label_column || !reading.notice) continue;
+    reading.notice(
+        located({name}, fmt::format("this model learnt the column {}, but is scored on {}",
+                                    learnt.label_column, corpus.layout.label_column)));
+  }
+  return compare_models(models, corpus,
                         {chosen, decoding.constraints, decoding.rules,
                          evaluation_options(scoring).mode, static_cast<std::size_t>(differences)});
 }
