@@ -70,6 +70,6 @@ test("every call refuses an option that it does not know", async () => {
   for (const call of calls) {
     await expect(Promise.resolve().then(call), String(call)).rejects.toThrow(/unknown.*"psychic"/);
   }
-  expect(() => tagger.nbest(words, 2, { beam: 2 } as object)).toThrow("no rule or other decoder");
+  expect(() => tagger.nbest(words, 2, { beam: 2 })).toThrow("no rule or other decoder");
   expect(() => tagger.compareDecoders("Ana", { decoder: "beam" } as object)).toThrow("`decoder`");
 });

@@ -26,7 +26,7 @@ export function withDev<Options extends { dev?: CorpusSource }>(given?: Options)
 
 /** The options as the bindings take them, with the three fields of an object `errors` set apart. */
 export function flatErrors<Options extends ScoringOptions>(options?: Options): Options | undefined {
-  if (typeof options?.errors !== "object" || options.errors === null) return options;
+  if (!options?.errors || typeof options.errors !== "object") return options;
   const { limit, predicted, ...rest } = options.errors;
   return { guess: predicted, ...rest, ...options, errors: limit };
 }

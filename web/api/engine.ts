@@ -141,7 +141,9 @@ export async function train(
     id,
     corpus,
     options,
-    proxy((progress: TrainProgress) => void onProgress?.(progress)),
+    proxy((progress: TrainProgress) => {
+      onProgress?.(progress);
+    }),
   );
   const stop = () => void service.stop(id);
   if (signal?.aborted) stop();

@@ -4,7 +4,8 @@ import { service } from "./service.ts";
 // Comlink would pass on an error's message, but not what else it holds, such as its `options`.
 transferHandlers.get("throw")!.serialize = (thrown) => {
   const { value: error } = thrown as { value: Error };
-  return [{ isError: true, value: { ...error, name: error.name, message: error.message } }, []];
+  const { name, message } = error;
+  return [{ isError: true, value: Object.assign({ name, message }, error) }, []];
 };
 
 expose(service);
