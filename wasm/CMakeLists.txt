@@ -27,3 +27,8 @@ foreach(module tag lab)
     # conda-forge's Binaryen is a little older than the one that Emscripten names.
     -Wno-version-check)
 endforeach()
+
+# Of a template's many copies the linker keeps the first, so those compiled for size go first.
+target_sources(tag PRIVATE "$<FILTER:$<TARGET_OBJECTS:trellis_core>,INCLUDE,${trellis_small_sources}>")
+# A tagger allocates little once it is warm, so the smaller allocator will do.
+target_link_options(tag PRIVATE -sMALLOC=emmalloc)

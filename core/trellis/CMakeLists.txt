@@ -22,9 +22,12 @@ if(EMSCRIPTEN)
   set_source_files_properties(base/hash.cpp PROPERTIES
     COMPILE_OPTIONS "-U__wasm_simd128__;-U__SSE2__" SKIP_UNITY_BUILD_INCLUSION ON)
   # The page's first screen downloads these, and they run once for a model or a call.
-  set_source_files_properties(api/decoding.cpp base/options.cpp features/feature_storage.cpp
-    features/template.cpp model/model_file.cpp storage/archive.cpp storage/safetensors.cpp
-    PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
+  set(small api/decoding.cpp base/error.cpp base/options.cpp
+    features/feature_set.cpp features/feature_storage.cpp features/template.cpp
+    model/catalog.cpp model/model_file.cpp storage/archive.cpp storage/safetensors.cpp)
+  set_source_files_properties(${small} PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
+  list(JOIN small "|" pattern)
+  set(trellis_small_sources ${pattern} PARENT_SCOPE)
 else()
   find_package(Threads REQUIRED)
   target_link_libraries(trellis_core PUBLIC Threads::Threads)
