@@ -9,10 +9,13 @@ import {
   easy,
   eventually,
   hard,
+  highlighted,
   openCourse,
+  openFile,
   openSite,
   tagger,
   textBox,
+  tinyModel,
 } from "./widget-host.ts";
 
 const browser = await launchChromium();
@@ -31,6 +34,15 @@ test("a text survives a reload that comes at once, and a visit to the bare addre
   await page.goto(address);
   await typed(page).toBe(easy);
   expect(await databases(page)).toEqual([{ name: "trellis", version: 1 }]);
+});
+
+test("a text survives a reload that finds the address behind, and its history lost", async () => {
+  const { page, address } = await openSite(browser, "model=gmb-ner-hmm");
+  await textBox(page).fill(easy);
+  await eventually(() => Promise.resolve(page.url())).toContain("Oslo");
+  await page.evaluate((old) => history.replaceState(null, "", old), `${address}#model=gmb-ner-hmm`);
+  await page.reload();
+  await typed(page).toBe(easy);
 });
 
 test("a link shows what it holds, and Undo brings back the work that it replaced", async () => {
@@ -60,6 +72,20 @@ test("one control lists what is stored and forgets it, which can be undone", asy
   await page.goto("about:blank");
   await page.goto(address);
   await typed(page).toMatch(/^Franklin/);
+});
+
+test("a model that was opened is kept, and the page says that a link lacks it", async () => {
+  const { page } = await openSite(browser, `model=gmb-ner-hmm&text=${easy}&open=files`);
+  const warning = page.getByText("A link to this page cannot hold your own model");
+  await openFile(page, "Open your own model", "mine.trellis", tinyModel);
+  await warning.waitFor();
+  await page.reload();
+  await eventually(() => highlighted(page)).toEqual(["Ana PER", "Oslo LOC"]);
+  await warning.waitFor();
+
+  await openFile(page, "Open your own model", "notes.trellis", Buffer.from("No model"));
+  await page.getByRole("alert").getByText("notes.trellis").waitFor();
+  expect(await page.getByLabel("Model", { exact: true }).inputValue()).toBe("mine.trellis");
 });
 
 test("a widget in another page stores nothing, unless it is told to", async () => {

@@ -35,7 +35,7 @@ test("BERT from an address tags, and its lattice can be laid open", async ({ san
     replies: { "/course/bert.trellis": { body: int8Bert(sandbox) } },
   });
   await expectNativeResult(page, sandbox);
-  await page.locator("trellis-reasons").getByText("token score of").first().waitFor();
+  await page.locator("trellis-reasons").getByText("the network’s score for").first().waitFor();
   await page.locator("trellis-lattice .picture").waitFor();
 });
 

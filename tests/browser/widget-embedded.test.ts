@@ -136,7 +136,7 @@ test("markup in a text or a label is shown literally", async () => {
   expect(words.join("")).toBe(text.replaceAll(" ", ""));
   await page.locator("trellis-reasons code").first().waitFor();
   expect(await highlighted(page)).toContain("co <i>");
-  expect(await page.locator("i, u, mark > span > *").count()).toBe(0);
+  expect(await page.locator("i, u, [data-token]:not(small) > *").count()).toBe(0);
 });
 
 test("a right-to-left text keeps its order, and each highlight is whole", async () => {

@@ -1,5 +1,5 @@
 // The tagging view, as its user meets it.
-import type { Locator, Page } from "playwright-core";
+import type { Locator } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 
 import { loadTagger } from "../../web/api/index.ts";
@@ -18,6 +18,7 @@ import {
   openCourse,
   openFile,
   tagger,
+  textBox,
   textsOf,
   tinyModel,
   trainTiny,
@@ -27,7 +28,6 @@ const browser = await launchChromium();
 afterAll(() => browser.close());
 
 const gold = "B-ORG I-ORG I-ORG O O";
-const textBox = (page: Page) => page.getByLabel("Text to tag");
 const textOf = async (locator: Locator) => (await textsOf(locator)).join(" ");
 
 test("greedy and the opening beam get the opening sentence wrong, and Viterbi right", async () => {
@@ -69,8 +69,8 @@ test("it says how the decoders part, and a wider beam mends it", async () => {
   const { page, server } = await openCourse(browser, tagger());
   await eventually(() => highlighted(page)).toEqual(["Jordan Lake Hospital ORG"]);
   expect(await textOf(page.locator(".verdict"))).toBe(
-    "Greedy committed to B-PER at “Jordan”, where the best path has B-ORG. That path fell off " +
-      "beam 2 at “Jordan”; the narrowest beam that finds it has width 3.",
+    "Greedy chose B-PER at “Jordan” and could not go back; the best path has B-ORG there. " +
+      "Beam 2 dropped the best path at “Jordan”; it takes a width of 3 to keep it.",
   );
   expect(await page.locator("tr.beam .differs").count()).toBeGreaterThan(0);
   expect(await textOf(page.locator("[name=highlights] .hint"))).toBe("ORG organisation");
@@ -176,6 +176,7 @@ test.for([
     .evaluate(async (lattice: HTMLElementTagNameMap["trellis-lattice"]) => {
       lattice.step = 40;
       await lattice.updateComplete;
+      await Promise.resolve();
       return lattice.renderRoot.querySelector(".picture .scroll")!.scrollLeft;
     });
   expect(offsetAtOnce > 1000).toBe(jumps);
@@ -201,8 +202,9 @@ test("files come in and go out, and a long text is walked by its differences", a
   await openFile(page, "Open a text file", "a.txt", Buffer.from(`${easy}\r\n`.repeat(900) + hard));
   await button(page, "Next difference").click();
   await page.getByText("Sentence 901 of 901").waitFor();
-  await eventually(() => textBox(page).inputValue()).toBe(hard);
-  await textBox(page).fill(`${easy} ${easy}`);
+  await eventually(() => labelsOf(page, "viterbi")).toBe(gold);
+  await textBox(page).press("ControlOrMeta+End");
+  await textBox(page).pressSequentially(" Ana");
   await page.getByText("Sentence 902 of 902").waitFor();
 });
 

@@ -15,6 +15,7 @@ function followAddress(): void {
     readonly: readonly !== undefined,
     state: encodeState(state),
   });
+  tagger.theme = theme === "dark" || theme === "auto" ? theme : "light";
   // A frame cannot see the scheme of the page around it, which is light unless it is told otherwise.
   const schemes: Record<string, string> = { dark: "dark", auto: "light dark" };
   document.documentElement.style.colorScheme = schemes[theme ?? ""] ?? "light";

@@ -1,22 +1,29 @@
-// The page around the element: its tabs and its model menu. All that is shown is in the address's
+// The page around the element: its tabs, examples and model menu. All that is shown is in the address's
 // fragment, which a browser never sends to the server.
-import { html, nothing, render } from "lit";
+import { html, nothing, render, type TemplateResult } from "lit";
 
 import { setWasmSources } from "../api/engine.ts";
 import { offerUndo } from "../widget/base/history.ts";
-import { changed, encodeState, type State, viewOf } from "../widget/base/state.ts";
+import { encodeState, forLink, longestInLink, type State, viewOf } from "../widget/base/state.ts";
 import { Store } from "../widget/base/storage.ts";
 import { tokens } from "../widget/base/theme.ts";
 import { TrellisTagger } from "../widget/element.ts";
 import { includedModels, modelChoices, withExportDefaults } from "../widget/models/catalogue.ts";
 import { manifest } from "../widget/models/manifest.ts";
-import { provideModel } from "../widget/models/models.ts";
+import { providedModels, provideModel, restoreModels } from "../widget/models/models.ts";
+import { opening } from "../widget/models/opening.ts";
 import { menu } from "../widget/parts/controls.ts";
 import { quote } from "../widget/parts/marks.ts";
+import { toSentence } from "../widget/tag/context.ts";
+import { examples } from "./examples.ts";
 import { fragmentOf, Places } from "./places.ts";
 
 const tabs = [
-  { id: "tag", name: "Tag", lead: "Type a sentence, and see how three decoders label it." },
+  {
+    id: "tag",
+    name: "Tag",
+    lead: "Trellis finds names or parts of speech in a text, and shows how it chose. Type or paste your own.",
+  },
   { id: "compare", name: "Compare", lead: "Several models on one sentence, in short lessons." },
   {
     id: "hand",
@@ -28,7 +35,7 @@ const tabs = [
   // A one-file export has no address that another page could load it from.
 ].filter(({ id }) => id !== "embed" || !manifest?.files);
 
-const tagger = new TrellisTagger();
+const tagger = Object.assign(new TrellisTagger(), { guided: true, theme: "auto" });
 // Each export on a host has a folder, or a file, of its own.
 tagger.storage = new Store(`page ${location.pathname.replace(/index\.html$/, "")}`);
 const places = new Places(tagger.storage, describe);
@@ -53,23 +60,81 @@ function fragmentFor(view: string): string {
   return encodeState({ ...places.latest(view)?.state, view, of: fragmentOf(shown) });
 }
 
-function chooseModel(model: string): void {
-  followElement(changed(shown, { model, gold: undefined, pins: undefined }));
-  tagger.state = encodeState(shown);
+function hasOwnText({ text = opening.text }: State): boolean {
+  return text !== "" && !examples.some((example) => example.text === text);
+}
+
+function tagControls(): TemplateResult {
+  const { model = includedModels[0]?.id ?? "", text = opening.text } = shown;
+  const button = (example: (typeof examples)[number]) => {
+    const changes = { ...toSentence(0), ...example.needs, text: example.text };
+    const open = () =>
+      tagger.change(
+        changes,
+        hasOwnText(shown) ? "Opened an example in place of your text" : undefined,
+      );
+    return html`<button aria-pressed=${example.text === text} @click=${open}>
+      ${example.name}
+    </button>`;
+  };
+  // An export's models may be for any language or task.
+  return html`<div class="examples" role="group" aria-label="Examples" ?hidden=${Boolean(manifest)}>
+      Try ${examples.map(button)}
+    </div>
+    <label
+      >Model
+      ${menu("Model", modelChoices(model), model, (id) => tagger.change({ model: id }))}</label
+    >`;
+}
+
+/** The address is the page's link, so what it lacks is said before anyone copies it. */
+function linkWarning(state: State): string {
+  const linked = forLink(state);
+  const { model = "" } = state;
+  const isOwnModel =
+    providedModels().includes(model) && !includedModels.some(({ id }) => id === model);
+  const limit = longestInLink.toLocaleString("en");
+  const lacks = [
+    linked !== state &&
+      `your ${linked.omitted!.replaceAll(",", " and ")} (over ${limit} characters)`,
+    isOwnModel && "your own model",
+  ].filter(Boolean);
+  return lacks.length > 0
+    ? `A link to this page cannot hold ${lacks.join(" or ")}. To share that, send it as a file.`
+    : "";
 }
 
 function draw(): void {
   const view = viewOf(shown);
-  const link = ({ id, name }: (typeof tabs)[number]) =>
-    html`<a href="#${fragmentFor(id)}" aria-current=${id === view ? "page" : nothing}>${name}</a>`;
+  // Embed's link holds the text, and so is brought up to date only when it is about to be used.
+  const link = ({ id, name }: (typeof tabs)[number]) => {
+    const refresh = ({ target }: Event) =>
+      ((target as HTMLAnchorElement).href = `#${fragmentFor(id)}`);
+    return html`<a
+      href="#${fragmentFor(id)}"
+      aria-current=${id === view ? "page" : nothing}
+      @focus=${refresh}
+      @click=${refresh}
+      >${name}</a
+    >`;
+  };
   render(tabs.map(link), document.querySelector("nav")!);
-
-  const { model = includedModels[0]?.id ?? "" } = shown;
-  const models = menu("Model", modelChoices(model), model, chooseModel);
   const lead = html`<p>${tabs.find(({ id }) => id === view)?.lead}</p>
-    ${view === "tag" ? html`<label>Model ${models}</label>` : nothing}`;
+    ${view === "tag" ? tagControls() : nothing}
+    <p class="link-warning" aria-live="polite">${linkWarning(shown) || nothing}</p>`;
   render(lead, document.getElementById("lead")!);
   document.body.dataset.view = view;
+}
+
+/** Whether all that has changed is the user's own text, of which the page itself shows nothing. */
+function isTyping(before: State, after: State): boolean {
+  return (
+    hasOwnText(before) &&
+    hasOwnText(after) &&
+    before.model === after.model &&
+    before.view === after.view &&
+    linkWarning(before) === linkWarning(after)
+  );
 }
 
 /** The page keeps one state of each view, so another that takes its place must leave a way back. */
@@ -81,8 +146,10 @@ function offerEarlierWork(name: string): void {
 }
 
 function followAddress(): void {
-  const { state, isLink } = places.arrive();
-  shown = withExportDefaults(state);
+  const { state, isLink, isKept } = places.arrive();
+  // The opening example's trellis is built into the page. Any other needs the larger engine.
+  const isFirstScreen = !manifest && !isKept && Object.keys(state).length === 0;
+  shown = isFirstScreen ? { open: "trellis" } : withExportDefaults(state);
   tagger.state = encodeState(shown);
   if (isLink) offerEarlierWork("Opened this link in place of your earlier work");
   draw();
@@ -104,12 +171,12 @@ function followElement(state: State): void {
     scrollTo(0, 0);
   }
   places.keep(state);
-  draw();
+  if (!isTyping(before, state)) draw();
 }
 
 document.adoptedStyleSheets = [tokens.styleSheet!];
 if (manifest?.files) unpackFiles(manifest.files);
-void places.load().then(() => {
+void Promise.all([places.load(), restoreModels(tagger.storage)]).then(() => {
   followAddress();
   // Unlike `hashchange`, this also comes between two steps whose addresses are the same.
   addEventListener("popstate", followAddress);

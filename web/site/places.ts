@@ -22,6 +22,11 @@ function newStep(): string {
   return Math.random().toString(36).slice(2);
 }
 
+function wasReloaded(): boolean {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return navigation?.type === "reload";
+}
+
 export class Places {
   /** By key, the latest last. */
   readonly #places = new Map<string, Place>();
@@ -56,11 +61,13 @@ export class Places {
   }
 
   /** What the address stands for, after a load or a move in the history. */
-  arrive(): { state: State; isLink: boolean } {
+  arrive(): { state: State; isLink: boolean; isKept: boolean } {
     const known = (history.state as { step?: string } | null)?.step;
     const given = decodeState(location.hash);
-    // An address that names only a view asks for that view as it was left.
-    const isBare = Object.keys(given).every((name) => name === "view");
+    // An address that names only a view asks for that view as it was left. So does a reload that has
+    // lost its step, as one does if the address catches up with an edit while it is under way.
+    const isBare =
+      Object.keys(given).every((name) => name === "view") || (this.#step === "" && wasReloaded());
     // The address lags behind typing, and omits a long text. What was kept at this step does neither.
     const kept =
       known === undefined
@@ -69,9 +76,10 @@ export class Places {
     const state = kept ? kept.state : given;
     // A long state has no other way to be found again than by its step.
     this.#step = known ?? (kept && forLink(state) !== state ? kept.step : newStep());
-    this.#shown.set(viewOf(state), { step: this.#step, state });
+    if (kept || Object.keys(given).length > 0)
+      this.#shown.set(viewOf(state), { step: this.#step, state });
     this.#write(state);
-    return { state, isLink: known === undefined && !isBare };
+    return { state, isLink: known === undefined && !isBare, isKept: Boolean(kept) };
   }
 
   /** Adds a step to the history, so that Back returns to the present one. */

@@ -2,6 +2,7 @@
 import { defineConfig, type InlineConfig } from "vite";
 
 import { projectPath } from "../../scripts/lib/paths.js";
+import { compactStyles } from "./build/compact-styles.ts";
 import { oneFilePage } from "./build/one-file.ts";
 import { openingExample } from "./build/opening.ts";
 import { hasCourseCorpus, shippedFiles } from "./build/shipped.ts";
@@ -10,7 +11,7 @@ const common = {
   root: projectPath("web/site"),
   base: "./",
   publicDir: false,
-  plugins: [openingExample()],
+  plugins: [openingExample(), compactStyles()],
   define: { HAS_COURSE_CORPUS: hasCourseCorpus },
   build: { assetsDir: "", assetsInlineLimit: 0, reportCompressedSize: false },
 } satisfies InlineConfig;

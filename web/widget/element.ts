@@ -9,6 +9,7 @@ import { announceFailure, announceState } from "./base/events.ts";
 import { offerUndo } from "./base/history.ts";
 import {
   changed,
+  type Changes,
   decodeState,
   encodeState,
   forLink,
@@ -102,6 +103,8 @@ export class TrellisTagger extends LitElement {
   /** By default, the page's `color-scheme`. */
   @property({ reflect: true }) theme?: "light" | "dark" | "auto";
   @property({ type: Boolean }) readonly = false;
+  /** Explains each term where it first stands. */
+  @property({ type: Boolean }) guided = false;
   /** Any view, as the page's address holds it. It overrules the attributes that it repeats. */
   @property(everyTime) state?: string | null;
   /** Keeps the reader's work in their browser, under this name. It is read once, at the start. */
@@ -117,10 +120,15 @@ export class TrellisTagger extends LitElement {
   #focusedBack: HTMLElement | null = null;
   /** What the attributes last asked for, encoded. */
   #given = "";
+  /** Counts the states that came whole, and not by an edit of the one before. */
+  #edition = 0;
   readonly #undo = new Undo(
     this,
     () => this.current,
-    (state) => this.#setState(state),
+    (state) => {
+      ++this.#edition;
+      this.#setState(state);
+    },
   );
   readonly #restoring = new Task(this, { args: () => [], task: () => this.#restore() });
 
@@ -147,6 +155,13 @@ export class TrellisTagger extends LitElement {
     return encodeState(forLink(this.current));
   }
 
+  /** @internal For the page's own controls: a change that counts as the user's. */
+  change(changes: Changes, destroys?: string): void {
+    const before = this.current;
+    this.#setState(changed(before, changes));
+    if (destroys) offerUndo(this, { name: destroys, before });
+  }
+
   protected override willUpdate(changes: PropertyValues<this>): void {
     const given = (names: readonly (typeof shorthands)[number][]) =>
       Object.fromEntries(names.map((name) => [name, this[name] ?? undefined]));
@@ -158,13 +173,9 @@ export class TrellisTagger extends LitElement {
       this.#cameFrom = undefined;
       this.current = { ...changed({}, given(shorthands)), ...decodeState(this.state ?? "") };
     } else if (edited.length > 0) {
-      // Pins name tokens of the old text, and labels of the old model.
-      const keepsPins = !edited.includes("text") && !edited.includes("model");
-      this.current = changed(this.current, {
-        ...given(edited),
-        ...(!keepsPins && { pins: undefined }),
-      });
+      this.current = changed(this.current, given(edited));
     }
+    if (isNewState || edited.includes("gold")) ++this.#edition;
     if (isNewState || edited.length > 0) this.#given = this.currentState;
   }
 
@@ -212,6 +223,8 @@ export class TrellisTagger extends LitElement {
         .panels=${readList(this.panels?.toLowerCase() ?? "")}
         .readonly=${readonly}
         .store=${store}
+        .guided=${this.guided}
+        .edition=${this.#edition}
       ></trellis-tag-view>`;
     }
     return this.#view.render({

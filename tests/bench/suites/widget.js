@@ -53,7 +53,7 @@ async function tasksDuring({ clock }, page, work) {
     if (tasks.length === 0) throw new Error(`The trace has no tasks of ${thread}`);
     return tasks.map((task) => ((clock === "cpu" ? task.tdur : task.dur) ?? 0) / 1000);
   };
-  return { main: tasksOn("CrRendererMain"), worker: tasksOn("DedicatedWorker thread") };
+  return { main: () => tasksOn("CrRendererMain"), worker: () => tasksOn("DedicatedWorker thread") };
 }
 
 /** @param {number[]} times */
@@ -91,14 +91,56 @@ async function firstSight(bench, page, address) {
   );
 }
 
-/** @param {Bench} bench @param {Page} page */
-async function keystrokes(bench, page) {
-  await untilPainted(page, () => page.getByLabel("Text to tag").fill(sentence.repeat(10)));
-  const { main, worker } = await tasksDuring(bench, page, async () => {
-    for (const letter of sentence) await untilPainted(page, () => page.keyboard.press(letter));
+/**
+ * Fills the text box with paragraphs of 100 words, and puts the caret at the end of the middle one.
+ * @param {Page} page @param {number} words
+ */
+async function fillWords(page, words) {
+  const half = `${sentence.repeat(5)}\n\n`.repeat(words / 200);
+  const box = page.getByLabel("Text to tag");
+  await box.fill(half + half);
+  await box.evaluate((/** @type {HTMLTextAreaElement} */ area, caret) => {
+    area.setSelectionRange(caret, caret);
+  }, half.length - 2);
+}
+
+/**
+ * What the browser itself spends on a keystroke, in a page that has nothing but a text box.
+ * @param {Bench} bench @param {Page} page @param {number} words
+ */
+async function bareKeystrokes(bench, page, words) {
+  await page.setContent(
+    '<textarea aria-label="Text to tag" cols="90" rows="6" spellcheck="false">',
+  );
+  await fillWords(page, words);
+  const { main } = await tasksDuring(bench, page, async () => {
+    for (const letter of sentence) {
+      await page.keyboard.press(letter);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+    }
   });
-  const mean = (sum(main) + sum(worker)) / sentence.length;
-  bench.note("A keystroke in 200 words: all tasks of page and worker", against(mean, 16));
+  const size = words.toLocaleString("en");
+  bench.note(
+    `A keystroke in a bare text box, ${size} words`,
+    `${rounded(sum(main()) / sentence.length)} ms`,
+  );
+}
+
+/**
+ * Types a sentence into the middle of a text.
+ * @param {Bench} bench @param {Page} page @param {number} words
+ */
+async function keystrokes(bench, page, words) {
+  await untilPainted(page, () => fillWords(page, words));
+  const type = async () => {
+    for (const letter of sentence) await untilPainted(page, () => page.keyboard.press(letter));
+  };
+  // The first round warms the compilers up.
+  await type();
+  const { main, worker } = await tasksDuring(bench, page, type);
+  const mean = (sum(main()) + sum(worker())) / sentence.length;
+  const size = words.toLocaleString("en");
+  bench.note(`A keystroke in ${size} words: all tasks of page and worker`, against(mean, 8));
 }
 
 /** @param {Bench} bench @param {Page} page */
@@ -109,8 +151,8 @@ async function paste(bench, page) {
   const { main, worker } = await tasksDuring(bench, page, () =>
     untilPainted(page, () => page.keyboard.press("ControlOrMeta+V")),
   );
-  bench.note("Pasting 1 MB: the page's longest task", against(Math.max(...main), 50));
-  bench.note("Pasting 1 MB: three decoders in the worker", `${rounded(sum(worker))} ms`);
+  bench.note("Pasting 1 MB: the page's longest task", against(Math.max(...main()), 50));
+  bench.note("Pasting 1 MB: three decoders in the worker", `${rounded(sum(worker()))} ms`);
 }
 
 /** @param {Bench} bench */
@@ -127,9 +169,14 @@ export default async function (bench) {
     await slow.close();
 
     const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
-    await page.goto(address);
-    await keystrokes(bench, page);
+    // With the trellis folded, since that is redrawn only when typing pauses.
+    await page.goto(`${address}#model=en-ner`);
+    for (const words of [200, 5000]) await keystrokes(bench, page, words);
     await paste(bench, page);
+    await page.close();
+
+    const bare = await browser.newPage();
+    for (const words of [200, 5000]) await bareKeystrokes(bench, bare, words);
   } finally {
     await browser.close();
     await server.close();

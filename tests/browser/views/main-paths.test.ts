@@ -5,6 +5,7 @@ import { afterAll, expect, test } from "vitest";
 
 import { accessibilityViolations } from "../../support/axe.ts";
 import { launchChromium } from "../../support/chromium.ts";
+import { expectFocusKept, press, retype } from "../keyboard.ts";
 import { otherBrowsers, type PageTools, seenIn, selfDriving } from "../other-browsers.ts";
 import { button, eventually, highlighted, host, labelsOf } from "../widget-host.ts";
 import { expectAccessible, openSite, shows, tab } from "./site.ts";
@@ -12,39 +13,11 @@ import { expectAccessible, openSite, shows, tab } from "./site.ts";
 const browser = await launchChromium();
 afterAll(() => browser.close());
 
-/** Presses Tab, or `move`, until the control has the focus. It must then be in sight. */
-async function reach(control: Locator, move = "Tab"): Promise<void> {
-  await control.waitFor();
-  for (let presses = 0; !(await control.evaluate((one) => one.matches(":focus"))); ++presses) {
-    if (presses === 120) throw new Error(`${move} does not lead to ${String(control)}`);
-    await control.page().keyboard.press(move);
-  }
-  const { x, width } = (await control.boundingBox())!;
-  expect(x >= 0 && x + width <= 360).toBe(true);
-}
-
-async function press(control: Locator, key = "Enter", move?: string): Promise<void> {
-  await reach(control, move);
-  await control.page().keyboard.press(key);
-}
-
-async function retype(field: Locator, text: string, move?: string): Promise<void> {
-  await press(field, "ControlOrMeta+a", move);
-  await field.page().keyboard.type(text);
-}
-
 async function openNarrow(view: string): Promise<Page> {
   const page = await openSite(browser, "view=hand&preset=weights");
   await page.setViewportSize({ width: 360, height: 700 });
   await press(tab(page, view));
   return page;
-}
-
-/** A control that goes away when it is pressed must hand the focus on. */
-async function expectFocusKept(page: Page): Promise<void> {
-  await eventually(() => page.evaluate(() => document.activeElement?.localName)).toBe(
-    "trellis-tagger",
-  );
 }
 
 test("Compare, by keyboard", async () => {

@@ -11,8 +11,12 @@ const moduleName = "virtual:trellis-shipped";
 
 /** Source code for plain data, which may hold typed arrays. */
 function sourceOf(value: unknown): string {
+  // The core works in single precision, so further digits would only lengthen the first screen.
+  if (typeof value === "number") return String(Number(value.toPrecision(7)));
+  if (value === undefined) return "undefined";
+  if (Array.isArray(value)) return `[${value.map(sourceOf).join()}]`;
   if (ArrayBuffer.isView(value)) {
-    return `new ${value.constructor.name}([${(value as Uint8Array).join()}])`;
+    return `new ${value.constructor.name}(${sourceOf([...(value as Uint8Array)])})`;
   }
   if (value?.constructor !== Object) return JSON.stringify(value);
   const fields = Object.entries(value).map(([name, field]) => `${name}: ${sourceOf(field)}`);
@@ -23,7 +27,9 @@ async function tagOpening(model: string) {
   const tagger = await loadTagger(model);
   const { text, beam } = opening;
   const comparison = tagger.compareDecoders(text, { beam, confidence: tagger.info.probabilistic });
-  return { info: { ...tagger.info, card: {} }, comparison };
+  const words = tagger.tag(text)[0]!.tokens.map((token) => token.text);
+  const analysis = await tagger.analyse(words, { beam });
+  return { info: { ...tagger.info, card: {} }, comparison, analysis };
 }
 
 export function openingExample(): Plugin {
@@ -36,7 +42,7 @@ export function openingExample(): Plugin {
       const names = readdirSync(folder).flatMap((file) => /.*(?=\.trellis$)/.exec(file) ?? []);
       const model = join(folder, `${opening.model}.trellis`);
       return `export const shippedModels = ${sourceOf(names)};
-        export const taggedOpening = ${sourceOf(existsSync(model) ? await tagOpening(model) : null)};`;
+        export const taggedOpening = ${sourceOf(existsSync(model) ? await tagOpening(model) : undefined)};`;
     },
   };
 }

@@ -32,7 +32,10 @@ type Write = { entry: Entry; value: unknown } | undefined;
 /** When a stored value changes its shape, raise this and convert the old ones in `upgrade`. */
 const version = 1;
 
-/** Typing is written when it pauses. */
+/**
+ * Typing, which saves one key again and again, is written when it pauses. Nothing else waits: a page
+ * that is closing may get only one write through.
+ */
 const delayMilliseconds = 250;
 
 async function openDatabase(): Promise<Database> {
@@ -65,6 +68,7 @@ export class Store extends EventTarget {
   /** The writes that failed, by key. They are what leaving the page would lose. */
   readonly #failed = new Map<string, { write: Write; isFull: boolean }>();
   #timer?: ReturnType<typeof setTimeout>;
+  #lastKey?: string;
 
   constructor(name?: string) {
     super();
@@ -78,8 +82,10 @@ export class Store extends EventTarget {
     );
     document.addEventListener("visibilitychange", () => this.#flush());
     addEventListener("beforeunload", (event) => {
+      // A write that is still waiting would fail too late to be told.
+      const willFail = !this.#database && [...this.#waiting.values()].some(Boolean);
       this.#flush();
-      if (this.#failed.size > 0) event.preventDefault();
+      if (willFail || this.#failed.size > 0) event.preventDefault();
     });
   }
 
@@ -137,7 +143,9 @@ export class Store extends EventTarget {
     if (this.name === undefined) return;
     this.#waiting.set(key, write);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.#opened.then(() => this.#flush()), delayMilliseconds);
+    const delay = key === this.#lastKey ? delayMilliseconds : 0;
+    this.#lastKey = key;
+    this.#timer = setTimeout(() => void this.#opened.then(() => this.#flush()), delay);
   }
 
   /** Each has a transaction of its own, so that a model that does not fit spoils no text. */

@@ -1,26 +1,59 @@
 // The look that every view shares. The colours are those of Okabe and Ito's palette, which stay
 // apart under colour blindness, and no view relies on them alone.
-import { css } from "lit";
+import { css, type CSSResult, unsafeCSS } from "lit";
+
+/** Each colour's light and dark value, and the custom property by which a page may overrule it. */
+const palette = {
+  paper: ["#ffffff", "#16191f", "background"],
+  ink: ["#1d2430", "#e6e9ef", "text"],
+  accent: ["#0b62b0", "#7ab8f5", "accent"],
+  greedy: ["#b04a00", "#f5a25d", "greedy"],
+  beam: ["#9c3d85", "#e59ed0", "beam"],
+  viterbi: ["#00705a", "#4fd1ae", "viterbi"],
+  heat: ["#6db3ee", "#2f6cab"],
+  warm: ["#f0a868", "#8f5120"],
+  bad: ["#b3261e", "#ff9c94"],
+  good: ["#1b6e3c", "#7fd69b"],
+};
+
+function paints(choose: (light: string, dark: string) => string): CSSResult {
+  const declarations = Object.entries(palette).map(([name, [light, dark, setting]]) => {
+    const colour = choose(light!, dark!);
+    return `--${name}: ${setting ? `var(--trellis-${setting}, ${colour})` : colour};`;
+  });
+  return unsafeCSS(declarations.join(""));
+}
 
 /** Declared once, at the top of a page or widget. Each follows `color-scheme`. */
 export const tokens = css`
   :host,
   :root {
-    --paper: var(--trellis-background, light-dark(#ffffff, #16191f));
-    --ink: var(--trellis-text, light-dark(#1d2430, #e6e9ef));
-    --accent: var(--trellis-accent, light-dark(#0b62b0, #7ab8f5));
-    --greedy: var(--trellis-greedy, light-dark(#b04a00, #f5a25d));
-    --beam: var(--trellis-beam, light-dark(#9c3d85, #e59ed0));
-    --viterbi: var(--trellis-viterbi, light-dark(#00705a, #4fd1ae));
+    ${paints((light, dark) => `light-dark(${light}, ${dark})`)}
     --radius: var(--trellis-radius, 8px);
     --font: var(--trellis-font, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif);
     --mono: var(--trellis-mono-font, ui-monospace, "SF Mono", Menlo, Consolas, monospace);
     --panel: color-mix(in srgb, var(--ink) 4%, var(--paper));
     --line: color-mix(in srgb, var(--ink) 15%, var(--paper));
     --faint: color-mix(in srgb, var(--ink) 70%, var(--paper));
-    --heat: light-dark(#6db3ee, #2f6cab);
-    --bad: light-dark(#b3261e, #ff9c94);
-    --good: light-dark(#1b6e3c, #7fd69b);
+  }
+  /* Such a browser cannot tell a style what scheme the page has, so only \`theme\` makes it dark. */
+  @supports not (color: light-dark(red, red)) {
+    :host,
+    :root {
+      ${paints((light) => light)}
+    }
+    :host(:not([theme])) {
+      color-scheme: light;
+    }
+    :host([theme="dark"]) {
+      ${paints((_, dark) => dark)}
+    }
+    @media (prefers-color-scheme: dark) {
+      :host([theme="auto"]),
+      :root {
+        ${paints((_, dark) => dark)}
+      }
+    }
   }
 `;
 

@@ -38,16 +38,16 @@ export function analysisRows(
   }));
 }
 
-export function sentenceRows(results: Record<Tone, Sentence>, width: number): Row[] {
+export function sentenceRows(by: (tone: Tone) => Sentence, width: number): Row[] {
   return tones.map((tone) => ({
     name: decoderName(tone, width),
     tone,
-    cells: results[tone].tokens.map(({ label, illegal }, token) => ({
+    cells: by(tone).tokens.map(({ label, illegal }, token) => ({
       label,
-      differs: label !== results.viterbi.tokens[token]!.label,
+      differs: label !== by("viterbi").tokens[token]!.label,
       illegal,
     })),
-    score: formatScore(results[tone].score),
+    score: formatScore(by(tone).score),
   }));
 }
 
@@ -61,7 +61,8 @@ export function withGold(
     const mistakes = row.tone && analysis?.[row.tone].againstGold?.mistakes;
     const cells = row.cells.map((cell, token) => {
       const mistake = mistakes?.[token];
-      return mistake ? { ...cell, note: `✗ ${mistake}` } : cell;
+      // A label that is pinned is neither the search's doing nor the model's.
+      return mistake ? { ...cell, note: `✗ ${cell.note ?? mistake}` } : cell;
     });
     return { ...row, cells };
   });

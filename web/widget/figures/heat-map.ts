@@ -68,7 +68,7 @@ const styles = css`
     white-space: nowrap;
   }
   td.negative {
-    --shade: light-dark(#f0a868, #8f5120);
+    --shade: var(--warm);
   }
   td.marked {
     box-shadow: inset 0 0 0 2px var(--ink);

@@ -20,6 +20,8 @@ export interface Scene {
   /** The token that is being decoded; for Viterbi, one more is the tracing back. */
   step: number;
   chosen?: Place;
+  /** The tokens whose labels are pinned. Their probability is 1 for want of a choice. */
+  pinned: readonly number[];
 }
 
 const rowHeight = 28;
@@ -234,8 +236,10 @@ export class Drawing {
   }
 
   #looks(token: number): (label: number) => Look {
-    const { analysis, notation, show, step, chosen } = this.#scene;
+    const { analysis, notation, show, step, chosen, pinned } = this.#scene;
     if (show === "paths") {
+      if (pinned.includes(token))
+        return (label) => (label === analysis.viterbi.labels[token] ? { text: "pinned" } : {});
       if (!analysis.probabilistic) {
         return (label) => ({ text: formatScore(analysis.node[token]![label]!, notation) });
       }

@@ -1,11 +1,12 @@
 // What stands under the trellis: the step that it shows, in words and in arithmetic.
-import { css, html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 
 import type { Candidate } from "../../api/engine.ts";
-import { count, formatScore, percent } from "../base/numbers.ts";
+import { count, formatScore } from "../base/numbers.ts";
 import { chip, quote } from "../parts/marks.ts";
 import type { Scene } from "./lattice-drawing.ts";
 import { operandNotation, type Reading, sumOf } from "./equations.ts";
+import type { Told } from "./lattice-words.ts";
 import { candidatePath, hasStop, stepTerms, type Place } from "./traces.ts";
 
 const mostWaysIn = 5;
@@ -13,54 +14,6 @@ const mostKept = 12;
 const mostCut = 3;
 const longestTail = 4;
 const searchNames = { greedy: "greedy", beam: "the beam" };
-
-export const sumStyles = css`
-  .sums .chip + .chip {
-    margin-inline-start: 2px;
-  }
-  .sums .total {
-    font-weight: 600;
-  }
-  .sums .lost {
-    color: var(--faint);
-  }
-  .sums .cut-line td {
-    padding-block: 0;
-    border-bottom: 1.5px dashed var(--faint);
-    color: var(--faint);
-    font-size: 0.8em;
-  }
-  .sums .fate {
-    font-size: 0.9em;
-  }
-  .arithmetic {
-    container-type: inline-size;
-  }
-  @container (max-width: 30em) {
-    .arithmetic .sums {
-      font-size: 0.78em;
-    }
-    .arithmetic .sums :is(th, td) {
-      padding-inline: 0.25em;
-    }
-    .arithmetic .sums thead th {
-      font-size: 0.9em;
-    }
-    .arithmetic .sums :is(tbody th, .fate) {
-      white-space: normal;
-    }
-
-    .sums .chip {
-      display: inline-block;
-    }
-  }
-  .fate .best {
-    color: var(--viterbi);
-  }
-  .fate .result {
-    color: var(--tone);
-  }
-`;
 
 /** A path, extended into a place. */
 interface Sum {
@@ -300,33 +253,8 @@ function viterbiStep(scene: Scene, place: Place, types: readonly string[]): Told
   };
 }
 
-function overview({ analysis, words, notation, chosen }: Scene, types: readonly string[]): Told {
-  if (!chosen) {
-    return {
-      words: analysis.probabilistic
-        ? "Each labelling is a path from left to right. A cell shows how likely its label is " +
-          "there, over all paths."
-        : "Each labelling is a path from left to right. This model gives no probabilities, so a " +
-          "cell shows its token score.",
-    };
-  }
-  const { token, label } = chosen;
-  const share = percent(analysis.marginals[token]![label]!);
-  const score = formatScore(analysis.node[token]![label]!, notation);
-  return {
-    words: html`${chip(analysis.labels[label]!, types)} at ${quote(words[token]!)} has the
-    ${analysis.textbook ? "emission" : "token score"}
-    ${score}${analysis.probabilistic ? `, and a probability of ${share}` : ""}.`,
-  };
-}
-
-export interface Told {
-  words: unknown;
-  sums?: TemplateResult;
-}
-
+/** For a scene that shows one decoder. */
 export function tellStep(scene: Scene, types: readonly string[]): Told {
-  if (scene.show === "paths") return overview(scene, types);
   if (scene.show === "viterbi") return viterbiStep(scene, scene.chosen!, types);
-  return searchStep(scene, scene.show, types);
+  return searchStep(scene, scene.show === "beam" ? "beam" : "greedy", types);
 }

@@ -1,6 +1,7 @@
 import "../parts/figure.ts";
 
-import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { initialState, Task } from "@lit/task";
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property, query, state } from "lit/decorators.js";
 
 import type { Analysis } from "../../api/engine.ts";
@@ -10,16 +11,18 @@ import { typeOf } from "../base/glossary.ts";
 import { clamp, modelNotation } from "../base/numbers.ts";
 import { base } from "../base/theme.ts";
 import { decoderName, swatch } from "../parts/marks.ts";
+import { problem } from "../parts/problem.ts";
 import { Room } from "../parts/room.ts";
 import { keptWidth, tones } from "./decoder-rows.ts";
 import { Drawing, drawingStyles, type Scene, type Show } from "./lattice-drawing.ts";
-import { sumStyles, tellStep } from "./lattice-sums.ts";
+import { sumStyles, tellPaths } from "./lattice-words.ts";
 import { labelsInPlay, type Place } from "./traces.ts";
 
 /** The detail of `trellis-step`. */
 export interface Stepped {
   show: Show;
   step: number;
+  cell: string | undefined;
 }
 
 const usualRows = 9;
@@ -64,7 +67,7 @@ const styles = css`
 
 /**
  * A sentence's trellis: the three paths over the marginals, or one decoder a step at a time.
- * Fires `trellis-step` when the user moves it, and `trellis-pin` with a Place.
+ * Its children stand at its foot. Fires `trellis-step` when the user moves it, and `trellis-pin` with a Place.
  */
 @define("trellis-lattice")
 export class Lattice extends LitElement {
@@ -78,34 +81,48 @@ export class Lattice extends LitElement {
   @property({ attribute: false }) notation = modelNotation;
   @property() show: Show = "paths";
   @property({ type: Number }) step = 0;
+  /** The chosen cell: its token's index and its label, such as "3:B-PER". */
+  @property() cell?: string;
   /** Offers to pin the chosen cell's label. */
   @property({ type: Boolean }) pinnable = false;
+  /** The tokens that the analysis had pins for. */
+  @property({ attribute: false }) pinned: readonly number[] = [];
 
-  @state() private chosen?: Place;
   @state() private showsAll = false;
   @state() private timer?: ReturnType<typeof setInterval>;
   @query(".picture .scroll") private scroller!: HTMLElement | null;
+  @query("trellis-figure") private figure!: LitElement | null;
 
   readonly #room = new Room(this);
   /** Where in the picture the action is. */
   #centre?: number;
+  /** The centre, and the room, at which the picture was last scrolled to it. */
+  #followed?: string;
+  /** The page's first screen shows only the paths, and does without the code for the steps. */
+  readonly #stepCode = new Task(this, {
+    args: () => [this.show !== "paths"] as const,
+    task: ([isNeeded]) => (isNeeded ? import("./lattice-sums.ts") : initialState),
+  });
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#pause();
   }
 
-  protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has("analysis")) this.chosen = undefined;
+  protected override updated(): void {
+    // Until the figure around it has drawn its slot, the picture has no width to scroll in.
+    void this.figure?.updateComplete.then(() => this.#follow());
   }
 
-  protected override updated(changed: PropertyValues): void {
+  #follow(): void {
     const { scroller } = this;
-    const hasMoved = ["step", "show", "chosen"].some((name) => changed.has(name));
-    if (!scroller || !hasMoved || this.#centre === undefined) return;
+    const target = `${this.#centre ?? ""} ${this.#room.width}`;
+    if (!scroller || this.#centre === undefined || target === this.#followed) return;
+    const isFirst = this.#followed === undefined;
+    this.#followed = target;
     const { scrollLeft, clientWidth } = scroller;
     if (Math.abs(this.#centre - scrollLeft - clientWidth / 2) < clientWidth / 2 - 40) return;
-    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const isCalm = isFirst || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const left = this.#centre - clientWidth / 2;
     scroller.scrollTo({ left, behavior: isCalm ? "instant" : "smooth" });
   }
@@ -114,20 +131,31 @@ export class Lattice extends LitElement {
     return this.words.length - (this.show === "viterbi" ? 0 : 1);
   }
 
+  /** An address may name a cell that this trellis lacks. */
+  get #chosen(): Place | undefined {
+    const [, token, name = ""] = /^(\d+):(.+)/.exec(this.cell ?? "") ?? [];
+    const label = this.analysis!.labels.indexOf(name);
+    return label >= 0 && Number(token) < this.words.length
+      ? { token: Number(token), label }
+      : undefined;
+  }
+
   #scene(analysis: Analysis): Scene {
-    const { words, notation } = this;
+    const { words, notation, pinned } = this;
     const show = tones.find((tone) => tone === this.show) ?? "paths";
     const step = clamp(Math.trunc(this.step) || 0, 0, this.#lastStep);
     const token = Math.min(step, words.length - 1);
     const onPath = { token, label: analysis.viterbi.labels[token]! };
-    const chosen = { paths: this.chosen, viterbi: this.chosen ?? onPath }[show as string];
-    return { analysis, words, notation, show, step, chosen };
+    const chosen = { paths: this.#chosen, viterbi: this.#chosen ?? onPath }[show as string];
+    return { analysis, words, notation, show, step, chosen, pinned };
   }
 
   #rows(analysis: Analysis): number[] {
     const { labels } = analysis;
     const showsAll = this.showsAll || labels.length <= usualRows + 2;
     const rows = showsAll ? [...labels.keys()] : labelsInPlay(analysis, usualRows);
+    const chosen = this.#chosen?.label;
+    if (chosen !== undefined && !rows.includes(chosen)) rows.push(chosen);
     // The labels of one type of span stand together, since paths run between them.
     const types = labels.map(typeOf);
     const rank = (label: number) => types.indexOf(types[label]!);
@@ -137,8 +165,8 @@ export class Lattice extends LitElement {
   #go(show: Show, step: number, chosen?: Place): void {
     this.show = show;
     this.step = clamp(step, 0, this.#lastStep);
-    this.chosen = chosen;
-    tell(this, "trellis-step", { show, step: this.step } satisfies Stepped);
+    this.cell = chosen && `${chosen.token}:${this.analysis!.labels[chosen.label]!}`;
+    tell(this, "trellis-step", { show, step: this.step, cell: this.cell } satisfies Stepped);
   }
 
   #stopAt(show: Show, step: number, chosen?: Place): void {
@@ -147,7 +175,7 @@ export class Lattice extends LitElement {
   }
 
   #choose({ show, step }: Scene, place: Place): void {
-    if (show === "paths") this.chosen = place;
+    if (show === "paths") this.#go(show, step, place);
     else this.#stopAt(show, show === "viterbi" ? Math.max(step, place.token) : place.token, place);
   }
 
@@ -245,7 +273,10 @@ export class Lattice extends LitElement {
     const rows = this.#rows(analysis);
     const width = this.beam ?? keptWidth(analysis);
     const drawing = new Drawing(scene, rows, this.#room.width);
-    const told = tellStep(scene, this.types);
+    const told =
+      scene.show === "paths"
+        ? tellPaths(scene, this.types)
+        : this.#stepCode.value?.tellStep(scene, this.types);
     this.#centre = drawing.centres[scene.chosen?.token ?? scene.step];
     const key = tones.map(
       (tone) => html`<span class=${tone}>${swatch(tone)} ${decoderName(tone, width)}</span>`,
@@ -265,9 +296,10 @@ export class Lattice extends LitElement {
           </div>
         </div>
         ${scene.show === "paths" ? html`<div class="bar key">${key}</div>` : nothing}
-        <p role="status">${told.words}</p>
-        ${told.sums} ${this.#extras(scene, rows.length)}
-      </trellis-figure>`;
+        <p role="status">${told?.words}</p>
+        ${told?.sums} ${problem(this.#stepCode.error)} ${this.#extras(scene, rows.length)}
+      </trellis-figure>
+      <slot></slot>`;
   }
 }
 

@@ -8,6 +8,7 @@ import { define } from "../base/define.ts";
 import { count, formatScore } from "../base/numbers.ts";
 import { base } from "../base/theme.ts";
 import { chip, quote } from "../parts/marks.ts";
+import { sumOf } from "./equations.ts";
 
 const shownAtFirst = 8;
 const barRoom = 44;
@@ -15,6 +16,36 @@ const barRoom = 44;
 /** A template's "Usuffix:ing" as "suffix: ing". A numbered line, "U02:the", has no better name. */
 function readable(feature: string): string {
   return feature.replace(/^U([a-z][^:]*)(:?)/, "$1$2 ");
+}
+
+/** A row of the table. Its scores are in hundredths, as they are printed. */
+interface Line {
+  name: unknown;
+  score: number;
+  rivalScore: number;
+}
+
+function hundredths(score: number): number {
+  return Math.round(score * 100);
+}
+
+function printed(amount: number): string {
+  return formatScore(amount / 100);
+}
+
+/**
+ * Rounds scores to hundredths that add up to `total`. Rounded one by one they would miss it by a
+ * little, so those that are nearest to half way go the other way: the largest remainder method.
+ */
+function apportion(scores: number[], total: number): number[] {
+  const rounded = scores.map(hundredths);
+  const missing = total - sumOf(rounded);
+  if (!Number.isFinite(missing) || scores.length === 0) return rounded;
+  const remainder = (at: number) => Math.sign(missing) * (scores[at]! * 100 - rounded[at]!);
+  const order = [...scores.keys()].sort((one, other) => remainder(other) - remainder(one));
+  for (let moved = 0; moved < Math.abs(missing); ++moved)
+    rounded[order[moved % order.length]!]! += Math.sign(missing);
+  return rounded;
 }
 
 /** Why a token has its label: the terms of the best path's score against those of its rival's. */
@@ -80,20 +111,52 @@ export class Reasons extends LitElement {
       stop: "ending the sentence",
       transition: `transition into ${word}`,
       emission: `emitting ${word}`,
-      token: `token score of ${word}`,
+      token: `the network’s score for ${word}`,
       normalizer: `local normaliser at ${word}`,
     };
     return html`${terms[kind]}`;
   }
 
-  #row(reason: Reason, explained: number, widest: number): TemplateResult {
-    const width = (Math.abs(reason.gap) / widest) * barRoom || 0;
-    const isFor = reason.gap >= 0;
+  /** The terms that are shown, then one line for those that are not, then one for the rest of the path. */
+  #lines({ token, path, rival, reasons }: Explanation): Line[] {
+    const scores = reasons.map(({ score }) => score);
+    const shared = hundredths(path.score - sumOf(scores));
+    const own = apportion(scores, hundredths(path.score) - shared);
+    const rivals = apportion(
+      reasons.map(({ rivalScore }) => rivalScore),
+      hundredths(rival!.score) - shared,
+    );
+    const shown = this.showsAll ? reasons : reasons.slice(0, shownAtFirst);
+    const lines: Line[] = shown.map((reason, at) => ({
+      name: this.#term(reason, token),
+      score: own[at]!,
+      rivalScore: rivals[at]!,
+    }));
+    const summary = (text: string) => html`<span class="hint">${text}</span>`;
+    const { length } = shown;
+    if (length < reasons.length) {
+      const name = summary(count(reasons.length - length, "smaller term"));
+      lines.push({
+        name,
+        score: sumOf(own.slice(length)),
+        rivalScore: sumOf(rivals.slice(length)),
+      });
+    }
+    return [
+      ...lines,
+      { name: summary("all that the two paths share"), score: shared, rivalScore: shared },
+    ];
+  }
+
+  #row({ name, score, rivalScore }: Line, widest: number): TemplateResult {
+    const gap = score - rivalScore;
+    const width = (Math.abs(gap) / widest) * barRoom || 0;
+    const isFor = gap >= 0;
     return html`<tr>
-      <th scope="row" class="words">${this.#term(reason, explained)}</th>
-      <td>${formatScore(reason.score)}</td>
-      <td>${formatScore(reason.rivalScore)}</td>
-      <td>${formatScore(reason.gap)}</td>
+      <th scope="row" class="words">${name}</th>
+      <td>${printed(score)}</td>
+      <td>${printed(rivalScore)}</td>
+      <td>${printed(gap)}</td>
       <td class="picture">
         <svg width=${2 * barRoom} height="14" aria-hidden="true">
           <path d="M${barRoom} 0v14" />
@@ -109,16 +172,6 @@ export class Reasons extends LitElement {
     </tr>`;
   }
 
-  /** One row for the terms that are not shown, so that the gaps still add up. */
-  #rest(reasons: Reason[]): unknown {
-    if (reasons.length === 0) return nothing;
-    return html`<tr>
-      <th scope="row" class="words hint" colspan="3">${count(reasons.length, "smaller term")}</th>
-      <td>${formatScore(reasons.reduce((sum, { gap }) => sum + gap, 0))}</td>
-      <td class="picture"></td>
-    </tr>`;
-  }
-
   override render(): unknown {
     if (!this.explanation) return nothing;
     const { token, path, rival, reasons } = this.explanation;
@@ -126,14 +179,15 @@ export class Reasons extends LitElement {
     const label = chip(path.labels[token]!, this.types);
     if (!rival) return html`<p>${word} is ${label}: no other label is allowed here.</p>`;
     const other = chip(rival.labels[token]!, this.types);
-    const gap = formatScore(path.score - rival.score);
-    const widest = Math.max(...reasons.map((reason) => Math.abs(reason.gap)));
+    const [total, rivalTotal] = [hundredths(path.score), hundredths(rival.score)];
+    const gap = printed(total - rivalTotal);
+    const lines = this.#lines(this.explanation);
+    const widest = Math.max(...lines.map(({ score, rivalScore }) => Math.abs(score - rivalScore)));
     const alsoChanged = this.words.filter(
       (_, at) => at !== token && path.labels[at] !== rival.labels[at],
     );
     const also =
       alsoChanged.length > 0 ? `, and also relabels ${alsoChanged.map(quote).join(", ")}` : "";
-    const shown = this.showsAll ? reasons : reasons.slice(0, shownAtFirst);
     return html`<trellis-figure name="reasons">
       <p>${word} is ${label}. The best path that makes it ${other} scores ${gap} less${also}.</p>
       <div class="scroll">
@@ -148,14 +202,13 @@ export class Reasons extends LitElement {
             </tr>
           </thead>
           <tbody>
-            ${shown.map((reason) => this.#row(reason, token, widest))}
-            ${this.#rest(reasons.slice(shown.length))}
+            ${lines.map((line) => this.#row(line, widest))}
           </tbody>
           <tfoot>
             <tr>
               <th scope="row" class="words">Whole path</th>
-              <td>${formatScore(path.score)}</td>
-              <td>${formatScore(rival.score)}</td>
+              <td>${printed(total)}</td>
+              <td>${printed(rivalTotal)}</td>
               <td>${gap}</td>
               <td class="picture"></td>
             </tr>

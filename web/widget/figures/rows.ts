@@ -136,7 +136,9 @@ export class Rows extends LitElement {
   readonly #room = new Room(this);
 
   get #shownWords(): readonly string[] {
-    return this.showsAll ? this.words : this.words.slice(0, mostWordsAtFirst);
+    return this.showsAll || (this.selected ?? 0) >= mostWordsAtFirst
+      ? this.words
+      : this.words.slice(0, mostWordsAtFirst);
   }
 
   /** In ems, as `styles` will lay them out. */

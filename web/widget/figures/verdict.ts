@@ -18,13 +18,13 @@ export function verdict({ words, greedy, viterbi, width, disagreement }: Outcome
   const ofGreedy =
     left === null
       ? "Greedy found the best path."
-      : `Greedy committed to ${greedy[left]!} at ${quote(words[left]!)}, ` +
-        `where the best path has ${viterbi[left]!}.`;
+      : `Greedy chose ${greedy[left]!} at ${quote(words[left]!)} and could not go back; ` +
+        `the best path has ${viterbi[left]!} there.`;
   if (lost === null) return `${ofGreedy} Beam ${width} kept that path to the end.`;
   const remedy = leastWidth
-    ? `the narrowest beam that finds it has width ${leastWidth}`
+    ? `it takes a width of ${leastWidth} to keep it`
     : "even a far wider beam loses it";
-  return `${ofGreedy} That path fell off beam ${width} at ${quote(words[lost]!)}; ${remedy}.`;
+  return `${ofGreedy} Beam ${width} dropped the best path at ${quote(words[lost]!)}; ${remedy}.`;
 }
 
 export function analysisVerdict(

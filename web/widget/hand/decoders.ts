@@ -56,9 +56,8 @@ export function decodersPanel(
   change: (changes: Changes) => void,
 ): TemplateResult {
   const { analysis, words, beam, notation } = decoded;
-  const { show, step } = readSettings(state);
-  const onStep = ({ detail }: CustomEvent<Stepped>) =>
-    change({ show: detail.show, step: String(detail.step) });
+  const { show, step, cell } = readSettings(state);
+  const onStep = ({ detail }: CustomEvent<Stepped>) => change({ ...detail });
   return html`<trellis-figure name="decoders">
       <trellis-rows .words=${words} .rows=${analysisRows(analysis, notation, beam)}></trellis-rows>
       <p role="status">${verdictOf(decoded)}</p>
@@ -73,6 +72,7 @@ export function decodersPanel(
       .notation=${notation}
       .show=${show}
       .step=${step}
+      .cell=${cell}
       @trellis-step=${onStep}
     ></trellis-lattice>
     <details>

@@ -9,8 +9,8 @@ import { providedModels } from "./models.ts";
 
 const english = {
   ner: "Named entities",
-  upos: "Parts of speech, universal",
-  pos: "Parts of speech, Penn",
+  upos: "Universal parts of speech",
+  pos: "Penn parts of speech",
   chunk: "Chunks",
 };
 
@@ -34,8 +34,8 @@ function family(prefix: string, names: Record<string, string>, group: string): C
 
 const known = [
   ...family("en-", english, "English"),
-  ...family("gmb-ner-", lineUp, "Course line-up: named entities"),
-  ...family("gmb-pos-", lineUp, "Course line-up: parts of speech"),
+  ...family("gmb-ner-", lineUp, "English news, for comparing learners: named entities"),
+  ...family("gmb-pos-", lineUp, "English news, for comparing learners: parts of speech"),
 ];
 
 /** The models that come with the page. It opens with the first. */
@@ -60,9 +60,9 @@ export function modelChoices(...inUse: string[]): Choice[] {
   const others = [...new Set([...providedModels(), ...inUse])]
     .filter((model) => !includedModels.some(({ id }) => id === model))
     .map((id) => ({ id, name: id, group: "In this page" }));
-  // A closed menu does not show the group, which is all that tells two CRFs apart.
+  // A closed menu does not show the group, which tells the language, and tells two CRFs apart.
   const spelt = includedModels.map((choice) =>
-    choice.group ? { ...choice, name: `${choice.name} (${choice.id})` } : choice,
+    known.includes(choice) ? { ...choice, name: `${choice.name}, English (${choice.id})` } : choice,
   );
   return [...spelt, ...others];
 }

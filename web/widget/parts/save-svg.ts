@@ -34,12 +34,18 @@ function linesOf(node: Text): { text: string; box: DOMRect }[] {
     return range.getBoundingClientRect();
   };
   const lines: { start: number; end: number; top: number }[] = [];
-  for (const { index: start, 0: word } of node.data.matchAll(/\S+/g)) {
-    const end = start + word.length;
+  const add = (start: number, end: number) => {
     const { top } = boxOf(start, end);
     const last = lines.at(-1);
     if (last && Math.abs(last.top - top) < 2) last.end = end;
     else lines.push({ start, end, top });
+  };
+  for (const { index: start, 0: word } of node.data.matchAll(/\S+/g)) {
+    boxOf(start, start + word.length);
+    // A word may itself be broken over lines: at a hyphen, or anywhere if it is long or Chinese.
+    const pieces = range.getClientRects().length > 1 ? /.\p{M}*/gu : /.+/gu;
+    for (const { index, 0: piece } of word.matchAll(pieces))
+      add(start + index, start + index + piece.length);
   }
   return lines.map(({ start, end }) => ({
     text: node.data.slice(start, end).replace(/\s+/g, " "),

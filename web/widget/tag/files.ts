@@ -1,15 +1,18 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
-import { live } from "lit/directives/live.js";
 
+import { loadTagger, type Sentence } from "../../api/engine.ts";
 import { messageOf } from "../../api/source.ts";
 import { define } from "../base/define.ts";
-import { valueOf } from "../base/events.ts";
 import { chooseFile, download } from "../base/files.ts";
 import { base } from "../base/theme.ts";
 import { modelChoices } from "../models/catalogue.ts";
-import { provideModel } from "../models/models.ts";
-import type { Context } from "./context.ts";
+import { keepModel, providedModels } from "../models/models.ts";
+import { menu } from "../parts/controls.ts";
+import { problem } from "../parts/problem.ts";
+import { type Context, toSentence } from "./context.ts";
+import { markPins } from "./pins.ts";
+import { writePins } from "./settings.ts";
 
 const formats = {
   JSON: { output: "json", file: "tagged.jsonl" },
@@ -22,11 +25,19 @@ const largestText = 16 << 20;
 
 async function readText(file: File): Promise<string> {
   if (file.size > largestText) {
-    throw new Error(`${file.name} is over ${largestText >> 20} MiB. Use “trellis tag” for it.`);
+    throw new Error(
+      `${file.name} is over ${largestText >> 20} MiB. The command line’s “trellis tag” takes any size.`,
+    );
   }
   const bytes = await file.arrayBuffer();
+  // Notepad's "Unicode" is UTF-16, which begins with a mark of its byte order.
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[
+    new Uint8Array(bytes).slice(0, 2).join()
+  ];
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding ?? "utf-8", { fatal: true })
+      .decode(bytes)
+      .replace(/\r\n?/g, "\n");
   } catch (cause) {
     throw new Error(`${file.name} is not plain text in UTF-8. Save it as that first.`, { cause });
   }
@@ -47,6 +58,10 @@ export class Files extends LitElement {
       .bar {
         gap: 0.4em;
       }
+      .error {
+        flex-basis: 100%;
+        margin-top: 0.4em;
+      }
       p {
         margin: 0.4em 0 0;
         overflow-wrap: anywhere;
@@ -56,41 +71,67 @@ export class Files extends LitElement {
 
   @property({ attribute: false }) context!: Context;
   @state() private notice = "";
-  @state() private error = "";
+  /** The last failure, and the row of buttons that it belongs to. */
+  @state() private failure?: { row: string; error: unknown };
 
   /** A listener that shows how an action went. */
-  #trying(action: () => Promise<void>): () => void {
+  #trying(row: string, action: () => Promise<void>): () => void {
     return () => {
-      this.notice = this.error = "";
-      action().catch((error: unknown) => (this.error = messageOf(error)));
+      this.notice = "";
+      this.failure = undefined;
+      action().catch((error: unknown) => (this.failure = { row, error }));
     };
   }
 
-  #useModel(model: string): void {
-    this.context.change({ model, pins: undefined, gold: undefined });
+  #problem(row: string): unknown {
+    return problem(this.failure?.row === row && this.failure.error);
   }
 
   async #openModel(): Promise<void> {
     const file = await chooseFile(".trellis");
     if (!file) return;
-    provideModel(file.name, file);
-    // A newer file may have the name of the one in use.
-    void this.context.session.model.run([file.name]);
-    this.#useModel(file.name);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    // A file that is no model is refused here, and neither kept nor put in place of one that works.
+    const trial = await loadTagger(bytes).catch((cause: unknown) => {
+      throw new Error(messageOf(cause).replace("the given bytes", file.name), { cause });
+    });
+    trial.dispose();
+    // An earlier file of this name may be the only copy of its model.
+    let name = file.name;
+    for (let copy = 2; providedModels().includes(name); ++copy) name = `${file.name} (${copy})`;
+    keepModel(this.context.store, name, bytes);
+    this.context.change({ model: name });
   }
 
   async #openText(): Promise<void> {
     const file = await chooseFile(".txt,text/plain");
     if (!file) return;
-    const text = await readText(file);
-    this.context.change({ text, pins: undefined, sentence: undefined, token: undefined });
+    this.context.change({ text: await readText(file), ...toSentence(0) }, `Opened ${file.name}`);
   }
 
-  #written(format: Format): Promise<string> {
-    const { text, constraints, pins } = this.context.settings;
-    const tagger = this.context.session.model.value!;
-    const confidence = format === "JSON" && tagger.info.probabilistic;
-    return tagger.write(text, { output: formats[format].output, constraints, pins, confidence });
+  async #written(format: Format): Promise<string> {
+    const { tagger, result } = this.context.session;
+    const { text, constraints, sentences, firstTokens, info } = result!;
+    const pins = Object.fromEntries(
+      sentences.flatMap((sentence, index) =>
+        Object.entries(sentence.pins).map(
+          ([token, label]) => [firstTokens[index]! + Number(token), label] as const,
+        ),
+      ),
+    );
+    const confidence = format === "JSON" && info.probabilistic;
+    const written = await tagger!.write(text, {
+      output: formats[format].output,
+      constraints,
+      pins,
+      confidence,
+    });
+    if (format !== "JSON") return written;
+    const marked = (line: string, index: number) => {
+      const own = sentences[index]?.pins ?? {};
+      return writePins(own) ? JSON.stringify(markPins(JSON.parse(line) as Sentence, own)) : line;
+    };
+    return written.split("\n").map(marked).join("\n");
   }
 
   async #copy(format: Format): Promise<void> {
@@ -108,45 +149,45 @@ export class Files extends LitElement {
   }
 
   #sources(): TemplateResult {
-    const { settings, session } = this.context;
-    const names = modelChoices(settings.model).map(({ id }) => id);
-    const option = (name: string) =>
-      html`<option value=${name} .selected=${live(name === settings.model)}>${name}</option>`;
-    const info = session.model.value?.info;
+    const { settings, session, change } = this.context;
+    const info = session.tagger?.info;
     const about = info && [info.card.description, `${info.kind}, ${info.labels.length} labels`];
-    return html`<label for="model">Model</label>
+    return html`<span>Model</span>
       <div>
         <div class="bar">
-          <select id="model" @change=${(event: Event) => this.#useModel(valueOf(event))}>
-            ${names.map(option)}
-          </select>
-          <button @click=${this.#trying(() => this.#openModel())}>Open your own model</button>
+          ${menu("Model in use", modelChoices(settings.model), settings.model, (model) => change({ model }))}
+          <button @click=${this.#trying("model", () => this.#openModel())}>
+            Open your own model
+          </button>
         </div>
+        ${this.#problem("model")}
         <p class="hint">${about?.filter(Boolean).join(" · ")}</p>
       </div>
       <span>Text</span>
       <div class="bar">
-        <button @click=${this.#trying(() => this.#openText())}>Open a text file</button>
+        <button @click=${this.#trying("text", () => this.#openText())}>Open a text file</button>
         <span class="hint">Your files stay in this browser.</span>
+        ${this.#problem("text")}
       </div>`;
   }
 
   override render(): TemplateResult {
+    const { tagger, result } = this.context.session;
     const button = (verb: string, format: Format, action: () => Promise<void>) =>
-      html`<button ?disabled=${!this.context.session.model.value} @click=${this.#trying(action)}>
+      html`<button ?disabled=${!tagger || !result} @click=${this.#trying("result", action)}>
         ${verb} ${format}
       </button>`;
     const names = Object.keys(formats) as Format[];
     return html`<div class="grid">
-        ${this.context.readonly ? nothing : this.#sources()}
-        <span>Result</span>
-        <div class="bar">
-          ${names.map((format) => button("Copy", format, () => this.#copy(format)))}
-          ${names.map((format) => button("Download", format, () => this.#download(format)))}
-          <span class="hint" role="status">${this.notice}</span>
-        </div>
+      ${this.context.readonly ? nothing : this.#sources()}
+      <span>Result</span>
+      <div class="bar">
+        ${names.map((format) => button("Copy", format, () => this.#copy(format)))}
+        ${names.map((format) => button("Download", format, () => this.#download(format)))}
+        <span class="hint" role="status">${this.notice}</span>
+        ${this.#problem("result")}
       </div>
-      ${this.error && html`<p class="error" role="alert">${this.error}</p>`}`;
+    </div>`;
   }
 }
 

@@ -1,69 +1,108 @@
-// The first screen: the highlighted text, and one sentence under the three decoders.
-import "../figures/highlights.ts";
+// What is never folded away: the highlighted text, and one sentence under the three decoders.
 import "../figures/rows.ts";
 import "../parts/figure.ts";
+import "./highlights.ts";
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 
-import type { Sentence } from "../../api/engine.ts";
 import { valueOf } from "../base/events.ts";
 import { describeLabel } from "../base/glossary.ts";
 import { count } from "../base/numbers.ts";
 import { sentenceRows, withGold } from "../figures/decoder-rows.ts";
-import type { Pick } from "../figures/highlights.ts";
 import type { Row } from "../figures/rows.ts";
 import { verdict } from "../figures/verdict.ts";
-import { chip, quote } from "../parts/marks.ts";
-import { type Context, withPanel, withPin } from "./context.ts";
-import { goldOf } from "./gold.ts";
-import { explainedToken, type Focus, sentenceCount } from "./result.ts";
+import { chip, quote, type Tone } from "../parts/marks.ts";
+import { type Context, refusals, type Shown, toSentence, withPanel, withPin } from "./context.ts";
+import type { Pick } from "./highlights.ts";
+import { explainedToken, pageAround } from "./result.ts";
 import type { Change } from "./settings.ts";
+import { type TaggedSentence, wordAt } from "./tagged-text.ts";
 
 const widestOnSlider = 12;
 
-const iobKey = html`<span slot="controls" class="hint">
-  <b>B-</b> begins a span, <b>I-</b> continues it, <b>O</b> is outside.
-</span>`;
+/** A newcomer's legend names all of a model's types, if they are no more than this. */
+const mostTypesInLegend = 5;
 
-function toSentence(sentence: number): Change {
-  return { sentence: sentence || undefined, token: undefined, step: undefined };
+const decoderGuide = html`<div class="guide">
+  <h2>Three ways to choose the labels</h2>
+  <p>
+    One label for each word makes a <b>path</b>. The model gives every path a <b>score</b>, and a
+    <b>decoder</b> searches for the highest score. <b class="greedy">Greedy</b> takes the best label
+    word by word. <b class="beam">Beam</b> keeps a few paths in the running, as many as its width.
+    <b class="viterbi">Viterbi</b> always finds the best path.
+  </p>
+</div>`;
+
+const number = (amount: number) => amount.toLocaleString("en");
+
+function selectedToken({ settings, focus }: Shown): number | undefined {
+  return settings.open.includes("why") ? explainedToken(focus, settings) : undefined;
 }
 
-function legend(sentences: Sentence[], types: readonly string[]): unknown {
-  const names = sentences.flatMap(({ spans, tokens }) =>
-    types.length > 0 ? spans.map(({ type }) => type) : tokens.map(({ label }) => label),
-  );
-  if (names.length === 0) return html`<span>The model finds nothing to mark here.</span>`;
-  return [...new Set(names)]
-    .filter(describeLabel)
-    .map((name) => html`<span>${chip(name, types)} ${describeLabel(name)}</span>`);
+function explaining({ settings, shows }: Context, token?: number): Change {
+  return token !== undefined && shows("why") ? { token, ...withPanel(settings, "why", true) } : {};
 }
 
-export function highlights({ settings, change }: Context, focus: Focus): TemplateResult {
-  const { text, info } = focus.result;
-  const { first, sentences } = focus.page;
+function legend({ result, guided }: Shown, page: readonly TaggedSentence[]): unknown {
+  const { types, probabilistic } = result.info;
+  const names = new Set<string>();
+  for (const sentence of page) {
+    const { spans, tokens } = sentence.by("viterbi");
+    if (types.length > 0) for (const { type } of spans) names.add(type);
+    else for (const { label } of tokens) names.add(label);
+  }
+  if (names.size === 0) {
+    const isEmpty = result.sentences.every(({ spanCount }) => spanCount === 0);
+    return html`<span>The model finds nothing to mark ${isEmpty ? "here" : "on this page"}.</span>`;
+  }
+  // The decoders and the trellis show the other types too.
+  if (guided && types.length <= mostTypesInLegend) for (const type of types) names.add(type);
+  const hasShares = guided && probabilistic && types.length > 0;
+  const key = (name: string) => html`<span>${chip(name, types)} ${describeLabel(name)}</span>`;
+  return html`${[...names].filter(describeLabel).map(key)}
+  ${hasShares ? html`<span>A percentage says how sure the model is.</span>` : nothing}`;
+}
+
+function pager({ result, change }: Shown, first: number, end: number): unknown {
+  const total = result.sentences.length;
+  if (end - first === total) return nothing;
+  const go = (sentence: number) => () =>
+    change(toSentence(pageAround(result, (sentence + total) % total)[0]));
+  return html`<div class="bar navigation" role="group" aria-label="Pages">
+    <span>
+      <button aria-label="Previous page" @click=${go(first - 1)}>«</button>
+      <button aria-label="Next page" @click=${go(end)}>»</button>
+    </span>
+    <span>Sentences ${number(first + 1)} to ${number(end)} of ${number(total)}</span>
+  </div>`;
+}
+
+export function highlights(shown: Shown): TemplateResult {
+  const { result, focus, change } = shown;
+  const [first, end] = pageAround(result, focus.index);
+  const page = result.sentences.slice(first, end);
   const onPick = ({ detail: { sentence, token } }: CustomEvent<Pick>) => {
     const isCurrent = first + sentence === focus.index;
-    if (!isCurrent) change(toSentence(first + sentence));
-    else if (token !== undefined) change({ token, ...withPanel(settings, "why", true) });
+    change({ ...(!isCurrent && toSentence(first + sentence)), ...explaining(shown, token) });
   };
-  return html`<trellis-figure name="highlights">
-    <trellis-highlights
-      .text=${text}
-      .sentences=${sentences}
-      .types=${info.types}
-      .current=${sentenceCount(focus.result) > 1 ? focus.index - first : undefined}
-      @trellis-pick=${onPick}
-    ></trellis-highlights>
-    <div slot="controls" class="bar hint">${legend(sentences, info.types)}</div>
-  </trellis-figure>`;
+  return html`${pager(shown, first, end)}
+    <trellis-figure name="highlights">
+      <trellis-highlights
+        .sentences=${guard(page, () => page)}
+        .types=${result.info.types}
+        .current=${result.sentences.length > 1 ? focus.index - first : undefined}
+        .selected=${selectedToken(shown)}
+        @trellis-pick=${onPick}
+      ></trellis-highlights>
+      <div slot="controls" class="bar hint">${guard(page, () => legend(shown, page))}</div>
+    </trellis-figure>`;
 }
 
-export function navigation({ change }: Context, { result, index }: Focus): unknown {
-  const total = sentenceCount(result);
+export function navigation({ change, result: { sentences }, focus: { index } }: Shown): unknown {
+  const total = sentences.length;
   if (total < 2) return nothing;
-  const differing = result.comparison.disagreements.map(({ sentence }) => sentence);
+  const differing = [...sentences.keys()].filter((at) => sentences[at]!.disagreement);
   const next = differing.find((sentence) => sentence > index) ?? differing[0];
   const go = (sentence: number) => () => change(toSentence((sentence + total) % total));
   return html`<div class="bar navigation" role="group" aria-label="Sentences">
@@ -71,83 +110,100 @@ export function navigation({ change }: Context, { result, index }: Focus): unkno
       <button aria-label="Previous sentence" @click=${go(index - 1)}>‹</button>
       <button aria-label="Next sentence" @click=${go(index + 1)}>›</button>
     </span>
-    <span>Sentence ${(index + 1).toLocaleString("en")} of ${total.toLocaleString("en")}</span>
+    <span>Sentence ${number(index + 1)} of ${number(total)}</span>
     <span class="hint">
-      ${
-        next === undefined
-          ? "The decoders agree in all."
-          : `The decoders differ in ${count(differing.length, "sentence")}.`
-      }
+      ${next === undefined ? "The decoders agree in all." : `The decoders differ in ${count(differing.length, "sentence")}.`}
     </span>
-    ${next === undefined ? nothing : html`<button @click=${go(next)}>Next difference</button>`}
+    ${next === undefined ? nothing : html`<button aria-disabled=${next === index} @click=${go(next)}>Next difference</button>`}
   </div>`;
 }
 
-function rowsOf({ settings, session }: Context, focus: Focus): Row[] {
-  const rows = sentenceRows(focus, focus.result.beam);
-  const viterbi = rows.at(-1)!;
-  viterbi.cells = viterbi.cells.map((cell, token) =>
-    token in focus.pins ? { ...cell, note: "pinned" } : cell,
-  );
-  const gold = goldOf(focus, settings.gold).labels;
+function rowsOf({ session, result, focus }: Shown): Row[] {
+  const { sentence, gold } = focus;
+  const rows = sentenceRows((tone) => sentence.by(tone), result.beam);
+  for (const row of gold ? rows : rows.slice(-1)) {
+    row.cells = row.cells.map((cell, token) =>
+      token in sentence.pins ? { ...cell, note: "pinned" } : cell,
+    );
+  }
   const analysed = session.analysis.value;
-  const isFresh = analysed?.focus === focus && analysed.gold?.join() === gold?.join();
-  return gold ? withGold(rows, gold, isFresh ? analysed.analysis : undefined) : rows;
+  return gold
+    ? withGold(rows, gold, analysed?.focus === focus ? analysed.analysis : undefined)
+    : rows;
 }
 
-export function decoders(context: Context, focus: Focus, explains: boolean): TemplateResult {
-  const { settings, session, change } = context;
-  const { result, words, index } = focus;
-  const labelsOf = ({ tokens }: Sentence) => tokens.map(({ label }) => label);
-  const told = verdict({
+function rowsKey({ result, focus, guided }: Shown): unknown {
+  const isIob = result.info.scheme === "iob2";
+  const hasOutlines = guided && focus.sentence.disagreement;
+  if (!isIob && !hasOutlines) return nothing;
+  return html`<p class="hint key">
+    ${isIob ? html`<b>B-</b> begins a span of words, <b>I-</b> continues it, <b>O</b> is outside any.` : nothing}
+    ${hasOutlines ? "Outlined labels differ from Viterbi’s." : nothing}
+  </p>`;
+}
+
+function verdictOf({ result, focus: { words, sentence } }: Shown): string {
+  const labelsBy = (tone: Tone) => sentence.by(tone).tokens.map(({ label }) => label);
+  const { disagreement } = sentence;
+  return verdict({
     words,
-    greedy: labelsOf(focus.greedy),
-    viterbi: labelsOf(focus.viterbi),
+    greedy: labelsBy("greedy"),
+    viterbi: labelsBy("viterbi"),
     width: result.beam,
-    disagreement: result.comparison.disagreements.find(({ sentence }) => sentence === index),
+    disagreement,
   });
-  return html`<trellis-figure name="decoders">
-    <trellis-rows
-      .words=${words}
-      .rows=${guard([focus, settings.gold, session.analysis.value], () => rowsOf(context, focus))}
-      .types=${result.info.types}
-      .selectable=${explains}
-      .selected=${settings.open.includes("why") ? explainedToken(focus, settings) : undefined}
-      @trellis-token=${({ detail: token }: CustomEvent<number>) =>
-        change({ token, ...withPanel(settings, "why", true) })}
-    ></trellis-rows>
-    <p class="verdict" role="status">${told}</p>
-    <label slot="controls" class="bar width">
-      Beam width
-      <input
-        type="range"
-        min="1"
-        max=${Math.max(widestOnSlider, settings.beam)}
-        .value=${String(settings.beam)}
-        @input=${(event: Event) => change({ beam: valueOf(event) })}
-      />
-      <b aria-hidden="true">${settings.beam}</b>
-    </label>
-    ${result.info.scheme === "iob2" ? iobKey : nothing}
-  </trellis-figure>`;
 }
 
-/** Whatever makes the result differ from the model's own, each with the way to undo it. */
-export function overrides({ settings, session, readonly, change }: Context): unknown {
-  const { focus } = session;
-  const undo = (text: string, action: string, undoing: Change) =>
+export function decoders(shown: Shown): TemplateResult {
+  const { settings, session, result, focus, change, guided } = shown;
+  return html`${guided ? decoderGuide : nothing}
+    <trellis-figure name="decoders">
+      <trellis-rows
+        .words=${focus.words}
+        .rows=${guard([focus, focus.gold && session.analysis.value], () => rowsOf(shown))}
+        .types=${result.info.types}
+        .selectable=${shown.shows("why")}
+        .selected=${selectedToken(shown)}
+        @trellis-token=${({ detail }: CustomEvent<number>) => change(explaining(shown, detail))}
+      ></trellis-rows>
+      ${rowsKey(shown)}
+      <p class="verdict" role="status">${guard([focus], () => verdictOf(shown))}</p>
+      <label slot="controls" class="bar width">
+        Beam width
+        <input
+          type="range"
+          min="1"
+          max=${Math.max(widestOnSlider, settings.beam)}
+          .value=${String(settings.beam)}
+          @input=${(event: Event) => change({ beam: valueOf(event) })}
+        />
+        <b aria-hidden="true">${settings.beam}</b>
+      </label>
+    </trellis-figure>`;
+}
+
+/** Whatever makes the result differ from the model's own, each with the way to take it back. */
+export function overrides(context: Context): unknown {
+  const { settings, session, readonly, change } = context;
+  const { result } = session;
+  if (!result) return nothing;
+  const override = (text: string, action: string, undoing: Change) =>
     html`<span class="override">
       ${text}
       <button class="quiet" ?hidden=${readonly} @click=${() => change(undoing)}>${action}</button>
     </span>`;
-  const shown = Object.entries(settings.pins).map(([place, label]) => {
-    const token = Number(place) - (focus?.firstToken ?? 0);
-    const word = focus?.words[token];
-    const name = word === undefined ? `Token ${Number(place) + 1}` : quote(word);
-    return undo(`${name} is pinned to ${label}`, "Unpin", withPin(settings, Number(place)));
+  const refused = result.refusals.flatMap(({ tokens }) => tokens);
+  const shown = Object.entries(settings.pins).flatMap(([place, label]) => {
+    const word = wordAt(result, Number(place));
+    if (!word || refused.includes(Number(place))) return [];
+    return override(
+      `${quote(word.text)} is pinned to ${label}`,
+      "Unpin",
+      withPin(settings, Number(place)),
+    );
   });
-  if (!settings.constraints) {
-    shown.push(undo("Constraints are off", "Switch on", { constraints: undefined }));
-  }
-  return shown.length > 0 ? html`<div class="bar overrides">${shown}</div>` : nothing;
+  if (!settings.constraints)
+    shown.push(override("Constraints are off", "Switch on", { constraints: undefined }));
+  return html`${shown.length > 0 ? html`<div class="bar overrides">${shown}</div>` : nothing}
+  ${refusals(context, "overrides")}`;
 }

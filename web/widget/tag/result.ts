@@ -1,87 +1,80 @@
-// A tagged text, and the ways into it. It may be long, so only what is shown is ever unpacked.
-import { type Comparison, type ModelInfo, type Sentence, unpack } from "../../api/engine.ts";
+// What the view shows: a tagged text under its pins, with its gold labels, and one sentence of it.
+import type { Sentence } from "../../api/engine.ts";
 import type { Decoded } from "../base/events.ts";
 import type { Tone } from "../parts/marks.ts";
-import type { Pins, Settings } from "./settings.ts";
+import { type Gold, goldOf } from "./gold.ts";
+import { markPins, type Refusal } from "./pins.ts";
+import type { Settings } from "./settings.ts";
+import type { TaggedSentence, TaggedText } from "./tagged-text.ts";
 
-export interface Result extends Pick<Settings, "text" | "beam" | "constraints" | "pins"> {
-  info: ModelInfo;
-  comparison: Comparison;
+export interface Result extends TaggedText {
+  gold: Gold;
+  /** The pins that cannot hold. Their sentences are shown as if they had none. */
+  refusals: Refusal[];
 }
 
-/** One sentence of a result. */
-export interface Focus extends Record<Tone, Sentence> {
-  result: Result;
+/** The current sentence. It stays the same object for as long as nothing about it changes. */
+export interface Focus {
+  sentence: TaggedSentence;
   index: number;
   /** The index of its first token in the whole text. */
   firstToken: number;
   words: string[];
-  /** By the token's index in this sentence. */
-  pins: Pins;
-  /** Viterbi's sentences that are shown together with this one, and the index of the first. */
-  page: { first: number; sentences: Sentence[] };
+  /** Some may be unknown. */
+  gold?: string[];
 }
 
-const pageTokens = 300;
+export function focusOn(result: Result, index: number, old?: Focus): Focus {
+  const [sentence, firstToken] = [result.sentences[index]!, result.firstTokens[index]!];
+  const gold = goldOf(result.gold, result, index);
+  const isSame = old?.sentence === sentence && old.firstToken === firstToken && old.index === index;
+  if (isSame && old.gold?.join(" ") === gold?.join(" ")) return old;
+  const words = sentence.by("viterbi").tokens.map(({ text }) => text);
+  return { sentence, index, firstToken, words, gold };
+}
 
-export function decodedOf({ text, comparison }: Result): Decoded {
-  const unpacked: Partial<Record<Tone, Sentence[]>> = {};
-  const read = (tone: Tone) => (unpacked[tone] ??= unpack(text, comparison[tone]));
+/** Each decoder's sentences, with offsets in the whole text. They are made when they are first read. */
+export function decodedOf({ sentences, ends }: Result): Decoded {
+  const place = (tone: Tone) =>
+    sentences.map((sentence, index): Sentence => {
+      const shift = ends[index]! - sentence.end;
+      const moved = <Part extends { start: number; end: number }>(part: Part): Part => ({
+        ...part,
+        start: part.start + shift,
+        end: part.end + shift,
+      });
+      const { tokens, spans, score } = markPins(sentence.by(tone), sentence.pins);
+      return { tokens: tokens.map(moved), spans: spans.map(moved), score };
+    });
+  const placed: Partial<Record<Tone, Sentence[]>> = {};
   return {
     get greedy() {
-      return read("greedy");
+      return (placed.greedy ??= place("greedy"));
     },
     get beam() {
-      return read("beam");
+      return (placed.beam ??= place("beam"));
     },
     get viterbi() {
-      return read("viterbi");
+      return (placed.viterbi ??= place("viterbi"));
     },
   };
 }
 
-export function sentenceCount({ comparison }: Result): number {
-  return comparison.viterbi.sentenceEnds.length;
-}
+const pageTokens = 500;
 
-export function focusOn(result: Result, index: number): Focus {
-  const { text, comparison } = result;
-  const read = (tone: Tone) => unpack(text, comparison[tone], index, index + 1)[0]!;
-  const viterbi = read("viterbi");
-  const words = viterbi.tokens.map((token) => token.text);
-  const firstToken = comparison.viterbi.sentenceEnds[index - 1] ?? 0;
-  const pins: Pins = {};
-  for (const token of words.keys()) {
-    const label = result.pins[firstToken + token];
-    if (label !== undefined) pins[token] = label;
-  }
-  const [greedy, beam] = [read("greedy"), read("beam")];
-  const [first, end] = pageAround(result, index);
-  const page = { first, sentences: unpack(text, comparison.viterbi, first, end) };
-  return { result, index, firstToken, words, pins, page, greedy, beam, viterbi };
-}
-
-/** The last sentence that starts before an offset in the text. */
-export function sentenceAt({ comparison }: Result, offset: number): number {
-  const { sentenceEnds, tokenStarts } = comparison.viterbi;
-  const index = sentenceEnds.findIndex((end) => (tokenStarts[end] ?? Infinity) >= offset);
-  return Math.max(0, index);
-}
-
-function pageAround(result: Result, index: number): [first: number, end: number] {
-  const { sentenceEnds } = result.comparison.viterbi;
+/** The sentences that are highlighted together with this one. Pages count from the text's start. */
+export function pageAround({ firstTokens }: Result, index: number): [first: number, end: number] {
   let first = 0;
   for (let end = 1; ; ++end) {
-    const isFull = (sentenceEnds[end] ?? Infinity) - (sentenceEnds[first - 1] ?? 0) > pageTokens;
+    const isFull = (firstTokens[end + 1] ?? Infinity) - firstTokens[first]! > pageTokens;
     if (isFull && end > index) return [first, end];
     if (isFull) first = end;
   }
 }
 
 /** The token to explain: the chosen one, or else the first that is of some interest. */
-export function explainedToken({ words, greedy, viterbi }: Focus, { token }: Settings): number {
+export function explainedToken({ words, sentence }: Focus, { token }: Settings): number {
   if (token !== undefined && token < words.length) return token;
-  const differing = viterbi.tokens.findIndex(({ label }, at) => label !== greedy.tokens[at]!.label);
-  const labelled = viterbi.tokens.findIndex(({ label }) => label !== "O");
-  return Math.max(0, differing < 0 ? labelled : differing);
+  const labelled = sentence.by("viterbi").tokens.findIndex(({ label }) => label !== "O");
+  return Math.max(0, sentence.disagreement?.greedyLeftAt ?? labelled);
 }

@@ -1,4 +1,4 @@
-// Keeps the engine's answers in step with the settings: the model, then the tagged text, then
+// Keeps the engine's answers in step with the state: the model, then the tagged text, then
 // whatever is open about one sentence.
 import { Task, TaskStatus } from "@lit/task";
 import type { ReactiveElement } from "lit";
@@ -6,16 +6,46 @@ import { taggedOpening } from "virtual:trellis-shipped";
 
 import type { DownloadProgress, RemoteTagger } from "../../api/engine.ts";
 import { announceFailure } from "../base/events.ts";
+import type { State } from "../base/state.ts";
 import { loadModel } from "../models/models.ts";
 import { opening } from "../models/opening.ts";
-import { goldOf } from "./gold.ts";
-import { explainedToken, type Focus, focusOn, type Result, sentenceCount } from "./result.ts";
-import { type Settings, writePins } from "./settings.ts";
+import type { Carried } from "./carry.ts";
+import { isComplete, readGold } from "./gold.ts";
+import { applyPins } from "./pins.ts";
+import { explainedToken, type Focus, focusOn, type Result } from "./result.ts";
+import { readSettings, type Settings, writePins } from "./settings.ts";
+import { assemble, sentencesOf, type TaggedText, tagText } from "./tagged-text.ts";
 
-function openingResult({ model, text, beam, constraints, pins }: Settings): Result | undefined {
-  const isOpening = model === opening.model && text === opening.text && beam === opening.beam;
-  if (!taggedOpening || !isOpening || !constraints || writePins(pins)) return undefined;
-  return { ...taggedOpening, text, beam, constraints, pins };
+/** The figures under the decoders are redrawn when typing has paused for this long. */
+const pauseMilliseconds = 200;
+
+/** The last state in which the pins and gold labels were known to count the text's own tokens. */
+interface Anchor {
+  state: State;
+  settings: Settings;
+  edition: number;
+  tagged?: TaggedText;
+}
+
+export interface Outcome {
+  result: Result;
+  /** If the pins or gold labels had to follow the text: what they are now, and the state before. */
+  moved?: Carried & { before: State };
+}
+
+const openingResult: Result | undefined = taggedOpening && {
+  ...assemble(
+    { ...opening, constraints: true },
+    taggedOpening.info,
+    sentencesOf(opening.text, taggedOpening.comparison),
+  ),
+  gold: { labels: [] },
+  refusals: [],
+};
+
+function isOpening({ model, text, beam, constraints, pins, gold }: Settings): boolean {
+  const isSame = model === opening.model && text === opening.text && beam === opening.beam;
+  return isSame && constraints && !writePins(pins) && gold === "";
 }
 
 export class Session {
@@ -23,16 +53,20 @@ export class Session {
   readonly tagging;
   readonly analysis;
   readonly explanation;
+  settings!: Settings;
   progress?: DownloadProgress;
+  #anchor?: Anchor;
+  /** The text as it was last tagged, without pins. */
+  #latest?: { model: string; tagged: TaggedText };
+  #queue: Promise<unknown> = Promise.resolve();
   #focus?: Focus;
-  readonly #settings: () => Settings;
+  #typedAt = -Infinity;
 
-  constructor(host: ReactiveElement, settings: () => Settings, onResult: (result: Result) => void) {
-    this.#settings = settings;
+  constructor(host: ReactiveElement, onOutcome: (outcome: Outcome) => void) {
     const onError = (error: unknown) => announceFailure(host, error);
-    const isOpen = (panel: string) => settings().open.includes(panel);
+    const isOpen = (panel: string) => this.settings.open.includes(panel);
     this.model = new Task(host, {
-      args: () => [settings().model] as const,
+      args: () => [this.settings.model] as const,
       task: ([model], { signal }) => {
         this.progress = undefined;
         return loadModel(model, (progress) => {
@@ -44,71 +78,130 @@ export class Session {
     });
     this.tagging = new Task(host, {
       args: () => {
-        const { text, beam, constraints, pins } = settings();
-        return [this.#tagger, text, beam, constraints, writePins(pins)] as const;
+        const { text, beam, constraints, pins, gold } = this.settings;
+        return [this.tagger, text, beam, constraints, writePins(pins), gold] as const;
       },
-      task: ([tagger]) => tagger && tag(tagger, settings()),
-      onComplete: (result) => result && onResult(result),
+      task: ([tagger], { signal }) => tagger && this.#tagInTurn(tagger, signal),
+      onComplete: (outcome) => {
+        if (outcome?.moved) this.#anchor = undefined;
+        if (outcome) onOutcome(outcome);
+      },
       onError,
     });
     this.analysis = new Task(host, {
-      args: () =>
-        [this.#tagger, this.focus, settings().gold, isOpen("trellis") || isOpen("nbest")] as const,
-      task: async ([tagger, focus, typed, isShown]) => {
-        const gold = focus && goldOf(focus, typed).labels;
-        if (!tagger || !focus || (!gold && !isShown)) return undefined;
-        const { beam, constraints } = focus.result;
-        const options = { beam, constraints, pins: focus.pins, gold };
-        return { focus, gold, analysis: await tagger.analyse(focus.words, options) };
-      },
+      args: () => [this.tagger, this.focus, isOpen("trellis") || isOpen("nbest")] as const,
+      task: ([tagger, focus, isShown], { signal }) =>
+        focus && (isShown || isComplete(focus.gold))
+          ? this.#analyse(tagger, focus, signal)
+          : undefined,
       onError,
     });
     this.explanation = new Task(host, {
       args: () => {
         const focus = isOpen("why") ? this.focus : undefined;
-        return [this.#tagger, focus, focus && explainedToken(focus, settings())] as const;
+        return [this.tagger, focus, focus && explainedToken(focus, this.settings)] as const;
       },
-      task: ([tagger, focus, token]) => tagger && focus && explain(tagger, focus, token!),
+      task: ([tagger, focus, token], { signal }) =>
+        tagger && focus && this.#explain(tagger, focus, token!, signal),
       onError,
     });
   }
 
-  get #tagger(): RemoteTagger | undefined {
+  /** @param edition differs whenever the state was given from outside, and not reached by an edit */
+  follow(state: State, edition: number, shows: (panel: string) => boolean): void {
+    const settings = readSettings(state);
+    this.settings = { ...settings, open: settings.open.filter(shows) };
+    const anchor = this.#anchor;
+    const isSameText =
+      anchor?.settings.text === settings.text && anchor.settings.model === settings.model;
+    const hasOldLabels =
+      anchor?.edition === edition &&
+      Boolean(state.pins ?? state.gold) &&
+      anchor.state.pins === state.pins &&
+      anchor.state.gold === state.gold;
+    if (isSameText) Object.assign(anchor, { state, settings, edition });
+    else if (!hasOldLabels) {
+      const latest = this.#latest;
+      const isTagged = latest?.model === settings.model && latest.tagged.text === settings.text;
+      this.#anchor = { state, settings, edition, tagged: isTagged ? latest.tagged : undefined };
+    }
+  }
+
+  noteTyping(): void {
+    this.#typedAt = performance.now();
+  }
+
+  get tagger(): RemoteTagger | undefined {
     return this.model.status === TaskStatus.COMPLETE ? this.model.value : undefined;
   }
 
-  get error(): unknown {
-    const tasks = [this.model, this.tagging, this.analysis, this.explanation];
-    return tasks.find(({ status }) => status === TaskStatus.ERROR)?.error;
+  /** The opening example was tagged when the site was built, so it need not wait for its model. */
+  get result(): Result | undefined {
+    return this.tagging.value?.result ?? (isOpening(this.settings) ? openingResult : undefined);
   }
 
   get focus(): Focus | undefined {
-    const settings = this.#settings();
-    const result = this.tagging.value ?? openingResult(settings);
-    const index = result ? Math.min(settings.sentence, sentenceCount(result) - 1) : -1;
-    if (!result || index < 0) return undefined;
-    const isSame =
-      this.#focus?.result.comparison === result.comparison && this.#focus.index === index;
-    return isSame ? this.#focus : (this.#focus = focusOn(result, index));
+    const { result } = this;
+    const index = Math.min(this.settings.sentence, (result?.sentences.length ?? 0) - 1);
+    return (this.#focus = result && index >= 0 ? focusOn(result, index, this.#focus) : undefined);
   }
-}
 
-async function tag(
-  tagger: RemoteTagger,
-  { text, beam, constraints, pins }: Settings,
-): Promise<Result> {
-  const { info } = tagger;
-  const options = { beam, constraints, pins, confidence: info.probabilistic };
-  const comparison = await tagger.compareDecoders(text, options);
-  return { text, beam, constraints, pins, info, comparison };
-}
+  /** Each tagging builds on the last, and one that newer input has overtaken is never begun. */
+  #tagInTurn(tagger: RemoteTagger, signal: AbortSignal): Promise<Outcome | undefined> {
+    const [settings, anchor] = [this.settings, this.#anchor!];
+    const outcome = this.#queue.then(() =>
+      signal.aborted ? undefined : this.#tag(tagger, settings, anchor),
+    );
+    this.#queue = outcome.catch(() => undefined);
+    return outcome;
+  }
 
-async function explain(tagger: RemoteTagger, focus: Focus, token: number) {
-  // With its own pin, a token would have no rival to be compared with.
-  const { [token]: pinned, ...pins } = focus.pins;
-  const against = (rival?: string) =>
-    tagger.explain(focus.words, token, { constraints: focus.result.constraints, pins, rival });
-  const free = await against();
-  const isOverruled = pinned !== undefined && pinned !== free.path.labels[token];
-  return { focus, explanation: isOverruled ? await against(pinned) : free };
+  async #tag(tagger: RemoteTagger, settings: Settings, anchor: Anchor): Promise<Outcome> {
+    const tagged = await tagText(tagger, settings, this.#latest?.tagged);
+    this.#latest = { model: settings.model, tagged };
+    let moved: Outcome["moved"];
+    if (anchor.settings.text === settings.text && anchor.settings.model === settings.model) {
+      anchor.tagged = tagged;
+    } else {
+      const { carry } = await import("./carry.ts");
+      // Where the anchor's own model never arrived, this one must say where its tokens were.
+      anchor.tagged ??= await tagText(tagger, anchor.settings, tagged);
+      moved = { ...carry(settings, anchor.tagged, tagged), before: anchor.state };
+    }
+    const { pins, gold } = moved ?? settings;
+    const pinned = await applyPins(tagger, tagged, pins);
+    return { result: { ...tagged, ...pinned, gold: readGold(tagged, gold) }, moved };
+  }
+
+  /** Resolves when typing has paused, and rejects if newer work has come by then. */
+  async #pause(signal: AbortSignal): Promise<void> {
+    const wait = this.#typedAt + pauseMilliseconds - performance.now();
+    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+    signal.throwIfAborted();
+  }
+
+  async #analyse(tagger: RemoteTagger | undefined, focus: Focus, signal: AbortSignal) {
+    const { beam, constraints, text } = this.result!;
+    const isBuiltIn = isOpening(this.settings) && text === opening.text && beam === opening.beam;
+    const isUntouched = constraints && !focus.gold && !writePins(focus.sentence.pins);
+    if (taggedOpening && isBuiltIn && isUntouched)
+      return { focus, beam, analysis: taggedOpening.analysis };
+    if (!tagger) return undefined;
+    await this.#pause(signal);
+    const gold = isComplete(focus.gold) ? focus.gold : undefined;
+    const options = { beam, constraints, pins: focus.sentence.pins, gold };
+    return { focus, beam, analysis: await tagger.analyse(focus.words, options) };
+  }
+
+  async #explain(tagger: RemoteTagger, focus: Focus, token: number, signal: AbortSignal) {
+    const { constraints } = this.result!;
+    await this.#pause(signal);
+    // With its own pin, a token would have no rival to be compared with.
+    const { [token]: pinned, ...pins } = focus.sentence.pins;
+    const against = (rival?: string) =>
+      tagger.explain(focus.words, token, { constraints, pins, rival });
+    const free = await against();
+    const isOverruled = pinned !== undefined && pinned !== free.path.labels[token];
+    return { focus, explanation: isOverruled ? await against(pinned) : free };
+  }
 }

@@ -13,7 +13,7 @@ export interface Settings {
   beam: number;
   constraints: boolean;
   pins: Pins;
-  /** As typed: a label for each token of the text. */
+  /** As typed: see gold.ts. */
   gold: string;
   sentence: number;
   /** The index, in its sentence, of the token to explain. */
@@ -22,6 +22,8 @@ export interface Settings {
   open: string[];
   show: Show;
   step: number;
+  /** The trellis's chosen cell, such as "3:B-PER". */
+  cell?: string;
 }
 
 /** New values for some of a state's names. Undefined removes one. */
@@ -58,5 +60,6 @@ export function readSettings(state: State): Settings {
     open: readList(state.open ?? ""),
     show: (state.show ?? "paths") as Show,
     step: wholeNumber(state.step) ?? 0,
+    cell: state.cell,
   };
 }

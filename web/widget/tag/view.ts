@@ -1,118 +1,39 @@
 import "../parts/loading.ts";
-import "./editor.ts";
 
 import { initialState, Task, TaskStatus } from "@lit/task";
-import { css, html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 
-import { messageOf } from "../../api/source.ts";
 import { define } from "../base/define.ts";
-import { announceResult } from "../base/events.ts";
+import { announceFailure, announceResult } from "../base/events.ts";
+import { offerUndo } from "../base/history.ts";
 import { base } from "../base/theme.ts";
+import { problem } from "../parts/problem.ts";
 import { View } from "../parts/view.ts";
-import { type Context, waiting, withPanel } from "./context.ts";
-import type { Edit } from "./editor.ts";
+import { type Context, type Shown, toSentence, waiting, withPanel, withPin } from "./context.ts";
 import { decoders, highlights, navigation, overrides } from "./overview.ts";
-import { decodedOf, type Result, sentenceAt } from "./result.ts";
-import { Session } from "./session.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import { decodedOf, type Result } from "./result.ts";
+import { type Outcome, Session } from "./session.ts";
+import { writePins } from "./settings.ts";
+import { styles } from "./styles.ts";
+import { sentenceAt, type TextEdit } from "./tagged-text.ts";
+import { TextBox } from "./text-box.ts";
 
-type Depth = typeof import("./depth.ts");
+const folds = [
+  { name: "why", title: "Why this label?", hint: "or click any word" },
+  { name: "trellis", title: "The trellis", hint: "every path through the sentence, in one grid" },
+  { name: "nbest", title: "Best paths", hint: "the five top labellings" },
+  { name: "gold", title: "Gold labels", hint: "score the decoders" },
+  { name: "files", title: "Model and files", hint: "open, copy, download" },
+] as const;
 
-interface Fold {
-  name: string;
-  title: string;
-  hint: string;
-  draw: Exclude<keyof Depth, "goldReport">;
-}
+type Fold = (typeof folds)[number];
 
-const folds: Fold[] = [
-  { name: "why", title: "Why this label?", hint: "or click any word", draw: "whyPanel" },
-  {
-    name: "trellis",
-    title: "The trellis",
-    hint: "step through each decoder",
-    draw: "trellisPanel",
-  },
-  { name: "nbest", title: "Best paths", hint: "the five top labellings", draw: "nbestPanel" },
-  { name: "gold", title: "Gold labels", hint: "score the decoders", draw: "goldPanel" },
-  { name: "files", title: "Model and files", hint: "open, copy, download", draw: "filesPanel" },
-];
+/** Tagging that is quicker than this shows no progress bar. */
+const slowMilliseconds = 400;
 
-const styles = css`
-  :host {
-    display: flex;
-    flex-direction: column;
-    gap: 0.75em;
-  }
-  .error,
-  .hint {
-    margin: 0;
-  }
-  .navigation,
-  .width,
-  .overrides {
-    font-size: 0.9em;
-  }
-  .width {
-    margin-inline-end: 1em;
-    flex-wrap: nowrap;
-    white-space: nowrap;
-  }
-  .width input {
-    width: 9em;
-    min-width: 4em;
-  }
-  .verdict {
-    margin: 0.6em 0 0.3em;
-  }
-  .override {
-    padding-inline-start: 0.7em;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--panel);
-  }
-  .override:has([hidden]) {
-    padding: 0.2em 0.7em;
-  }
-  /* It lies in the gap below the text, so that it moves nothing, and quick work never shows it. */
-  .tagging {
-    width: 100%;
-    height: 0.5em;
-    margin-block: -0.625em;
-    animation: unseen 0.4s step-end;
-  }
-  @keyframes unseen {
-    from {
-      visibility: hidden;
-    }
-  }
-  details {
-    border-top: 1px solid var(--line);
-  }
-  summary {
-    padding: 0.45em 0;
-    font-size: 0.95em;
-    font-weight: 600;
-  }
-  summary::marker {
-    color: var(--faint);
-    font-size: 0.8em;
-  }
-  summary .hint {
-    margin-inline-start: 0.4em;
-    font-weight: normal;
-  }
-  details[open] {
-    padding-bottom: 0.75em;
-  }
-  .field input {
-    display: block;
-    width: 100%;
-    margin: 0.3em 0 0.5em;
-    font-family: var(--mono);
-  }
-`;
+/** In characters. Deleting more at one stroke is offered for undoing; a phone has no Ctrl+Z. */
+const longestQuietDeletion = 60;
 
 /** The tagging view. Like the other views, it shows its `state` and announces changes to it. */
 @define("trellis-tag-view")
@@ -121,51 +42,95 @@ export class TagView extends View {
 
   /** The panels to show; all if it is empty. */
   @property({ attribute: false }) panels: readonly string[] = [];
+  @property({ type: Boolean }) guided = false;
+  /** Differs whenever the state is given whole, so that its pins and gold labels are its own. */
+  @property({ attribute: false }) edition = 0;
 
-  readonly #session = new Session(
-    this,
-    () => this.#settings,
-    (result) => this.#onResult(result),
-  );
-  /** The code that draws what is open. */
-  readonly #depth = new Task(this, {
-    args: () => [this.#settings.open.length > 0 || this.#settings.gold !== ""] as const,
-    task: ([isNeeded]) => (isNeeded ? import("./depth.ts") : initialState),
+  readonly #session = new Session(this, (outcome) => this.#onOutcome(outcome));
+  readonly #box = new TextBox(this, (text, edit) => this.#onEdit(text, edit));
+  readonly #trellisCode = new Task(this, {
+    args: () => [this.#session.settings.open.includes("trellis")] as const,
+    task: ([isNeeded]) => (isNeeded ? import("./trellis-panel.ts") : initialState),
   });
-  #settings!: Settings;
-  /** The last edit, until its sentence is known. */
-  #edit?: Edit;
+  readonly #panelCode = new Task(this, {
+    args: () => {
+      const { open, gold } = this.#session.settings;
+      return [open.some((name) => name !== "trellis") || gold !== ""] as const;
+    },
+    task: ([isNeeded]) => (isNeeded ? import("./panels.ts") : initialState),
+  });
+
+  /** Where the last edit began, until its sentence is known. */
+  #edited?: { text: string; offset: number };
+  #announced?: Result;
+  #pinPlace = "";
+  #busySince?: number;
+  #busyTimer?: ReturnType<typeof setTimeout>;
+
+  readonly #shows = (panel: string) => this.panels.length === 0 || this.panels.includes(panel);
 
   protected override willUpdate(): void {
-    const settings = readSettings(this.state);
-    this.#settings = { ...settings, open: settings.open.filter((name) => this.#shows(name)) };
+    this.#session.follow(this.state, this.edition, this.#shows);
   }
 
-  #shows(panel: string): boolean {
-    return this.panels.length === 0 || this.panels.includes(panel);
+  #onEdit(text: string, { start, oldEnd }: TextEdit): void {
+    this.#edited = { text, offset: start };
+    this.#session.noteTyping();
+    this.change(
+      { text, cell: undefined },
+      oldEnd - start > longestQuietDeletion ? "Replaced the text" : undefined,
+    );
   }
 
-  #onEdit({ detail: edit }: CustomEvent<Edit>): void {
-    this.#edit = edit;
-    this.change({ text: edit.text, pins: undefined });
-  }
-
-  #onResult(result: Result): void {
-    if (this.#edit?.text === result.text) {
-      const sentence = sentenceAt(result, this.#edit.caret);
-      if (sentence !== this.#settings.sentence) this.change({ sentence, token: undefined });
-      this.#edit = undefined;
+  #onOutcome({ result, moved }: Outcome): void {
+    const { settings } = this.#session;
+    if (this.#edited?.text === result.text) {
+      const sentence = sentenceAt(result, this.#edited.offset);
+      if (sentence !== settings.sentence) this.change(toSentence(sentence));
+      this.#edited = undefined;
     }
-    announceResult(this, decodedOf(result));
+    if (moved) {
+      const [pins, gold] = [writePins(moved.pins), moved.gold || undefined];
+      if (pins !== this.state.pins || gold !== this.state.gold) this.change({ pins, gold });
+      if (moved.lost)
+        offerUndo(this, {
+          name: `Dropped ${moved.lost} that no longer fitted`,
+          before: moved.before,
+        });
+    }
+    const last = this.#announced;
+    this.#announced = result;
+    const isRepeat =
+      last?.ends === result.ends && last.sentences.every((one, at) => one === result.sentences[at]);
+    if (!isRepeat) announceResult(this, decodedOf(result));
+    for (const { message } of result.refusals) announceFailure(this, message);
   }
 
-  #status(): unknown {
-    const { model, tagging, progress, error = this.#depth.error } = this.#session;
-    if (error !== undefined) {
-      return html`<p class="error" role="alert">
-        ${messageOf(error)}
-        <button class="quiet" ?hidden=${!model.error} @click=${() => model.run()}>Try again</button>
-      </p>`;
+  #isSlow(): boolean {
+    if (this.#session.tagging.status !== TaskStatus.PENDING) {
+      clearTimeout(this.#busyTimer);
+      this.#busySince = undefined;
+    } else if (this.#busySince === undefined) {
+      this.#busySince = performance.now();
+      this.#busyTimer = setTimeout(() => this.requestUpdate(), slowMilliseconds + 10);
+    }
+    return performance.now() - (this.#busySince ?? Infinity) > slowMilliseconds;
+  }
+
+  #status({ settings, readonly, shows, change }: Context): unknown {
+    const { model, tagging, progress } = this.#session;
+    const failed = [model, tagging].find(({ status }) => status === TaskStatus.ERROR);
+    if (failed) {
+      const choose = {
+        label: "Choose another model",
+        mend: () => change(withPanel(settings, "files", true)),
+      };
+      const canChoose = !readonly && shows("files") && !settings.open.includes("files");
+      return problem(
+        failed.error,
+        { label: "Try again", mend: () => failed.run() },
+        canChoose && choose,
+      );
     }
     if (model.status === TaskStatus.PENDING) {
       return html`<trellis-loading
@@ -173,48 +138,71 @@ export class TagView extends View {
         .download=${progress}
       ></trellis-loading>`;
     }
-    return tagging.status === TaskStatus.PENDING
+    return this.#isSlow()
       ? html`<progress class="tagging" aria-label="Tagging"></progress>`
       : nothing;
   }
 
-  #fold({ name, title, hint, draw }: Fold, context: Context): unknown {
-    if (!this.#shows(name) || (!context.session.focus && name !== "files")) return nothing;
+  #panel(name: Fold["name"], context: Context, shown?: Shown): unknown {
+    if (name === "trellis")
+      return this.#trellisCode.value?.trellisPanel(shown!) ?? waiting(this.#trellisCode);
+    const code = this.#panelCode.value;
+    if (!code) return waiting(this.#panelCode);
+    return name === "files" ? code.filesPanel(context) : code[`${name}Panel`](shown!);
+  }
+
+  #fold({ name, title, hint }: Fold, context: Context, shown?: Shown): unknown {
+    if (!this.#shows(name) || (!shown && name !== "files")) return nothing;
     const isOpen = context.settings.open.includes(name);
     const onToggle = ({ target }: Event) => {
       const { open } = target as HTMLDetailsElement;
-      if (open !== isOpen) this.change(withPanel(this.#settings, name, open));
+      if (open !== isOpen) this.change(withPanel(context.settings, name, open));
     };
-    return html`<details .open=${isOpen} @toggle=${onToggle}>
+    return html`<details id=${name} .open=${isOpen} @toggle=${onToggle}>
       <summary>${title} <span class="hint">${hint}</span></summary>
-      ${isOpen ? (this.#depth.value?.[draw](context) ?? waiting(context)) : nothing}
+      ${isOpen ? this.#panel(name, context, shown) : nothing}
     </details>`;
   }
 
+  /** A click on a word opens its reasons, which may lie below the screen. */
+  async #revealReasons(): Promise<void> {
+    await this.updateComplete;
+    this.renderRoot.querySelector("#why[open] summary")?.scrollIntoView({ block: "nearest" });
+  }
+
   override render(): TemplateResult {
-    const { focus } = this.#session;
+    const session = this.#session;
+    const { settings, result, focus } = session;
     const context: Context = {
-      settings: this.#settings,
-      session: this.#session,
+      settings,
+      session,
+      store: this.store,
       readonly: this.readonly,
-      change: this.change,
+      guided: this.guided,
+      shows: this.#shows,
+      change: (change, destroys) => {
+        if (change.token !== undefined && !settings.open.includes("why"))
+          queueMicrotask(() => void this.#revealReasons());
+        this.change(change, destroys);
+      },
+      pinPlace: this.#pinPlace,
+      pin: (token, label, place) => {
+        this.#pinPlace = place;
+        this.change(withPin(settings, token, label));
+      },
     };
-    const editor = html`<trellis-editor
-      .text=${this.#settings.text}
-      .offset=${focus?.viterbi.tokens[0]?.start ?? 0}
-      .readonly=${this.readonly}
-      @trellis-edit=${this.#onEdit}
-    ></trellis-editor>`;
+    const shown = result && focus && { ...context, result, focus };
     // Below the opening example, the progress bar moves nothing that is being read when it goes.
-    const isEarly = focus && this.#session.model.status === TaskStatus.PENDING;
-    const showsDecoders = focus && this.#shows("decoders");
-    return html`${this.#shows("text") ? editor : nothing} ${isEarly ? nothing : this.#status()}
-      ${focus && this.#shows("highlights") ? highlights(context, focus) : nothing}
-      ${focus ? navigation(context, focus) : nothing}
-      ${showsDecoders ? decoders(context, focus, this.#shows("why")) : nothing}
-      ${showsDecoders ? this.#depth.value?.goldReport(context, focus) : nothing}
-      ${overrides(context)} ${isEarly ? this.#status() : nothing}
-      <div>${folds.map((fold) => this.#fold(fold, context))}</div>`;
+    const isEarly = shown && session.model.status === TaskStatus.PENDING;
+    const showsDecoders = shown && this.#shows("decoders");
+    return html`${this.#shows("text") ? this.#box.render(settings.text, this.readonly) : nothing}
+      ${isEarly ? nothing : this.#status(context)}
+      ${shown && this.#shows("highlights") ? highlights(shown) : nothing}
+      ${shown && navigation(shown)} ${showsDecoders ? decoders(shown) : nothing}
+      ${showsDecoders && settings.gold !== "" ? this.#panelCode.value?.goldReport(shown) : nothing}
+      ${overrides(context)}
+      <div>${folds.map((fold) => this.#fold(fold, context, shown))}</div>
+      ${isEarly ? this.#status(context) : nothing}`;
   }
 }
 
