@@ -1,24 +1,16 @@
 #include <trellis/base/options.hpp>
 
 #include <trellis/base/format.hpp>
-
-#include <fast_float/fast_float.h>
+#include <trellis/base/parse_float.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 namespace trellis {
 namespace {
 
 constexpr Names<bool, 2> truth_names{"value", {"false", "true"}};
-
-template <typename Number>
-std::optional<Number> number_in_range(std::string_view text, Number least, Number greatest) {
-  Number value{};
-  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_number = error == std::errc() && end == text.data() + text.size();
-  return is_number && value >= least && value <= greatest ? std::optional(value) : std::nullopt;
-}
 
 }  // namespace
 
@@ -34,12 +26,16 @@ std::string Option::camel_key() const {
 
 std::uint64_t OptionSet::parse_number(std::string_view text, std::uint64_t least,
                                       std::uint64_t greatest) {
-  if (const auto value = number_in_range(text, least, greatest)) return *value;
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_number = error == std::errc() && end == text.data() + text.size();
+  if (is_number && value >= least && value <= greatest) return value;
   throw Error(fmt::format("{} is not a whole number from {} to {}", quote(text), least, greatest));
 }
 
 float OptionSet::parse_number(std::string_view text, float least, float greatest) {
-  if (const auto value = number_in_range(text, least, greatest)) return *value;
+  const std::optional<float> value = parse_float(text);
+  if (value && *value >= least && *value <= greatest) return *value;
   throw Error(fmt::format("{} is not a number from {:g} to {:g}", quote(text), least, greatest));
 }
 

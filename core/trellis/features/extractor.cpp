@@ -4,10 +4,9 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/base/parse_float.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/lattice/lattice.hpp>
-
-#include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <array>
@@ -79,11 +78,7 @@ WordList::Place Extractor::place(const FeatureSet::Read& read, int token) const 
 
 float Extractor::number_at(const FeatureSet::Read& read, int token) const {
   const std::string_view text = sentence_->columns[read.source][token];
-  const char* end = text.data() + text.size();
-  float value = 0;
-  const auto parsed =
-      fast_float::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-  if (parsed.ec != std::errc() || parsed.ptr != end) value = NAN;
+  const float value = parse_float(text.substr(text.starts_with('+') ? 1 : 0)).value_or(NAN);
   check_feature_value(value, text, token);
   return value;
 }
