@@ -37,6 +37,8 @@ trellis_library(fast_float fast_float/fast_float.h include
   https://github.com/fastfloat/fast_float/archive/refs/tags/v8.1.0.tar.gz)
 trellis_library(fmt fmt/format-inl.h include
   https://github.com/fmtlib/fmt/archive/refs/tags/12.2.0.tar.gz)
+trellis_library(boost boost/property_tree/detail/rapidxml.hpp .
+  https://archives.boost.io/release/1.91.0/source/boost_1_91_0.tar.gz)
 trellis_library(cli11 CLI/impl/App_inl.hpp include
   https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.7.2.tar.gz)
 if(TRELLIS_TESTS AND NOT EMSCRIPTEN)

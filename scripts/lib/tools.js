@@ -59,6 +59,7 @@ const libraries = {
   eigen: "5.0.1",
   fast_float: "8.1.0",
   fmt: "12.2.0",
+  "libboost-headers": "1.91.0",
   nlohmann_json: "3.12.0",
   utfcpp: "4.09",
   xxhash: "0.8.3",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 import { corpus } from "../support/corpora.ts";
+import { countsOf, exportCounts, exportPath } from "../support/exports.ts";
 import { trellis } from "./package.ts";
 
 const columns = "Zoë\tB-PER\nLund\tI-PER\nsang\tO\n\nOslo\tB-LOC\nslept\tO\n";
@@ -62,3 +63,14 @@ test("the course's table is read whole", async ({ skip }) => {
   const content = readFileSync(corpus(skip, "gmb-course/GMB_dataset_utf8.txt"));
   expect((await trellis.corpusStats({ content })).sentences).toBe(2999);
 });
+
+test.for(exportCounts)(
+  "%s is read as %s, and one line says so",
+  async ([name, format, ...counts]) => {
+    const fileOf = (file: string) => ({ name: file, content: readFileSync(exportPath(file)) });
+    const otherFiles = format === "brat" ? [fileOf("brat.txt")] : [];
+    const stats = await trellis.corpusStats({ ...fileOf(name), otherFiles });
+    expect(countsOf(stats)).toEqual(counts);
+    expect(stats.reading).toContain(`read ${name} as ${format}`);
+  },
+);

@@ -25,6 +25,7 @@ const corpora: [number, string[], string[]?][] = [
     parts("wnut17/*", ["wnut17train.conll", "emerging.dev.conll", "emerging.test.annotated"]),
   ],
   [259_104, parts("conll2000/*.txt", ["train", "test"])],
+  [10_722, ["usaddress/labeled.xml"]],
   [3_847, parts("ud-marathi-ufal/mr_ufal-ud-*.conllu")],
   [24_675, parts("ud-chinese-gsdsimp/zh_gsdsimp-ud-*.conllu", ["dev", "test"])],
 ];
@@ -53,6 +54,16 @@ test("UNER's training file is cleaned to its 7,005 entities", ({ sandbox, skip }
   const labels = readLabels(sandbox, [corpus(skip, unerTrain), "--keep", "PER,ORG,LOC"]);
   expect(new Set(labels).size).toBe(7);
   expect(labels.filter((label) => label.startsWith("B-")).length).toBe(7005);
+});
+
+test("snips loads once its words and labels are side by side", ({ sandbox, skip }) => {
+  const paths = parts("snips/*.seq").map((name) => {
+    const halves = ["in", "out"].map((half) => corpus(skip, `${name}.${half}`));
+    return sandbox.write(name, execFileSync("paste", halves, { maxBuffer: 1 << 30 }));
+  });
+  const labels = readLabels(sandbox, paths);
+  expect(labels.length).toBe(130_438);
+  expect(new Set(labels.map((label) => label.slice(2))).size).toBe(1 + 39);
 });
 
 test("a treebank is written back byte for byte", ({ sandbox, skip }) => {

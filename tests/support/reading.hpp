@@ -48,6 +48,14 @@ inline std::string outline(std::string_view text, const ReadOptions& options = {
   }
 }
 
+/// The notices that reading a file gives, a line each.
+inline std::string notices_of(std::string_view text, ReadOptions options = {}) {
+  std::string lines;
+  options.notice = [&lines](const std::string& line) { lines += line + '\n'; };
+  corpus_from(text, options);
+  return lines;
+}
+
 inline std::string replace_all(std::string text, std::string_view old, std::string_view with) {
   for (std::size_t at = text.find(old); at != std::string::npos;
        at = text.find(old, at + with.size())) {

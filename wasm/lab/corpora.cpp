@@ -2,9 +2,12 @@
 #include "corpora.hpp"
 
 #include <trellis/api/corpora.hpp>
+#include <trellis/api/corpus_files.hpp>
 #include <trellis/base/format.hpp>
+#include <trellis/corpus/plausibility.hpp>
 
 #include <algorithm>
+#include <map>
 
 #include "../declared_options.hpp"
 #include "../inputs.hpp"
@@ -24,6 +27,27 @@ void add_sentences(const val& sentences, const ReadOptions& options, Corpus& cor
     corpus.layout.input_columns = static_cast<int>(sentence.columns.size());
     corpus.sentences.push_back(std::move(sentence));
   }
+}
+
+Corpus read_given_files(const Fields& source, const std::string& name, const ReadOptions& options) {
+  std::vector<std::string> names;
+  std::map<std::string, std::string> contents;
+  const auto add = [&](const std::string& file, const val& content) {
+    names.push_back(file);
+    if (contents.emplace(file, content.isString() ? read_text(content) : read_bytes(content))
+            .second)
+      return;
+    throw Error({file}, "two files have this name; give each its own");
+  };
+  add(name, source.required<val>("content"));
+  for (const val& given : source.value_or("otherFiles", std::vector<val>())) {
+    const Fields file(given, "each of otherFiles");
+    add(file.required<std::string>("name"), file.required<val>("content"));
+  }
+  return read_files(names,
+                    {.open = [&](const std::string& file) { return bytes_of(contents.at(file)); },
+                     .has = [&](const std::string& file) { return contents.contains(file); }},
+                    options);
 }
 
 /// Keeps the sentences that Array.prototype.slice would.
@@ -69,6 +93,7 @@ val read_corpus(const val& source) {
                     {"wordColumn", corpus.layout.word_column},
                     {"labelColumn", corpus.layout.label_column},
                     {"scheme", to_js(scheme_names[scheme_of(corpus)])},
+                    {"reading", describe_reading(corpus)},
                     {"sentences", map_to_array(corpus.sentences, describe_sentence)},
                     {"notices", notices.to_js()}});
 }
@@ -77,18 +102,26 @@ val convert_source(const val& source, const val& given) {
   Notices notices;
   ConvertOptions options{.unlabelled = true};
   read_options(Fields(given, "the options"), options);
-  const auto read = [&source](const ReadOptions& reading) { return corpus_of(source, reading); };
+  std::string line;
+  const auto read = [&](const ReadOptions& reading) {
+    Corpus corpus = corpus_of(source, reading);
+    line = describe_reading(corpus);
+    return corpus;
+  };
   const Conversion result = convert_corpus(read, {.notice = notices.listener()}, options, {});
   return object_of({{"text", result.files[0]},
+                    {"reading", line},
                     {"parts", plain_array(result.files)},
                     {"notices", notices.to_js()}});
 }
 
 val corpus_stats(const val& source) {
   Notices notices;
-  const StatsReport report =
-      report_statistics(corpus_of(source, {.notice = notices.listener()}), false);
-  return report_of(report.json, report.text, report.svg, notices);
+  const Corpus corpus = corpus_of(source, {.notice = notices.listener()});
+  const StatsReport report = report_statistics(corpus, false);
+  val result = report_of(report.json, report.text, report.svg, notices);
+  result.set("reading", describe_reading(corpus));
+  return result;
 }
 
 }  // namespace
@@ -104,15 +137,14 @@ val report_of(const std::string& json, const std::string& text, const std::strin
 
 Corpus corpus_of(const val& source, ReadOptions options) {
   const Fields fields(source, "the corpus");
-  read_options(fields, options, {"content", "name", "encoding", "slice"});
+  read_options(fields, options, {"content", "name", "encoding", "slice", "otherFiles"});
   const auto name = fields.value_or<std::string>("name", "the corpus");
   const val content = fields.required<val>("content");
   Corpus corpus;
   if (content.isArray()) {
     add_sentences(content, options, corpus);
   } else {
-    const std::string bytes = content.isString() ? read_text(content) : read_bytes(content);
-    corpus.read(bytes_of(bytes), name, options);
+    corpus = read_given_files(fields, name, options);
   }
   if (std::vector<int> slice; fields.get("slice", slice)) keep_slice(slice, corpus);
   if (corpus.sentences.empty()) throw Error({name}, "there are no sentences");

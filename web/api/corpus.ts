@@ -1,18 +1,20 @@
 import { plain } from "./given.ts";
 import { viewBytes } from "./source.ts";
-import type { CorpusSource, ScoringOptions } from "./types/corpus.ts";
+import type { CorpusFile, CorpusSource, ScoringOptions } from "./types/corpus.ts";
 
-function contentOf({ content, encoding }: CorpusSource): CorpusSource["content"] {
-  if (typeof content === "string" || Array.isArray(content)) return content;
-  const bytes = viewBytes(content as ArrayBuffer | ArrayBufferView);
+function decoded(content: CorpusFile["content"], encoding?: string): CorpusFile["content"] {
+  if (typeof content === "string") return content;
+  const bytes = viewBytes(content);
   return encoding === undefined ? bytes : new TextDecoder(encoding, { fatal: true }).decode(bytes);
 }
 
 /** The source as the bindings take it: its bytes a Uint8Array of UTF-8, and its columns strings. */
 export function forBindings(corpus: CorpusSource): CorpusSource {
+  const { content, encoding, otherFiles } = corpus;
   return {
     ...corpus,
-    content: contentOf(corpus),
+    content: Array.isArray(content) ? content : decoded(content as CorpusFile["content"], encoding),
+    otherFiles: otherFiles?.map((file) => ({ ...file, content: decoded(file.content, encoding) })),
     wordColumn: corpus.wordColumn?.toString(),
     labelColumn: corpus.labelColumn?.toString(),
   };

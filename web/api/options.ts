@@ -237,7 +237,18 @@ export interface Convert {
 
 export interface Reading {
   /** The format, if not the one recognised. */
-  format?: "text" | "columns" | "conllu" | "table" | "json" | "slash" | "crfsuite";
+  format?:
+    | "text"
+    | "columns"
+    | "conllu"
+    | "table"
+    | "json"
+    | "slash"
+    | "crfsuite"
+    | "rows"
+    | "brat"
+    | "webanno"
+    | "xml";
   /** How the labels spell spans, if not as recognised. */
   scheme?: "none" | "io" | "iob1" | "iob2" | "iobes" | "bilou";
   /** The words: a name, or a number from 0. */
@@ -250,8 +261,10 @@ export interface Reading {
   tokenizer?: "ud" | "penn" | "fine" | "whitespace" | "characters";
   /** Where the sentences of raw text end. */
   sentences?: "auto" | "lines";
-  /** What the character spans of a JSON export count. */
+  /** What the character spans of an export count. */
   spanOffsets?: "bytes" | "code-points" | "utf16";
   /** Widen character spans to whole tokens, and keep the longest of any that overlap. */
   repairSpans?: boolean;
+  /** Keep what looks unvisited: doccano's last records, and empty brat documents. */
+  keepEmpty?: boolean;
 }

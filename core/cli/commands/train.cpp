@@ -117,6 +117,7 @@ void write_model(const TrainCommand& command, Trainer& trainer) {
 
 void run_train(TrainCommand& command) {
   check_destinations(command);
+  if (command.is_quiet) command.reading.options.summary = {};
   Training& training = command.training;
   Corpus corpus = training.read(command.source(command.files), command.reading.options);
   if (command.folds > 0) run_folds(command, corpus, training.options);

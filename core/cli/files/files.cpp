@@ -234,6 +234,12 @@ void check_writable(const std::string& path, InPlace in_place) {
   if (!is_stream(path)) const OutputFile trial(path, in_place);
 }
 
+bool writes_to_file(const std::string& path) {
+  struct stat status{};
+  if (path != "-") return !is_stream(path);
+  return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool is_same_path(const std::string& first, const std::string& second) {
   return is_stream(first) ? first == second : resolved(first) == resolved(second);
 }

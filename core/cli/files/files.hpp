@@ -67,6 +67,9 @@ void write_file(const std::string& path, std::string_view bytes);
 /// reading that file is refused too.
 void check_writable(const std::string& path, InPlace in_place = InPlace::refused);
 
+/// Whether what is written there ends in a file, as standard output may, and not in a pipe.
+bool writes_to_file(const std::string& path);
+
 /// Whether writing to either would write the same file, which need not exist yet.
 bool is_same_path(const std::string& first, const std::string& second);
 

@@ -1,12 +1,43 @@
 #include "read_options.hpp"
 
 #include <unistd.h>
+#include <trellis/api/corpus_files.hpp>
 
+#include <filesystem>
 #include <iostream>
+#include <set>
 
 #include "../files/files.hpp"
 
 namespace trellis::cli {
+namespace {
+
+bool is_plain_file(const std::string& path) {
+  std::error_code absent;
+  return path != "-" && std::filesystem::is_regular_file(path, absent);
+}
+
+void add_corpus_files(const std::string& path, std::vector<std::string>& names) {
+  std::error_code failure;
+  if (!std::filesystem::is_directory(path, failure)) return names.push_back(path);
+  std::set<std::string> found;
+  std::filesystem::recursive_directory_iterator entry(path, failure);
+  for (; !failure && entry != std::filesystem::end(entry); entry.increment(failure)) {
+    // Hidden files are an editor's, or what macOS adds to an archive.
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->path().extension() == ".ann") {
+      found.insert(entry->path());
+    }
+  }
+  if (failure) throw Error({path}, "cannot read it: " + failure.message());
+  if (found.empty()) {
+    throw Error({path}, "cannot read a folder that has none of brat's .ann files; name its files");
+  }
+  names.insert(names.end(), found.begin(), found.end());
+}
+
+}  // namespace
 
 void print_notice(const std::string& notice) { std::cerr << "trellis: " << notice << '\n'; }
 
@@ -35,16 +66,18 @@ std::unique_ptr<Reader> ReadFlags::open_for_tagging(const std::string& path,
   if (path == "-" && isatty(STDIN_FILENO) != 0) {
     print_notice("type a text. A full stop or an empty line ends a sentence, and Ctrl-D the text");
   }
+  if (const std::string text = annotated_text_name(path); is_plain_file(text)) {
+    tagging.annotated_text = open_input(text, encoding);
+  }
   return open_reader(open_input(path, encoding, std::move(before_waiting)), input_name(path),
                      tagging);
 }
 
 Corpus read_corpus(std::span<const std::string> paths, const ReadFlags& flags) {
-  Corpus corpus;
-  for (const std::string& path : paths) {
-    corpus.read(open_input(path, flags.encoding), input_name(path), flags.options);
-  }
-  return corpus;
+  std::vector<std::string> names;
+  for (const std::string& path : paths) add_corpus_files(path, names);
+  const auto open = [&flags](const std::string& name) { return open_input(name, flags.encoding); };
+  return read_files(names, {open, is_plain_file}, flags.options);
 }
 
 }  // namespace trellis::cli

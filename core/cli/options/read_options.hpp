@@ -20,7 +20,7 @@ void print_notice(const std::string& notice);
 /// The options of every command that reads a corpus or text.
 struct ReadFlags {
   /// What the user chose. A command may add to it: a model's layout and tokenizer, say.
-  ReadOptions options{.notice = print_notice};
+  ReadOptions options{.notice = print_notice, .summary = print_notice};
   std::string encoding;
   std::shared_ptr<DeclaredOptions> declared;
 
@@ -33,7 +33,7 @@ struct ReadFlags {
                                            std::function<void()> before_waiting = {}) const;
 };
 
-/// The files' sentences, in order.
+/// The files' sentences, in order. A folder stands for the brat documents in it.
 Corpus read_corpus(std::span<const std::string> paths, const ReadFlags& flags);
 
 /// Lists under `heading`, in the help, all but the command's first `count` options.

@@ -32,7 +32,8 @@ TagWriter::TagWriter(std::shared_ptr<const Model> model, const TagRequest& reque
               {.format = request.output.value_or(Output::columns),
                .colour = request.colour,
                .conllu_column =
-                   model->layout.format == Format::conllu ? model->layout.label_column : ""}) {
+                   model->layout.format == Format::conllu ? model->layout.label_column : "",
+               .marks_encoding = request.is_saved}) {
   if (request.pins_run_on) text_pins_.emplace(options_.scoring.pins);
   if (notice && options_.confidence && !model->has_probabilities()) {
     notice(fmt::format("a {} model's scores are not probabilities, so it gives no confidences",

@@ -17,6 +17,7 @@ struct TagRequest {
   std::optional<Output> output;
   std::optional<int> nbest;
   bool colour = false;
+  bool is_saved = false;  ///< Whether the output goes to a file, which a spreadsheet may open.
   /// Whether the pins' tokens are counted through the whole text, and not in each sentence.
   bool pins_run_on = false;
 

@@ -1,5 +1,6 @@
 #include <trellis/api/training.hpp>
 
+#include <trellis/corpus/plausibility.hpp>
 #include <trellis/corpus/transforms/split.hpp>
 
 #include <utility>
@@ -20,7 +21,12 @@ Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
     reading.needs_labels = false;
     if (options.init && !reading.tokenizer) reading.tokenizer = options.init->text.tokenizer;
   }
-  return source(reading);
+  reading.has_partial_labels = options.partial;
+  Corpus corpus = source(reading);
+  options.partial |= corpus.has_unknown_labels();
+  // A model that goes on may well be told that some sentences have nothing to mark.
+  if (reading.needs_labels && !options.init) require_something_labelled(corpus);
+  return corpus;
 }
 
 std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
@@ -32,6 +38,7 @@ std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
   } else if (dev) {
     if (!corpus.layout.label_column.empty()) reading.remembered = corpus.layout;
     if (corpus.tokenizer) reading.tokenizer = corpus.tokenizer;
+    reading.has_partial_labels = options.partial;
     held_out = dev(reading);
   }
   return std::make_unique<Trainer>(std::move(corpus), std::move(held_out), options, reading.notice);

@@ -17,6 +17,8 @@ inline constexpr std::size_t line_bytes = 16 * mebibyte;  ///< Of a corpus; or o
 inline constexpr int columns = 10'000;
 inline constexpr std::size_t line_cells = 1'000'000;  ///< Such as the attributes of one item.
 inline constexpr int json_depth = 64;
+inline constexpr std::size_t document_bytes = 256 * mebibyte;  ///< An XML file, or a brat text.
+inline constexpr int xml_depth = 200;
 inline constexpr int beam_width = 10'000;
 inline constexpr int nbest = 10'000;
 /// In JavaScript, whose engine ends the process when its heap is full: the tokens of all n best

@@ -1,5 +1,8 @@
 #include <trellis/corpus/corpus.hpp>
 
+#include <trellis/corpus/label_dialects.hpp>
+#include <trellis/corpus/plausibility.hpp>
+
 #include <algorithm>
 
 namespace trellis {
@@ -7,11 +10,17 @@ namespace trellis {
 void Corpus::read(ByteSource source, const std::string& name, const ReadOptions& options) {
   ReadOptions shared = options;
   if (!shared.tokenizer) shared.tokenizer = tokenizer;
+  if (!files.empty() && !files.front().choices.other_labels.empty()) {
+    shared.first_label_column = layout.label_column;
+  }
   const std::unique_ptr<Reader> reader = open_reader(std::move(source), name, shared);
   const std::size_t before = sentences.size();
   // Copying gives each sentence just the memory that it needs, in one allocation for each list.
   for (Sentence sentence; reader->read(sentence);) sentences.push_back(sentence);
   if (sentences.size() == before) throw Error({name}, "the file holds no sentences");
+  const std::span<Sentence> added = std::span(sentences).subspan(before);
+  if (!reader->scheme()) standardise_labels(added, name, options);
+  if (options.needs_labels) check_plausible(added, name, reader->choices(), options);
 
   constexpr std::size_t unlikely_length = 500;
   if (sentences.size() == before + 1 && sentences.back().size() > unlikely_length &&
@@ -27,7 +36,7 @@ void Corpus::read(ByteSource source, const std::string& name, const ReadOptions&
     column_names = reader->column_names();
   }
   layout.input_columns = std::min(layout.input_columns, found.input_columns);
-  files.push_back({name, sentences.size()});
+  files.push_back({name, sentences.size(), found.format, reader->choices()});
   if (!scheme) scheme = options.scheme ? options.scheme : reader->scheme();
   if (!tokenizer) tokenizer = reader->tokenizer();
 }
@@ -36,6 +45,11 @@ std::size_t Corpus::token_count() const {
   std::size_t count = 0;
   for (const Sentence& sentence : sentences) count += sentence.size();
   return count;
+}
+
+bool Corpus::has_unknown_labels() const {
+  return std::ranges::any_of(files,
+                             [](const File& file) { return file.choices.has_unknown_labels; });
 }
 
 bool Corpus::starts_file(std::size_t sentence) const {

@@ -15,6 +15,8 @@ struct Corpus {
   struct File {
     std::string name;
     std::size_t end = 0;  ///< The index past its last sentence.
+    Format format = Format::text;
+    ReadingChoices choices;
   };
 
   std::vector<Sentence> sentences;
@@ -28,6 +30,8 @@ struct Corpus {
   void read(ByteSource source, const std::string& name, const ReadOptions& options);
 
   std::size_t token_count() const;
+  /// Whether the format itself says that some labels are unknown, so that training must be partial.
+  bool has_unknown_labels() const;
   /// Whether a file begins at the sentence with this index, or the corpus ends there.
   bool starts_file(std::size_t sentence) const;
   /// A document begins at each mark such as -DOCSTART-, at each record and at each file.

@@ -22,9 +22,11 @@ void ReadOptions::declare(OptionSet& options) {
   options.choice("sentences", sentences, sentence_rule_names,
                  "Where the sentences of raw text end");
   options.choice("span-offsets", span_unit, offset_unit_names,
-                 "What the character spans of a JSON export count");
+                 "What the character spans of an export count");
   options.flag("repair-spans", repairs_spans,
                "Widen character spans to whole tokens, and keep the longest of any that overlap");
+  options.flag("keep-empty", keeps_empty,
+               "Keep what looks unvisited: doccano's last records, and empty brat documents");
 }
 
 ByteSource bytes_of(std::string_view text) {

@@ -43,8 +43,13 @@ struct ReadOptions {
   /// A model's layout: on the same format, it supplies the columns that are not given above, and
   /// tells a file without gold labels from one with them.
   std::optional<Layout> remembered;
-  bool needs_labels = true;  ///< False for tagging, where gold labels may be absent.
-  bool keeps_rows = false;   ///< Whether to fill Sentence::rows and Sentence::source.
+  /// Where the corpus's first file had its labels, which decides among layers in the later ones.
+  std::string first_label_column;
+  /// Take the last column of labels, as a file of predictions has it, and not the fullest.
+  bool takes_last_labels = false;
+  bool has_partial_labels = false;  ///< Whether _ is an unknown label, and never stands for O.
+  bool needs_labels = true;         ///< False for tagging, where gold labels may be absent.
+  bool keeps_rows = false;          ///< Whether to fill Sentence::rows and Sentence::source.
   /// For raw text, and for text with character spans, where by default the one that fits is taken.
   std::optional<Tokenizer> tokenizer;
   std::optional<SentenceRule> sentences;
@@ -54,18 +59,35 @@ struct ReadOptions {
   /// Widen a span that is off a token boundary, and keep the longest of spans that overlap, with a
   /// notice in place of an error.
   bool repairs_spans = false;
+  /// Keep what looks unvisited: a doccano export's tail without spans, and empty brat documents.
+  bool keeps_empty = false;
+  /// For standoff annotation: the text that it points into, if there is one.
+  ByteSource annotated_text;
   /// Unless `format` is given, read raw text, with a notice if it looks like a corpus.
   bool assumes_text = false;
   /// Someone may be waiting for an answer before they send more, so read no further ahead than the
   /// end of a sentence.
   bool live = false;
   Notice notice;
+  Notice summary;  ///< Receives the one line that says what a corpus was read as.
+
+  /// Whether a model is about to tag the input, which then has the model's tokens and no spans.
+  bool is_for_tagging() const { return !needs_labels && remembered; }
 
   /// Those that a user chooses.
   void declare(OptionSet& options);
 };
 
-/// Streams sentences in constant memory. Throws an Error with file and line on bad input.
+/// What a reader chose that a Layout does not say, for the user to check.
+struct ReadingChoices {
+  std::string words;   ///< Where they came from, as in "column 0"; empty if there is no choice.
+  std::string labels;  ///< Likewise.
+  std::vector<std::string> other_labels;  ///< What else --label-column could name.
+  bool has_unknown_labels = false;        ///< Whether the reader gave some tokens the label ?.
+};
+
+/// Streams sentences, and throws an Error with file and line on bad input. Memory is constant, but
+/// for XML and for texts with character spans, where one record can overrule another.
 class Reader {
  public:
   virtual ~Reader() = default;
@@ -73,6 +95,7 @@ class Reader {
   virtual bool read(Sentence& sentence) = 0;
   /// Known once a sentence has been read.
   virtual Layout layout() const = 0;
+  virtual ReadingChoices choices() const { return {}; }
   /// If the file is a table with a header: the names of its sentence ids, of each input column and
   /// of its labels, in that order. One is empty if there is no such column, or no name of its own.
   virtual std::vector<std::string> column_names() const { return {}; }

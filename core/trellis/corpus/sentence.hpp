@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -45,9 +46,19 @@ struct Source {
   std::vector<Aside> asides;
   StringList aside_lines;  ///< One for each aside.
 
+  // For a sentence of a record, such as a JSON object.
+  std::string members;  ///< The record's id and metadata, as JSON members with a comma after each.
+  std::string before;   ///< The white space between it and the sentence before, or the start.
+  std::string after;    ///< For the last sentence, the white space that ends the text.
+  bool continues_text = false;  ///< Whether it was cut from the same text as the sentence before.
+
   void clear() {
     asides.clear();
     aside_lines.clear();
+    members.clear();
+    before.clear();
+    after.clear();
+    continues_text = false;
   }
 };
 
@@ -66,7 +77,7 @@ struct Sentence {
   std::vector<std::size_t> lines;  ///< Each token's line in its file, from 1.
   float weight = 1;                ///< How much the sentence counts in training.
   bool starts_document = false;
-  bool starts_record = false;  ///< Whether it is the first sentence of a JSON record.
+  bool starts_record = false;  ///< Whether it is the first sentence of a record, as of JSON.
 
   std::size_t size() const { return columns[0].size(); }
   const StringList& words() const { return columns[0]; }

@@ -9,10 +9,7 @@ Writer::Writer(const LabelSet& labels, WriteOptions options)
     : labels_(labels),
       options_(std::move(options)),
       handler_(handler_of(output_names[options_.format])) {
-  std::string& column = options_.conllu_column;
-  if (column != conllu::span_column && !conllu::find_column(column)) {
-    column = conllu::column_for(labels);
-  }
+  if (options_.conllu_column.empty()) options_.conllu_column = conllu::column_for(labels);
 }
 
 void Writer::write(const Sentence& sentence, const Labelling& labelling, std::string& out) const {

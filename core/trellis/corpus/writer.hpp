@@ -30,7 +30,10 @@ struct WriteOptions {
   /// Where CoNLL-U takes the labels: Layout::label_column, if they were learnt from CoNLL-U. If
   /// empty, spans go in MISC as NER=, universal tags in UPOS, and other labels in XPOS.
   std::string conllu_column;
-  char separator = ',';                   ///< Between the cells of a table.
+  char separator = ',';  ///< Between the cells of a table.
+  /// Start a CSV file with a byte order mark, without which Excel garbles all that is not ASCII.
+  /// Otherwise it gets one only if its first sentence needs it.
+  bool marks_encoding = false;
   std::vector<std::string> column_names;  ///< For a table: Corpus::column_names, if it has any.
 };
 

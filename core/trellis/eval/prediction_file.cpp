@@ -46,6 +46,7 @@ struct ScoredFile {
     ReadOptions chosen = options;
     chosen.label_column = label_column;
     chosen.notice = notice;
+    chosen.takes_last_labels = true;
     Corpus corpus;
     corpus.read(bytes_of(text), name, chosen);
     return corpus;

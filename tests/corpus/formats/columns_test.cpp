@@ -50,7 +50,7 @@ TEST_CASE("documents start at -DOCSTART- and at newdoc") {
 TEST_CASE("the label is the last column that holds labels") {
   CHECK(outline("1\tAna\tB-PER\t-\tkim\n2\tran\tO\n3\tfar\tO\t-\t-\n") == "Ana/B-PER ran/O far/O");
   CHECK(outline("1\tYes\tO\n\n1\tNo\tO\n\n1\tAna\tB-PER\n") == "Yes/O | No/O | Ana/B-PER");
-  CHECK(outline("Ana NNP B-PER\nran VBD _\nfar RB _\n") == "Ana+NNP/B-PER ran+VBD/_ far+RB/_");
+  CHECK(outline("Ana NNP B-PER\nran VBD _\nfar RB _\n") == "Ana+NNP/B-PER ran+VBD/O far+RB/O");
   CHECK(outline("Ana B-PER 0.9\nran O 0.75\n") == "Ana+0.9/B-PER ran+0.75/O");
   CHECK(outline("B-PER\tAna\nO\tran\n") == "Ana/B-PER ran/O");
   CHECK(outline("Ana NNP B-PER\n", {.label_column = "1"}) == "Ana+B-PER/NNP");
@@ -97,4 +97,66 @@ TEST_CASE("a sentence past the limit is refused") {
   std::string text;
   for (std::size_t token = 0; token <= limits::sentence_tokens; ++token) text += "a O\n";
   check_says(outline(text), {"f:1:", "blank lines"});
+}
+
+TEST_CASE("of several layers of spans, the fullest is read") {
+  CHECK(outline("1\tMira\tB-PER\tO\n2\tof\tO\tO\n3\tTartu\tB-ORG\tB-LOC\n4\tUni\tI-ORG\tO\n") ==
+        "Mira/B-PER of/O Tartu/B-ORG Uni/I-ORG");
+  CHECK(outline("Mira B-PER O\nran O O\n") == "Mira/B-PER ran/O");
+  CHECK(outline("Mira B-PER +\nran O +\nfar O -\n") == "Mira++/B-PER ran++/O far+-/O");
+  CHECK(outline("Mira B-PER O\nTartu B-ORG B-LOC\n", {.label_column = "2"}) ==
+        "Mira+B-PER/O Tartu+B-ORG/B-LOC");
+}
+
+TEST_CASE("chunks, and gold labels beside a prediction, are no layers") {
+  CHECK(outline("Ana B-NP B-PER\nran B-VP O\nhome B-NP O\n") ==
+        "Ana+B-NP/B-PER ran+B-VP/O home+B-NP/O");
+  CHECK(outline("a B-X B-X\nb B-X B-X\nc B-X O\n") == "a+B-X/B-X b+B-X/B-X c+B-X/O");
+}
+
+TEST_CASE("later files, and a model's test files, keep to the first layer chosen") {
+  const std::string inner_is_fuller = "Bo B-ORG B-PER O\nCy I-ORG B-PER O\n";
+  Corpus corpus = corpus_from("Mira B-PER O\nran O O\n");
+  CHECK(outline(inner_is_fuller, {.remembered = corpus.layout}) == "Bo/B-ORG Cy/I-ORG");
+  corpus.read(bytes_of(inner_is_fuller), "g", {});
+  CHECK(outline(corpus) == "Mira/B-PER ran/O | Bo/B-ORG Cy/I-ORG");
+}
+
+TEST_CASE("blank lines end sentences inside a document that an id names") {
+  const std::string text =
+      "d1\t0\tMira\tB-PER\nd1\t1\tleft\tO\n\nd1\t0\tShe\tO\nd1\t1\tslept\tO\n\n"
+      "d2\t0\tIt\tO\nd2\t1\tthawed\tO\n";
+  for (const std::string& file : {text, replace_all(text, "\t", " ")}) {
+    const Corpus corpus = corpus_from(file);
+    CHECK(outline(corpus) == "Mira/B-PER left/O | She/O slept/O | It/O thawed/O");
+    CHECK(corpus.documents().size() == 2);
+  }
+}
+
+TEST_CASE("offsets and ids before the words are not words") {
+  CHECK(outline("1-1\t0-3\tAna\tB-PER\n1-2\t4-7\tran\tO\n1-3\t8-11\tfar\tO\n") ==
+        "Ana/B-PER ran/O far/O");
+  CHECK(outline("0 3 Ana B-PER\n4 7 ran O\n8 11 far O\n") == "Ana/B-PER ran/O far/O");
+}
+
+TEST_CASE("an indent, or a language before every word, is not part of it") {
+  CHECK(outline("\tMira NNP B-PER\n\tleft VBD O\n\n\tIt PRP O\n") ==
+        "Mira+NNP/B-PER left+VBD/O | It+PRP/O");
+  CHECK(outline("\tMira\tB-PER\n\tNew York\tB-LOC\n") == "Mira/B-PER New York/B-LOC");
+  CHECK(outline("en:Mira\tB-PER\nen::\tO\n") == "Mira/B-PER :/O");
+  CHECK(outline("en:Mira\tB-PER\nran\tO\n") == "en:Mira/B-PER ran/O");
+}
+
+TEST_CASE("a type may have spaces in it") {
+  CHECK(outline("-DOCSTART- -X- O\nis _ O\nhead _ B-Job Title\nchef _ I-Job Title\n") ==
+        "is+_/O head+_/B-Job Title chef+_/I-Job Title");
+  check_says(outline("a O\nb O\nAna B-PER 0.9\n"), {"f:3:", "3 cells"});
+}
+
+TEST_CASE("rows of markup end sentences, and are no tokens") {
+  CHECK(
+      outline(
+          "<DOC>\n<HEADLINE>\nMira B-PER\n</HEADLINE>\n<s id=\"1\">\nleft O\n<g/>\n. O\n</s>\n") ==
+      "Mira/B-PER | left/O ./O");
+  CHECK(outline("<s> O\nAna B-PER\n</s> O\n") == "<s>/O Ana/B-PER </s>/O");
 }

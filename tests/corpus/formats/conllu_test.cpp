@@ -37,3 +37,15 @@ TEST_CASE("CoNLL-U may have any comment, spaces in forms, and an underscore as a
   const std::string only_xpos = replace_all(replace_all(text, "PROPN", "_"), "SYM", "_");
   CHECK(corpus_from(only_xpos).layout.label_column == "xpos");
 }
+
+TEST_CASE("any key of MISC can hold the labels") {
+  const std::string text =
+      "1\tMira\t_\tPROPN\t_\t_\t0\tdep\t_\tSpaceAfter=No|name=B-PER\n"
+      "2\tleft\t_\tVERB\t_\t_\t0\tdep\t_\tname=O\n";
+  const Corpus corpus = corpus_from(text, {.label_column = "name"});
+  CHECK(corpus.sentences[0].labels == StringList{"B-PER", "O"});
+  CHECK(corpus_from(text).files[0].choices.other_labels == std::vector<std::string>{"\"name\""});
+  CHECK(corpus_from(replace_all(text, "|", " "), {.label_column = "name"}).sentences[0].labels[0] ==
+        "B-PER");
+  check_says(outline(text, {.label_column = "nome"}), {"no column \"nome\""});
+}

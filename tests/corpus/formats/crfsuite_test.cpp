@@ -17,3 +17,9 @@ TEST_CASE("CRFsuite items have attributes, values and weights") {
   CHECK(corpus.sentences[1].weight == 1);
   check_says(outline("A\tw=a\nB\tw=http://b\n"), {"f:2:", "\\:"});
 }
+
+TEST_CASE("an attribute with nothing after its colon has the value 1") {
+  const Corpus corpus = corpus_from("B-PER\tw[0]=Ana\tpos:\n", {.format = Format::crfsuite});
+  CHECK(corpus.sentences[0].attributes.names[1] == "pos");
+  CHECK(corpus.sentences[0].attributes.values[1] == 1);
+}

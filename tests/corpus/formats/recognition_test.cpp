@@ -26,10 +26,28 @@ TEST_CASE("text that looks like a corpus is read as text, with a notice") {
 
 TEST_CASE("prose is recognised as raw text, whatever the file is called") {
   for (const char* prose :
-       {"Ana went to Oslo.", "Hello, world\n", "Ana went to Oslo\nBo ran to London\nHe sat\n"}) {
+       {"Ana went to Oslo.", "Hello, world\n", "We won; 3 - 1\nThey lost; 2 - 4\nIt was; 1 1\n",
+        "Ana went to Oslo\nBo ran to London\nHe sat\n"}) {
     CAPTURE(std::string(prose));
     CHECK(corpus_from(prose, {.needs_labels = false}).layout.format == Format::text);
   }
   CHECK(outline("dogs dog\nran run\nfar far\n", {.needs_labels = false}) ==
         "dogs/dog ran/run far/far");
+}
+
+TEST_CASE("a format that is not read is refused by its name, with the way out") {
+  using namespace std::string_literals;
+  check_says(outline("\x1f\x8b\x08\0\0\0\0\0"s), {"f: ", "gzip", "gunzip"});
+  check_says(outline("PK\x03\x04\x14\0\x06\0\x08\0\0\0"s), {"xlsx", "CSV"});
+  check_says(outline("PAR1\x15\x04\x15\x20\x15\x24\x4c\x15\x04\x15\0\x12\0\0"s),
+             {"Parquet", "JSON Lines"});
+  check_says(
+      outline("1017|t|Iron overload\n1017|a|It is rare.\n1017\t0\t13\tIron overload\tDisease\n"),
+      {"PubTator", "brat"});
+  check_says(outline("( (S (NP (NNP Ana))\n    (VP (VBD ran))))\n"), {"Penn Treebank", "word/TAG"});
+  check_says(outline("(ROOT\n  (S (NP (NNP Ana))))\n"), {"Penn Treebank"});
+  check_says(outline("<?xml version=\"1.0\"?><xmi:XMI></xmi:XMI>"), {"UIMA", "WebAnno"});
+  check_says(outline("TRAIN_DATA = [(\"Ana\", {})]\n"), {"Python", "json.dump"});
+  check_says(outline("O B-genre\nO O O\nO\n"), {"without their words", "paste"});
+  CHECK(outline("( ( O\nAna NNP B-PER\n") == "(+(/O Ana+NNP/B-PER");
 }

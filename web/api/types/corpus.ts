@@ -2,37 +2,33 @@
 import type * as Declared from "../options.ts";
 import type { SolverReport } from "./rules.ts";
 import type { SpanScores } from "./analysis.ts";
-import type { Scheme, SentenceRule, TextOptions, Tokenizer, Tokens } from "./tagging.ts";
+import type { Scheme, TextOptions, Tokens } from "./tagging.ts";
 
-export type Format = "text" | "columns" | "conllu" | "table" | "json" | "slash" | "crfsuite";
-export type Output = Exclude<Format, "text"> | "pretty" | "huggingface" | "doccano";
+export type Format = NonNullable<Declared.Reading["format"]>;
+export type Output = NonNullable<Declared.Convert["output"]>;
 
 export interface LabelledSentence extends Tokens {
   labels?: readonly string[];
 }
 
+export interface CorpusFile {
+  name: string;
+  content: string | ArrayBuffer | ArrayBufferView;
+}
+
 /** A corpus, and how to read it. What is left out is recognised from the content. */
-export interface CorpusSource {
+export interface CorpusSource extends Omit<Declared.Reading, "wordColumn" | "labelColumn"> {
   /** A file's text or bytes, or sentences that a program made. */
-  content: string | ArrayBuffer | ArrayBufferView | readonly LabelledSentence[];
+  content: CorpusFile["content"] | readonly LabelledSentence[];
   /** The file's name, for messages. */
   name?: string;
+  /** More files of the same corpus. A brat .ann file needs the .txt file of the same name. */
+  otherFiles?: readonly CorpusFile[];
   /** Of bytes that are not UTF-8, such as "windows-1252". */
   encoding?: string;
-  format?: Format;
   /** A column's name, such as "xpos", or its number from 0. */
   wordColumn?: string | number;
   labelColumn?: string | number;
-  scheme?: Scheme;
-  /** Names for labels that are integers. */
-  labelNames?: readonly string[];
-  /** For raw text, and for text with character spans. */
-  tokenizer?: Tokenizer;
-  sentences?: SentenceRule;
-  /** What the character spans of a JSON export count. */
-  spanOffsets?: "bytes" | "code-points" | "utf16";
-  /** Widens character spans to whole tokens, and keeps the longest of any that overlap. */
-  repairSpans?: boolean;
   /** Keeps only some sentences, as Array's slice does: [-200] is the last 200. */
   slice?: readonly [start: number, end?: number];
 }
@@ -42,7 +38,12 @@ export interface Noticed {
   notices: string[];
 }
 
-export interface Corpus extends Noticed {
+export interface Described {
+  /** One line for the user: the format, the columns taken, the scheme and the counts. */
+  reading: string;
+}
+
+export interface Corpus extends Noticed, Described {
   format: Format;
   wordColumn: string;
   /** Empty if there are no labels. */
@@ -70,7 +71,7 @@ export interface ConvertOptions {
   seed?: number;
 }
 
-export interface Converted extends Noticed {
+export interface Converted extends Noticed, Described {
   /** The first of `parts`, of which there is one unless the corpus was split. */
   text: string;
   parts: string[];
@@ -111,7 +112,7 @@ export interface Tally {
   example: Excerpt;
 }
 
-export interface CorpusStats extends Report {
+export interface CorpusStats extends Report, Described {
   documents: number;
   distinct_words: number;
   longest_sentence: number;

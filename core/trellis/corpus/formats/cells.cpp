@@ -1,6 +1,7 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/labels/labels.hpp>
+#include <trellis/text/unicode.hpp>
 
 #include <fast_float/fast_float.h>
 
@@ -117,6 +118,33 @@ std::optional<double> parse_number(std::string_view cell) {
     return std::nullopt;
   }
   return value;
+}
+
+std::optional<std::size_t> serial_number(std::string_view cell) {
+  if (!parse_index(cell) && parse_number(cell)) return std::nullopt;
+  return parse_index(cell.substr(cell.find_last_not_of("0123456789") + 1));
+}
+
+bool is_markup(std::string_view line) {
+  if (line.size() < 3 || line.front() != '<' || line.find('>') != line.size() - 1) return false;
+  const char first = line[line[1] == '/' || line[1] == '?' ? 2 : 1];
+  return unicode::ascii_lower(first) >= 'a' && unicode::ascii_lower(first) <= 'z' &&
+         line.find('\t') == std::string_view::npos;
+}
+
+bool join_spaced_label(Cells& cells, std::size_t width) {
+  if (width < 2 || cells.size() <= width) return false;
+  std::string_view& label = cells[width - 1];
+  const auto is_word = [](std::string_view cell) {
+    return !is_span_label(cell) && cell.find_first_of("0123456789#=") == std::string_view::npos;
+  };
+  if (label.size() < 3 || !is_span_label(label) ||
+      !std::ranges::all_of(std::span(cells).subspan(width), is_word)) {
+    return false;
+  }
+  label = {label.data(), cells.back().data() + cells.back().size()};
+  cells.resize(width);
+  return true;
 }
 
 bool is_span_label(std::string_view cell) {

@@ -56,6 +56,19 @@ bool is_formula(std::string_view cell);
 std::optional<std::size_t> parse_index(std::string_view cell);
 std::optional<double> parse_number(std::string_view cell);
 
+/// The number that ends an id, as in 7, 1-7 or s1_t7. Nothing for a word or a decimal number.
+std::optional<std::size_t> serial_number(std::string_view cell);
+
+/// Whether the line is one tag and nothing else, as <HEADLINE> or </s> is.
+bool is_markup(std::string_view line);
+
+/// Whether it has several words, as a sentence does and a token seldom does.
+inline bool is_running_text(std::string_view cell) { return std::ranges::count(cell, ' ') > 1; }
+
+/// The type with spaces in it that ends a row of `width` columns, as in "chef _ I-Job Title":
+/// joins its cells into one, and says whether there was one.
+bool join_spaced_label(Cells& cells, std::size_t width);
+
 /// O, or a label such as B-PER. A bare B or I is too like a word to count.
 bool is_span_label(std::string_view cell);
 

@@ -8,21 +8,38 @@
 namespace trellis {
 namespace {
 
+/// The columns before the words that are empty, or that number documents, sentences or tokens.
+std::vector<std::size_t> find_leading_ids(const Grid& grid, const ReadOptions& options) {
+  std::vector<std::size_t> ids;
+  for (std::size_t column = 0; column + 1 < grid.width(); ++column) {
+    const std::string name = std::to_string(column);
+    if (options.word_column == name || options.label_column == name) break;
+    // Numbers beside labels are words; numbers beside words, with no labels wanted, are ids.
+    const bool has_room =
+        column + 2 < grid.width() ||
+        (!options.needs_labels && grid.rows().size() > 1 && !grid.holds_span_labels(column + 1));
+    const bool precedes_words = grid.share(grid.width() - 2, parse_number) < 0.5;
+    const bool is_id =
+        (column == 0 && grid.counts_rows(column)) ||
+        (precedes_words && (grid.counts_rows(column) || grid.rises(column) ||
+                            grid.names_blocks(column) || grid.share(column, is_blank) == 1));
+    if (!has_room || !is_id) break;
+    ids.push_back(column);
+  }
+  return ids;
+}
+
 class ColumnReader final : public FormatReader {
  public:
   ColumnReader(Input input, const Grid& grid, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::columns),
         separator_(grid.separator()),
         width_(grid.width()) {
-    // Numbers beside labels are words; numbers beside words, with no labels wanted, are ids.
-    const bool has_room = width_ > 2 || (width_ == 2 && !options.needs_labels &&
-                                         grid.rows().size() > 1 && !grid.holds_span_labels(1));
-    has_ids_ = has_room && grid.counts_rows(0) && options.word_column != "0" &&
-               options.label_column != "0";
-    ColumnFacts facts{Format::columns, grid, {}, {}, at(0)};
-    if (has_ids_) facts.ids = {0};
+    ColumnFacts facts{Format::columns, grid, {}, find_leading_ids(grid, options), at(0)};
+    has_ids_ = !facts.ids.empty() && grid.share(0, is_blank) < 1;
+    has_document_ids_ = has_ids_ && grid.names_documents(0);
     plan_ = plan_columns(facts, options);
-    layout_ = plan_.layout;
+    follow(plan_);
     if (!plan_.label) return;
     has_span_labels_ = grid.holds_span_labels(*plan_.label);
     for (const auto& row : grid.rows()) {
@@ -48,10 +65,22 @@ class ColumnReader final : public FormatReader {
         add_aside(sentence, Source::Kind::document_start, line);
         continue;
       }
+      if (width_ > 1 && line.front() == '<' && is_markup(line)) {
+        add_aside(sentence, Source::Kind::other, line);
+        if (sentence.size() > 0 && !line.ends_with("/>")) return;
+        if (name_key(line.substr(0, line.find(' '))) == "doc" && line[1] != '/') {
+          sentence.starts_document = true;
+        }
+        continue;
+      }
       const bool is_row = split(line);
       if (line.front() == '#' && is_comment(line, is_row, sentence.size() == 0)) {
         add_aside(sentence, Source::Kind::comment, line);
       } else if (is_row) {
+        if (has_document_ids_ && document_id_ != cells_[0]) {
+          document_id_ = cells_[0];
+          sentence.starts_document = true;
+        }
         add_row(sentence, plan_, cells_, line);
       } else {
         split_cells(line, separator_, cells_);
@@ -65,7 +94,7 @@ class ColumnReader final : public FormatReader {
   bool split(std::string_view line) {
     split_cells(line, separator_, cells_);
     if (cells_.size() == width_) return true;
-    if (separator_ != '\t') return false;
+    if (separator_ != '\t') return plan_.label == width_ - 1 && join_spaced_label(cells_, width_);
     if (cells_.size() >= plan_.needed && has_known_label()) return true;
     split_words(line, cells_);
     return cells_.size() == width_ && has_known_label();
@@ -98,7 +127,9 @@ class ColumnReader final : public FormatReader {
   std::size_t width_;
   ColumnPlan plan_;
   bool has_ids_ = false;
+  bool has_document_ids_ = false;
   bool has_span_labels_ = false;
+  std::string document_id_;
   std::set<std::string, std::less<>> sampled_labels_;
   std::string held_docstart_;  ///< One that ended the last sentence, and belongs to the next.
   Cells cells_;
@@ -135,6 +166,7 @@ void repeat_rows(const WriteJob& job, std::string& out) {
       job.labelling.token_confidences.empty() && job.labelling.rank == 0) {
     return repeat_plain_rows(job, out);
   }
+  if (in_table) begin_table(job, separator, out);
   const auto write_row = [&](std::size_t token) {
     out += job.sentence.rows[token];
     append_prediction(job, token, separator, in_table, out);

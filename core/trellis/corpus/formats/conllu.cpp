@@ -25,11 +25,14 @@ Grid conllu::rows_of(std::span<const std::string> lines) {
   return Grid::of_columns(rows);
 }
 
-std::string_view conllu::find_span_item(std::string_view misc_cell) {
+std::string_view conllu::find_item(std::string_view misc_cell, std::string_view key) {
+  // Bars part the items, though some corpora have added theirs after a space.
   for (std::size_t begin = 0; begin < misc_cell.size();) {
     const std::string_view item = misc_cell.substr(begin, misc_cell.find('|', begin) - begin);
-    if (item.starts_with(span_key)) return item;
-    begin += item.size() + 1;
+    if (item.find('=') == key.size() && name_key(item.substr(0, key.size())) == name_key(key)) {
+      return item;
+    }
+    begin += std::min(item.find(' '), item.size()) + 1;
   }
   return {};
 }
@@ -47,60 +50,98 @@ std::string conllu::column_for(const LabelSet& labels) {
 
 namespace {
 
+/// The keys of MISC that have span labels after them, in the order in which they first come.
+std::vector<std::string> find_span_keys(const Grid& grid) {
+  constexpr std::size_t most = 16;
+  std::vector<std::string> keys;
+  Cells items;
+  for (std::size_t row = 0; row < grid.rows().size() && keys.size() < most; ++row) {
+    split_cells(grid.cell(row, conllu::misc), '|', items);
+    for (const std::string_view item : items) {
+      const std::string_view key = item.substr(0, item.find('='));
+      if (key.empty() || key == item || !is_span_label(item.substr(key.size() + 1))) continue;
+      const std::string_view name = key == "NER" ? conllu::span_column : key;
+      if (std::ranges::count(keys, name) == 0) keys.emplace_back(name);
+    }
+  }
+  return keys;
+}
+
 /// The tokens are the syntactic words. Multiword tokens and empty nodes are kept for writing back.
 class ConlluReader final : public FormatReader {
  public:
   ConlluReader(Input input, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::conllu) {
     const Grid grid = conllu::rows_of(input_.sample(options.live));
-    const Layout usual = usual_layout(grid);
+    const std::vector<std::string> span_keys = find_span_keys(grid);
+    const Layout usual = usual_layout(grid, span_keys);
     const std::string& label =
         options.label_column.empty() ? usual.label_column : options.label_column;
     const std::size_t word =
         column_named(options.word_column.empty() ? usual.word_column : options.word_column);
-    reads_spans_ = name_key(label) == conllu::span_column;
-    plan_.label = reads_spans_ ? conllu::misc : column_named(label);
+    if (!conllu::find_column(label) &&
+        (label == usual.label_column || name_key(label) == conllu::span_column ||
+         has_key(grid, label))) {
+      key_ = name_key(label) == conllu::span_column ? conllu::span_column : label;
+    }
+    plan_.label = key_.empty() ? column_named(label) : conllu::misc;
     if (word == plan_.label) throw Error(at(0), "the words and labels need a column each");
     plan_.inputs = {word};
     for (std::size_t column = conllu::form; column <= conllu::feats; ++column) {
       if (column != word && column != plan_.label) plan_.inputs.push_back(column);
     }
     layout_.word_column = conllu::column_names[word];
-    layout_.label_column = reads_spans_ ? conllu::span_column : conllu::column_names[*plan_.label];
+    layout_.label_column = key_.empty() ? conllu::column_names[*plan_.label] : key_;
     layout_.input_columns = static_cast<int>(plan_.inputs.size());
-    if (options.needs_labels && is_empty(grid, *plan_.label, reads_spans_)) {
+    if (options.needs_labels &&
+        (key_.empty() ? is_empty(grid, *plan_.label) : !has_key(grid, key_))) {
       throw Error(at(0),
                   fmt::format("the column {} holds no labels; choose another with --label-column",
                               layout_.label_column));
     }
+    note_choices(grid, span_keys);
   }
 
  private:
   /// The model's columns, or else the form and the first column of labels that is filled in.
-  Layout usual_layout(const Grid& grid) const {
+  Layout usual_layout(const Grid& grid, const std::vector<std::string>& span_keys) const {
     if (options_.remembered && options_.remembered->format == Format::conllu) {
       return *options_.remembered;
     }
     Layout usual{Format::conllu, "form", "upos"};
-    if (!is_empty(grid, conllu::upos, false)) return usual;
-    if (!is_empty(grid, conllu::xpos, false)) usual.label_column = "xpos";
-    if (!is_empty(grid, conllu::misc, true)) usual.label_column = conllu::span_column;
+    if (!is_empty(grid, conllu::upos)) return usual;
+    if (!is_empty(grid, conllu::xpos)) usual.label_column = "xpos";
+    if (!span_keys.empty()) usual.label_column = span_keys.front();
+    if (has_key(grid, conllu::span_column)) usual.label_column = conllu::span_column;
     return usual;
+  }
+
+  void note_choices(const Grid& grid, std::vector<std::string> others) {
+    for (const std::size_t column : {conllu::xpos, conllu::upos}) {
+      if (!is_empty(grid, column)) others.emplace(others.begin(), conllu::column_names[column]);
+    }
+    choices_ = {mention_column(layout_.word_column), mention_column(layout_.label_column)};
+    for (const std::string& name : others) {
+      if (name_key(name) != name_key(layout_.label_column))
+        choices_.other_labels.push_back(quote(name));
+    }
   }
 
   std::size_t column_named(std::string_view name) const {
     if (const auto column = conllu::find_column(name)) return *column;
-    throw Error(
-        at(0),
-        fmt::format(
-            "CoNLL-U has no column {}; choose {}, or {} for the labels that misc holds as {}",
-            quote(name), list_names(conllu::column_names), conllu::span_column, conllu::span_key));
+    throw Error(at(0), fmt::format("CoNLL-U has no column {}; choose {}, or a key that misc has, "
+                                   "such as ner for NER=B-PER",
+                                   quote(name), list_names(conllu::column_names)));
   }
 
-  static bool is_empty(const Grid& grid, std::size_t column, bool of_spans) {
-    return grid.share(column, [of_spans](std::string_view cell) {
-      return of_spans ? conllu::find_span_item(cell).empty() : cell == "_";
-    }) == 1;
+  static bool is_empty(const Grid& grid, std::size_t column) {
+    return grid.share(column, [](std::string_view cell) { return cell == "_"; }) == 1;
+  }
+
+  static bool has_key(const Grid& grid, std::string_view key) {
+    return grid.share(conllu::misc, [key](std::string_view cell) {
+      return !conllu::find_item(cell, key).empty();
+    }) > 0;
   }
 
   void read_into(Sentence& sentence) override {
@@ -121,9 +162,9 @@ class ConlluReader final : public FormatReader {
                                         "words from 1, and put a blank line between sentences",
                                         quote(cells_[0]), sentence.size() + 1));
       }
-      if (reads_spans_) {
-        const std::string_view item = conllu::find_span_item(cells_[conllu::misc]);
-        cells_[conllu::misc] = item.empty() ? "O" : item.substr(conllu::span_key.size());
+      if (!key_.empty()) {
+        const std::string_view item = conllu::find_item(cells_[conllu::misc], key_);
+        cells_[conllu::misc] = item.empty() ? "O" : item.substr(key_.size() + 1);
       }
       add_row(sentence, plan_, cells_, line);
     }
@@ -148,7 +189,7 @@ class ConlluReader final : public FormatReader {
   }
 
   ColumnPlan plan_;
-  bool reads_spans_ = false;
+  std::string key_;  ///< In MISC, if the labels are there.
   Cells cells_;
   std::string retabbed_;
 };
@@ -170,12 +211,15 @@ void append_misc(const WriteJob& job, std::size_t token, std::string_view old, b
                  std::string& out) {
   const std::size_t start = out.size();
   const auto separate = [&] { out.append(out.size() > start ? 1 : 0, '|'); };
-  const std::string_view item = takes_label ? conllu::find_span_item(old) : "";
+  std::string_view key = job.options.conllu_column;
+  if (key == conllu::span_column || conllu::find_column(key)) key = "NER";
+  const std::string_view item = takes_label ? conllu::find_item(old, key) : "";
   const std::size_t before = item.empty() ? old.size() : item.data() - old.data();
   if (old != "_") out += old.substr(0, before);
   if (takes_label) {
     if (item.empty()) separate();
-    out += conllu::span_key;
+    append_inline(item.empty() ? key : item.substr(0, key.size()), out);
+    out += '=';
     append_inline(job.label(token), out);
     out += old.substr(before + item.size());
   }

@@ -19,9 +19,8 @@ inline constexpr std::size_t width = column_names.size();
 inline constexpr std::size_t form = 1, upos = 3, xpos = 4, feats = 5, head = 6, deprel = 7,
                              misc = 9;
 
-/// The format has no column for spans. By custom their labels go in MISC, after this key, which
-/// users choose as the column "ner".
-inline constexpr std::string_view span_key = "NER=";
+/// The format has no column for spans. By custom their labels go in MISC after a key, which users
+/// choose as if it were a column. This one is written as NER=.
 inline constexpr std::string_view span_column = "ner";
 
 /// The column with that name or number.
@@ -36,7 +35,7 @@ bool is_id(std::string_view cell);
 /// The lines that are not comments. Here, unlike in columns, any line that starts with # is one.
 Grid rows_of(std::span<const std::string> lines);
 
-/// The item of a MISC cell that starts with `span_key`; empty if there is none.
-std::string_view find_span_item(std::string_view misc_cell);
+/// The item of a MISC cell that has the key, in any letter case; empty if there is none.
+std::string_view find_item(std::string_view misc_cell, std::string_view key);
 
 }  // namespace trellis::conllu

@@ -14,6 +14,7 @@ class CrfsuiteReader final : public FormatReader {
   CrfsuiteReader(Input input, const ReadOptions& options)
       : FormatReader(std::move(input), options, Format::crfsuite) {
     layout_.label_column = "0";
+    choices_.labels = mention_column("0");
   }
 
  private:
@@ -49,7 +50,7 @@ class CrfsuiteReader final : public FormatReader {
     for (const std::string_view field : std::span(fields_).subspan(1)) {
       if (field.empty()) continue;
       const std::string_view rest = unescape(field);
-      sentence.attributes.add(name_, rest.empty() ? 1 : value_of(field, rest));
+      sentence.attributes.add(name_, rest.size() < 2 ? 1 : value_of(field, rest));
       if (!has_word && name_.starts_with(word_key) && name_.find("|w[") == std::string::npos) {
         sentence.words().push_back(std::string_view(name_).substr(word_key.size()));
         has_word = true;

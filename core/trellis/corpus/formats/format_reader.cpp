@@ -23,6 +23,14 @@ bool FormatReader::read(Sentence& sentence) {
   return false;
 }
 
+void FormatReader::follow(const ColumnPlan& plan) {
+  layout_ = plan.layout;
+  choices_ = plan.choices;
+  if (plan.word_prefix.empty()) return;
+  notify(at(0),
+         fmt::format("every word starts with {}, which is left out", quote(plan.word_prefix)));
+}
+
 void FormatReader::add_label(Sentence& sentence, std::string_view label, std::size_t line) const {
   if (label.empty() && options_.needs_labels) {
     throw Error(at(line), "a word has no label; give it one, such as O");
@@ -40,7 +48,10 @@ void FormatReader::add_label(Sentence& sentence, std::string_view label, std::si
 
 void FormatReader::add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells,
                            std::string_view row) const {
-  for (std::size_t column = 0; column < plan.inputs.size(); ++column) {
+  std::string_view word = cells[plan.inputs[0]];
+  if (word.starts_with(plan.word_prefix)) word.remove_prefix(plan.word_prefix.size());
+  sentence.words().push_back(word);
+  for (std::size_t column = 1; column < plan.inputs.size(); ++column) {
     sentence.columns[column].push_back(cells[plan.inputs[column]]);
   }
   if (plan.label) add_label(sentence, cells[*plan.label], input_.line());
@@ -49,7 +60,8 @@ void FormatReader::add_row(Sentence& sentence, const ColumnPlan& plan, const Cel
 }
 
 void FormatReader::add_aside(Sentence& sentence, Source::Kind kind, std::string_view line) const {
-  if (kind == Source::Kind::document_start || line.starts_with("# newdoc")) {
+  if (kind == Source::Kind::document_start || line.starts_with("# newdoc") ||
+      (kind == Source::Kind::comment && line.find("document_id =") != std::string_view::npos)) {
     sentence.starts_document = true;
   }
   if (!options_.keeps_rows) return;

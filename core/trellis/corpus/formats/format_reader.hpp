@@ -14,6 +14,7 @@ class FormatReader : public Reader {
  public:
   bool read(Sentence& sentence) final;
   Layout layout() const final { return layout_; }
+  ReadingChoices choices() const final { return choices_; }
 
  protected:
   FormatReader(Input input, const ReadOptions& options, Format format);
@@ -21,6 +22,8 @@ class FormatReader : public Reader {
   /// Adds the next sentence to an empty `sentence`, which stays empty at the end of the file.
   virtual void read_into(Sentence& sentence) = 0;
 
+  /// Takes the layout and the choices of a plan.
+  void follow(const ColumnPlan& plan);
   /// Adds a label, by its name if it is a number that the user has named.
   void add_label(Sentence& sentence, std::string_view label, std::size_t line) const;
   /// Adds the token that the current line holds.
@@ -45,6 +48,7 @@ class FormatReader : public Reader {
   Input input_;
   ReadOptions options_;
   Layout layout_;
+  ReadingChoices choices_;
 
  private:
   [[noreturn]] void refuse_length(const Sentence& sentence) const;

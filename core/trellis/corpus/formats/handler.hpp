@@ -31,6 +31,7 @@ struct FormatHandler {
   std::string_view extension;     ///< Of a file that `convert` writes in this format unasked.
   std::optional<Format> read_as;  ///< The format that gives back the tokens that were written.
   bool holds_comments = false;    ///< And document marks.
+  bool holds_records = false;     ///< A text of several sentences as one, with its metadata.
   bool holds_columns = false;     ///< Input columns beside the word.
 };
 
@@ -43,6 +44,9 @@ template <typename ReaderClass>
 std::unique_ptr<Reader> open_as(Input input, const ReadOptions& options) {
   return std::make_unique<ReaderClass>(std::move(input), options);
 }
+
+/// Whether the input starts as JSON does. It consumes nothing.
+bool is_json_input(Input& input);
 
 /// The format of a file that the user has not named one for. It consumes nothing.
 Format recognise_format(Input& input, const ReadOptions& options);

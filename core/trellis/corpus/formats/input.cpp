@@ -1,6 +1,7 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/cells.hpp>
+#include <trellis/corpus/formats/foreign_formats.hpp>
 #include <trellis/corpus/formats/input.hpp>
 
 #include <utf8.h>
@@ -58,7 +59,7 @@ Input::Input(ByteSource source, std::string name)
 bool Input::fill() {
   constexpr std::size_t chunk = std::size_t{1} << 16;
   constexpr std::size_t longest_code_point = 4;
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  constexpr std::size_t opening_bytes = 16;
 
   const std::size_t had = valid_ - begin_;
   while (valid_ - begin_ == had) {
@@ -74,6 +75,7 @@ bool Input::fill() {
     if (buffer_.size() < end_ + chunk) buffer_.resize(end_ + chunk);
     const std::size_t count = source_({buffer_.data() + end_, chunk});
     ended_ = count == 0;
+    opening_.append(buffer_.data() + end_, std::min(count, opening_bytes - opening_.size()));
     end_ += count;
     valid_ += valid_length({buffer_.data() + valid_, end_ - valid_});
     if (!started_ && valid_ > 0) {
@@ -84,7 +86,17 @@ bool Input::fill() {
   return true;
 }
 
+std::string_view Input::whole() {
+  while (fill()) {
+    if (bytes().size() <= limits::document_bytes) continue;
+    throw Error({name_}, fmt::format("this file is longer than {} MiB; split it",
+                                     limits::document_bytes / limits::mebibyte));
+  }
+  return bytes();
+}
+
 void Input::refuse_encoding() const {
+  refuse_binary_format(opening_, name_);
   const std::size_t line = line_ + 1 + std::ranges::count(bytes(), '\n');
   throw Error({name_, line},
               fmt::format("{}this is not UTF-8 text; save it as UTF-8, or name its encoding, as in "

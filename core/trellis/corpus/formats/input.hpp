@@ -10,6 +10,8 @@
 
 namespace trellis {
 
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 /// A file's text, as bytes or as lines: checked to be UTF-8, and without its byte order mark.
 /// Views of it last until it next reads.
 class Input {
@@ -28,6 +30,10 @@ class Input {
   /// more than a sentence.
   std::vector<std::string> sample(bool live);
 
+  /// Reads on to the end, and gives all that is unconsumed. Throws past limits::document_bytes.
+  std::string_view whole();
+
+  bool had_byte_order_mark() const { return opening_.starts_with(byte_order_mark); }
   const std::string& name() const { return name_; }
   /// How many lines have been consumed, which is the number of the one that next_line() last gave.
   std::size_t line() const { return line_; }
@@ -38,6 +44,7 @@ class Input {
 
   ByteSource source_;
   std::string name_;
+  std::string opening_;  ///< The first few bytes, by which a binary file is named.
   std::vector<char> buffer_;
   // Offsets into the buffer: begin_ - held_ <= begin_ <= valid_ <= end_.
   std::size_t held_ = 0;  ///< How many consumed bytes sample() will go back over.

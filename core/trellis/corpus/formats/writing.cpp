@@ -1,6 +1,7 @@
 #include <trellis/corpus/formats/writing.hpp>
 
 #include <trellis/corpus/formats/cells.hpp>
+#include <trellis/corpus/formats/input.hpp>
 
 namespace trellis {
 
@@ -30,6 +31,16 @@ bool write_comments(const Source& source, std::string& out) {
     out += '\n';
   }
   return starts_document;
+}
+
+void begin_table(const WriteJob& job, char separator, std::string& out) {
+  const bool is_start = job.labelling.index == 0 && job.labelling.rank <= 1;
+  if (!is_start || (separator != ',' && separator != ';')) return;
+  bool is_needed = job.options.marks_encoding;
+  for (std::size_t token = 0; token < job.sentence.size(); ++token) {
+    is_needed |= !is_ascii(job.word(token));
+  }
+  if (is_needed) out += byte_order_mark;
 }
 
 void append_table_cell(std::string_view cell, char separator, std::string& out) {

@@ -2,6 +2,7 @@
 
 #include <trellis/corpus/writer.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <string>
@@ -45,7 +46,13 @@ inline void append_inline(std::string_view text, std::string& out, char blank = 
   for (const char byte : text) out += inline_byte(byte, blank);
 }
 
+inline bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+}
+
 void append_confidence(const WriteJob& job, std::size_t token, std::string& out);
+/// Appends the byte order mark, if this is the start of a CSV file that should have one.
+void begin_table(const WriteJob& job, char separator, std::string& out);
 /// Quoted as in RFC 4180, and with an apostrophe before what a spreadsheet would run as a formula.
 void append_table_cell(std::string_view cell, char separator, std::string& out);
 /// The cells that follow a row's own: its label and, if asked for, its confidence.

@@ -51,6 +51,12 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
   check("token boundaries", [&](const Sentence& sentence) {
     return output == Output::doccano && sentence.gaps.empty();
   });
+  check("ids and metadata", [&](const Sentence& sentence) {
+    return !handler.holds_records && !sentence.source.members.empty();
+  });
+  check("unknown labels", [&](const Sentence& /*sentence*/) {
+    return output == Output::doccano && corpus.has_unknown_labels();
+  });
   check("attributes", [&](const Sentence& sentence) {
     return output != Output::crfsuite && !sentence.attributes.empty();
   });
@@ -62,7 +68,8 @@ void report_unwritten(const Corpus& corpus, const Selection& selection, Output o
   const bool marks_records = has_long_records(corpus);
   check("document marks", [&](const Sentence& sentence) {
     return !handler.holds_comments &&
-           (sentence.starts_document || (marks_records && sentence.starts_record));
+           (sentence.starts_document ||
+            (marks_records && sentence.starts_record && !handler.holds_records));
   });
   if (!losses.empty())
     notice(fmt::format("not carried over to {}: {}", output_names[output], losses));
@@ -110,6 +117,15 @@ LabelSet gold_labels_of(const Corpus& corpus) {
   return labels;
 }
 
+/// Puts back at the end of `sentence` the one that followed it in its text.
+void append_sentence(const Sentence& next, Sentence& sentence) {
+  for (std::size_t token = 0; token < next.size(); ++token) {
+    sentence.words().push_back(next.words()[token]);
+    sentence.gaps.push_back(token == 0 ? next.source.before : next.gaps[token]);
+  }
+  sentence.source.after = next.source.after;
+}
+
 /// The gold labels are written in the place of a prediction, and not beside one.
 std::string write_gold(const Corpus& corpus, const Selection& selection, const LabelSet& labels,
                        const Writer& writer, Output output) {
@@ -117,15 +133,31 @@ std::string write_gold(const Corpus& corpus, const Selection& selection, const L
   Sentence sentence;
   std::vector<int> path;
   std::vector<Span> spans;
+  std::vector<Span> found;
+  const auto add_labels = [&](const Sentence& part) {
+    const auto start = static_cast<int>(path.size());
+    for (std::size_t token = 0; token < part.labels.size(); ++token) {
+      path.push_back(labels.find(part.labels[token]));
+    }
+    labels.find_spans(std::span(path).subspan(start), SpanMode::lenient, found);
+    for (const Span& span : found)
+      spans.push_back({start + span.begin, start + span.end, span.type});
+  };
+  const bool holds_records = handler_of(output_names[output]).holds_records;
   const bool marks_records = has_long_records(corpus);
   for (std::size_t position = 0; position < selection.size(); ++position) {
     sentence = corpus.sentences[selection[position]];
     sentence.starts_document |= marks_records && sentence.starts_record;
     path.clear();
-    for (std::size_t token = 0; token < sentence.labels.size(); ++token) {
-      path.push_back(labels.find(sentence.labels[token]));
+    spans.clear();
+    add_labels(sentence);
+    while (holds_records && position + 1 < selection.size() &&
+           selection[position + 1] == selection[position] + 1 &&
+           corpus.sentences[selection[position + 1]].source.continues_text) {
+      const Sentence& next = corpus.sentences[selection[++position]];
+      add_labels(next);
+      append_sentence(next, sentence);
     }
-    labels.find_spans(path, SpanMode::lenient, spans);
     sentence.labels.clear();
     if (!keeps_source(sentence, output)) sentence.rows.clear();
     sentence.columns.resize(corpus.layout.input_columns);
@@ -138,6 +170,7 @@ std::string write_gold(const Corpus& corpus, const Selection& selection, const L
 
 Output output_like(const Corpus& corpus) {
   const Format format = corpus.layout.format;
+  if (corpus.has_unknown_labels() && format == Format::json) return Output::huggingface;
   if (format == Format::json) return corpus.tokenizer ? Output::doccano : Output::huggingface;
   const std::string_view name = format_names[format];
   return handler_of(name).write ? output_names.parse(name) : Output::columns;
@@ -148,8 +181,13 @@ std::string write_corpus(const Corpus& corpus, const Selection& selection, Write
   const LabelSet labels = gold_labels_of(corpus);
   if (corpus.layout.format == Format::conllu) options.conllu_column = corpus.layout.label_column;
   options.column_names = corpus.column_names;
+  options.marks_encoding = true;
   const Writer writer(labels, options);
   std::string file = write_gold(corpus, selection, labels, writer, options.format);
+  if (file.starts_with(byte_order_mark) &&
+      is_ascii(std::string_view(file).substr(byte_order_mark.size()))) {
+    file.erase(0, byte_order_mark.size());
+  }
 
   ReadOptions reading{.format = handler_of(output_names[options.format]).read_as,
                       .needs_labels = false};

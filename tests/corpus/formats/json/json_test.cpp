@@ -99,3 +99,27 @@ TEST_CASE("broken JSON is an error with its line") {
   check_says(outline(R"({"text": "Ana"})"), {"no spans"});
   check_says(outline("{\"a\":" + std::string(100'000, '[')), {"nests"});
 }
+
+TEST_CASE("spaCy's, Stanza's and NLTK's lists give the same sentence") {
+  const std::vector<std::string> exports{
+      "[\n  [\n    \"Ana Lee ran\",\n    {\"entities\": [[0, 7, \"PER\"]]}\n  ]\n]",
+      R"(["Ana Lee ran", {"entities": [[0, 7, "PER"]]}])",
+      R"({"classes": ["PER"], "annotations": [["Ana Lee ran\r", {"entities": [[0, 7, "PER"]]}], null]})",
+      R"({"text": "Ana Lee ran", "ents": [{"start": 0, "end": 7, "label": "PER"}], "tokens": [{"id": 0, "start": 0, "end": 3}]})",
+      R"([{"id": 0, "paragraphs": [{"raw": null, "sentences": [{"tokens": [{"orth": "Ana", "tag": "NNP", "ner": "B-PER"},
+          {"orth": "Lee", "tag": "NNP", "ner": "I-PER"}, {"orth": "ran", "tag": "VBD", "ner": "O"}]}]}]}])",
+      R"([[{"id": 1, "text": "Ana", "upos": "PROPN", "ner": "B-PER"}, {"id": 2, "text": "Lee", "upos": "PROPN", "ner": "I-PER"},
+           {"id": 3, "text": "ran", "upos": "VERB", "ner": "O"}]])",
+      R"([[["Ana", "B-PER"], ["Lee", "I-PER"], ["ran", "O"]]])",
+      R"({"data": [{"tokens": ["Ana", "Lee", "ran"], "tags": ["B-PER", "I-PER", "O"]}]})"};
+  for (const std::string& text : exports) {
+    CAPTURE(text);
+    CHECK(outline(text) == "Ana/B-PER Lee/I-PER ran/O");
+  }
+}
+
+TEST_CASE("a padded type, and offsets that are not written as integers, mean the same") {
+  CHECK(outline(R"({"text": "Ana met Bo", "label": [[0, 3.0, " PER "], ["8", "10", "PER"]]})") ==
+        "Ana/B-PER met/O Bo/B-PER");
+  check_says(outline(R"({"text": "Ana", "label": [[0, 2.5, "PER"]]})"), {"whole numbers"});
+}

@@ -70,7 +70,6 @@ TEST_CASE("a broken table is an error with its line") {
   check_says(outline("sentence,word,tag\n1,a,O\nTotal: 1\n"), {"f:3:", "1 cell"});
   check_says(outline("sentence,word,tag\n1,a,\n"), {"f:2:", "no label"});
   check_says(outline("sentence,word,tag\n1,\"a,O\n1,b,O\n"), {"f:2:", "never closes"});
-  check_says(outline("tokens,tags\n\"['a', 'b']\",\"['O', 'O']\"\n"), {"lists of words"});
 }
 
 TEST_CASE("a table may have thousands of columns, each with its name") {
@@ -83,4 +82,15 @@ TEST_CASE("a table may have thousands of columns, each with its name") {
   const Corpus corpus = corpus_from(header + '\n' + row);
   CHECK(corpus.layout.input_columns == 9001);
   CHECK(corpus.column_names[9001] == "f8999");
+}
+
+TEST_CASE("a header may have comments under it, and notes may end sentences") {
+  const Corpus corpus = corpus_from(
+      "TOKEN\tNE-COARSE\tNE-NESTED\tMISC\n# language = en\n# document_id = a1\n"
+      "Mira\tB-pers\tO\t_\n\"\tO\tO\t_\n.\tO\tO\tEndOfSentence\nTartu\tB-loc\tO\t_\n\n"
+      "# document_id = a2\nOle\tB-pers\tO\t_\n");
+  CHECK(corpus.layout.label_column == "NE-COARSE");
+  CHECK(corpus.sentences.size() == 3);
+  CHECK(corpus.sentences[0].words() == StringList{"Mira", "\"", "."});
+  CHECK(corpus.documents().size() == 2);
 }

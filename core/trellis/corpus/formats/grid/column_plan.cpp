@@ -1,9 +1,11 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/grid/column_plan.hpp>
+#include <trellis/corpus/formats/grid/layers.hpp>
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace trellis {
 namespace {
@@ -27,6 +29,7 @@ class ColumnChooser {
     for (std::size_t column = 0; column < end; ++column) {
       if (!std::ranges::binary_search(facts.ids, column)) candidates_.push_back(column);
     }
+    layers_ = find_layers(grid_, candidates_);
   }
 
   ColumnPlan plan() {
@@ -38,7 +41,8 @@ class ColumnChooser {
     if (!word_) word_ = likeliest_word();
     if (!label_ && recalled != Recall::unlabelled) label_ = likeliest_label();
     if (!word_ || word_ == label_) {
-      throw Error(facts_.where, "no column is left for the words; choose one with --word-column");
+      throw Error(facts_.where,
+                  "there is no column of words; add one, or choose one with --word-column");
     }
     if (options_.needs_labels) check_labels();
     if (recalled == Recall::misfit && options_.needs_labels && candidates_.size() > 2 &&
@@ -59,6 +63,7 @@ class ColumnChooser {
   std::size_t width_before_notes() const {
     for (std::size_t column = width_; column-- > 1;) {
       if (!grid_.holds_span_labels(column)) continue;
+      if (column + 1 == width_) break;
       const std::string_view last = grid_.cell(grid_.rows().size() - 1, column + 1);
       const bool is_constant =
           grid_.rows().size() >= 10 &&
@@ -98,6 +103,15 @@ class ColumnChooser {
            std::ranges::binary_search(candidates_, *column);
   }
 
+  bool is_layer(MaybeColumn column) const {
+    return column && std::ranges::binary_search(layers_, *column);
+  }
+
+  bool is_named_among(std::size_t column, std::span<const std::string_view> names) const {
+    return column < facts_.header.size() &&
+           std::ranges::count(names, name_key(facts_.header[column])) > 0;
+  }
+
   Recall recall() {
     const std::optional<Layout>& layout = options_.remembered;
     if (!layout || layout->format != facts_.format) return Recall::nothing;
@@ -108,6 +122,13 @@ class ColumnChooser {
     if ((word_ || is_free(word)) && is_free(label) &&
         (by_name || candidates_.size() == inputs + 1)) {
       if (!word_) word_ = word;
+      label_ = label;
+      return Recall::labelled;
+    }
+    if (!by_name && is_free(word) && is_layer(label) && !word_ &&
+        std::ranges::lower_bound(candidates_, *label) - candidates_.begin() ==
+            static_cast<std::ptrdiff_t>(inputs)) {
+      word_ = word;  // Files of one corpus may differ in how many layers follow the labels.
       label_ = label;
       return Recall::labelled;
     }
@@ -127,22 +148,33 @@ class ColumnChooser {
     return std::nullopt;
   }
 
-  /// The first column, unless it holds the labels and a later one does not.
+  /// The first column that the header does not call something else, unless it holds the labels
+  /// and a later one does not.
   MaybeColumn likeliest_word() const {
     MaybeColumn first;
     for (const std::size_t column : candidates_) {
-      if (!is_free(column)) continue;
-      if (grid_.share(column, is_span_label) < 0.9) return column;
+      if (!is_free(column) || is_named_among(column, label_names())) continue;
+      if (is_named_among(column, annotation_names())) continue;
+      if (grid_.share(column, is_span_label) < 0.9 && !is_layer(column)) return column;
       if (!first) first = column;
     }
     return first;
   }
 
-  /// The last column that holds neither filler nor measurements, such as confidences.
+  static bool is_decimal(std::string_view cell) { return parse_number(cell) && !parse_index(cell); }
+
   MaybeColumn likeliest_label() const {
-    const auto is_decimal = [](std::string_view cell) {
-      return parse_number(cell) && !parse_index(cell);
-    };
+    if (options_.takes_last_labels) return last_with_labels();
+    std::vector<std::size_t> layers = layers_;
+    std::erase(layers, word_.value_or(width_));
+    const MaybeColumn earlier = find(options_.first_label_column);
+    if (is_free(earlier) && is_layer(earlier)) return earlier;
+    const MaybeColumn fullest = fullest_layer(grid_, layers);
+    return fullest ? fullest : last_with_labels();
+  }
+
+  /// The last column that holds neither filler nor measurements, such as confidences.
+  MaybeColumn last_with_labels() const {
     MaybeColumn last;
     MaybeColumn last_plausible;
     for (const std::size_t column : candidates_) {
@@ -164,14 +196,6 @@ class ColumnChooser {
                   "there is no column of labels; give each word a line, with its label after a "
                   "tab, or name the format with --input");
     }
-    const auto is_list = [](std::string_view cell) {
-      return cell.size() > 2 && cell.front() == '[' && cell.back() == ']';
-    };
-    if (grid_.share(*label_, is_list) > 0.5 && grid_.share(*word_, is_list) > 0.5) {
-      throw Error(facts_.where,
-                  "each row holds lists of words and labels; export the data as JSON Lines, or "
-                  "with a row for each word");
-    }
     if (grid_.share(*label_, parse_index) == 1 && options_.label_names.empty() &&
         options_.scheme != Scheme::none) {
       throw Error(facts_.where,
@@ -180,14 +204,46 @@ class ColumnChooser {
     }
   }
 
+  /// Whether its cells come from a small set, as tags do and words and numbers do not.
+  bool could_be_labels(std::size_t column) const {
+    if (grid_.holds_span_labels(column) || is_named_among(column, label_names())) return true;
+    if (grid_.holds_filler(column) || grid_.share(column, parse_number) > 0.5) return false;
+    std::set<std::string_view> different;
+    for (std::size_t row = 0; row < grid_.rows().size(); ++row) {
+      different.insert(grid_.cell(row, column));
+    }
+    return different.size() * 4 < grid_.rows().size() || grid_.share(column, has_lower_case) == 0;
+  }
+
+  std::string find_word_prefix(std::size_t word) const {
+    if (grid_.rows().size() < 2) return "";
+    const std::string_view first = grid_.cell(0, word);
+    const std::size_t length = first.find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
+    if (length < 2 || length >= first.size() || first[length] != ':') return "";
+    const std::string_view prefix = first.substr(0, length + 1);
+    const auto has_prefix = [prefix](std::string_view cell) {
+      return cell.starts_with(prefix) && !cell.substr(prefix.size()).starts_with("//");
+    };
+    return std::string(grid_.share(word, has_prefix) == 1 ? prefix : "");
+  }
+
   ColumnPlan finish(std::size_t word) const {
-    ColumnPlan plan{{word}, label_};
+    ColumnPlan plan{.inputs = {word}, .label = label_, .word_prefix = find_word_prefix(word)};
+    // The layers that follow the labels are answers too, which no feature should see.
+    const std::size_t wanted = options_.remembered ? options_.remembered->input_columns : 0;
     for (const std::size_t column : candidates_) {
-      if (is_free(column)) plan.inputs.push_back(column);
+      if (!is_free(column)) continue;
+      const bool is_answer = is_layer(label_) && is_layer(column) && column > *label_;
+      if (!is_answer || plan.inputs.size() < wanted) plan.inputs.push_back(column);
+      if (label_ && could_be_labels(column)) plan.choices.other_labels.push_back(name_of(column));
     }
     plan.needed = std::max(std::ranges::max(plan.inputs), label_.value_or(0)) + 1;
     plan.layout = {facts_.format, name_of(word), label_ ? name_of(*label_) : "",
                    static_cast<int>(plan.inputs.size())};
+    plan.choices.words = mention_column(plan.layout.word_column);
+    if (label_) plan.choices.labels = mention_column(plan.layout.label_column);
+    for (std::string& name : plan.choices.other_labels)
+      name = parse_index(name) ? name : quote(name);
     return plan;
   }
 
@@ -196,6 +252,7 @@ class ColumnChooser {
   const ReadOptions& options_;
   std::size_t width_;
   std::vector<std::size_t> candidates_;  ///< In order: the columns that hold data.
+  std::vector<std::size_t> layers_;      ///< Those of them that hold span labels.
   MaybeColumn word_;
   MaybeColumn label_;
 };
@@ -216,6 +273,16 @@ std::span<const std::string_view> label_names() {
   static constexpr auto names = std::to_array<std::string_view>(
       {"label", "tag", "labels", "tags", "nertag", "nertags", "ner", "entity", "bio", "iob"});
   return names;
+}
+
+std::span<const std::string_view> annotation_names() {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"pos", "postag", "upos", "xpos", "lemma", "chunk", "gold", "predicted", "class", "misc"});
+  return names;
+}
+
+std::string mention_column(std::string_view name) {
+  return fmt::format("column {}", parse_index(name) ? std::string(name) : quote(name));
 }
 
 std::string asks_for_label_names() {

@@ -19,6 +19,8 @@ struct ColumnPlan {
   std::optional<std::size_t> label;
   std::size_t needed = 0;  ///< The fewest cells that hold them all.
   Layout layout;
+  ReadingChoices choices;
+  std::string word_prefix;  ///< What stands before every word, as WikiANN's "en:" does.
 };
 
 /// What is known of a file's columns before choosing among them.
@@ -38,6 +40,11 @@ ColumnPlan plan_columns(const ColumnFacts& facts, const ReadOptions& options);
 /// with the likeliest first.
 std::span<const std::string_view> word_names();
 std::span<const std::string_view> label_names();
+/// And whatever else is known of a word, such as its lemma.
+std::span<const std::string_view> annotation_names();
+
+/// `column 2` or `column "Tag"`; a column's number stands without quotes.
+std::string mention_column(std::string_view name);
 
 /// The message for labels that are integers.
 std::string asks_for_label_names();

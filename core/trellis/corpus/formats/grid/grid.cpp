@@ -1,7 +1,9 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/grid/grid.hpp>
+#include <trellis/corpus/label_dialects.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -11,6 +13,21 @@ namespace {
 bool has_inner_tab(std::string_view line) {
   const std::size_t last = line.find_last_not_of(" \t");
   return last != std::string_view::npos && line.find('\t') < last;
+}
+
+/// The number of cells in the first row that ends in O, which no space in a type can have added to.
+std::size_t width_of_outside_rows(std::span<const std::string> lines) {
+  Cells cells;
+  for (const std::string& line : lines) {
+    if (is_docstart(line) || line.starts_with('#')) continue;
+    split_words(line, cells);
+    if (!cells.empty() && cells.back() == "O") return cells.size();
+  }
+  return 0;
+}
+
+bool has_digit(std::string_view cell) {
+  return cell.find_first_of("0123456789") != std::string_view::npos;
 }
 
 }  // namespace
@@ -28,14 +45,17 @@ Grid::Grid(std::span<const std::string> lines, char separator, bool quoted)
   Cells cells;
   std::string scratch;
   bool follows_blank = true;
+  const std::size_t outside_width = separator == ' ' ? width_of_outside_rows(lines) : 0;
   for (const std::string& line : lines) {
     const bool may_be_comment = line.starts_with("# ") || line.starts_with("##") || line == "#";
     if (is_docstart(line) || is_metadata(line)) continue;
     if (!quoted && may_be_comment && !has_inner_tab(line)) continue;
+    if (!quoted && is_markup(line)) continue;
     if (!quoted || !split_quoted(line, separator, cells, scratch)) {
       split_cells(line, separator, cells);
     }
     drop_empty_tail(cells);
+    join_spaced_label(cells, outside_width);
     follows_blank |= cells.empty();
     if (cells.empty()) continue;
     follows_blank_.push_back(std::exchange(follows_blank, false));
@@ -54,13 +74,29 @@ Grid::Grid(std::span<const std::string> lines, char separator, bool quoted)
 
 Grid Grid::of_columns(std::span<const std::string> lines) {
   Grid tabbed(lines, '\t');
-  if (tabbed.width() > 1 && tabbed.regularity() == 1) return tabbed;
+  // A tab that only indents the rows is no separator.
+  const bool is_indented = tabbed.width() > 1 && tabbed.share(tabbed.width() - 2, is_blank) == 1 &&
+                           tabbed.share(0, is_blank) == 1;
+  if (tabbed.width() > 1 && tabbed.regularity() == 1 && !is_indented) return tabbed;
   Grid spaced(lines, ' ');
+  if (is_indented && spaced.width() > 1) return spaced;
   // Columns that are lined up with several tabs, or with tabs and spaces, are regular only as
   // words.
   const bool tabs_win = tabbed.width() > 1 && (tabbed.width() == spaced.width() ||
                                                tabbed.regularity() >= spaced.regularity());
   return tabs_win || spaced.width() == 1 ? tabbed : spaced;
+}
+
+bool Grid::holds_span_labels(std::size_t column) const {
+  const auto is_standard = [](std::string_view cell) {
+    return is_span_label(cell) || with_prefix_first(cell);
+  };
+  const double standard = share(column, is_standard);
+  if (standard == 0 || standard > 0.5) return standard > 0.5;
+  const auto is_dialect = [](std::string_view cell) {
+    return may_stand_for_outside(cell) || cell == "X";
+  };
+  return standard + share(column, is_dialect) > 0.9;
 }
 
 bool Grid::holds_filler(std::size_t column) const {
@@ -83,15 +119,49 @@ bool Grid::counts_rows(std::size_t column) const {
 }
 
 bool Grid::groups_rows(std::size_t column) const {
-  if (rows_.empty() || cell(0, column).find_first_of("0123456789") == std::string_view::npos) {
-    return false;
-  }
+  if (rows_.empty() || !has_digit(cell(0, column))) return false;
   std::size_t repeats = 0;
   for (std::size_t row = 1; row < rows_.size(); ++row) {
     const std::string_view id = cell(row, column);
     if (!follows_blank_[row] && (id.empty() || id == cell(row - 1, column))) ++repeats;
   }
   return repeats * 3 >= rows_.size();
+}
+
+template <typename Test>
+double Grid::share_of_steps(std::size_t column, Test test) const {
+  double passed = 0;
+  double count = 0;
+  for (std::size_t row = 1; row < rows_.size(); ++row) {
+    if (follows_blank_[row]) continue;
+    passed += test(cell(row - 1, column), cell(row, column)) ? 1 : 0;
+    ++count;
+  }
+  return count < 2 ? 0 : passed / count;
+}
+
+bool Grid::rises(std::size_t column) const {
+  const auto is_higher = [](std::string_view above, std::string_view below) {
+    return serial_number(above) && serial_number(above) < serial_number(below);
+  };
+  return share(column, serial_number) > 0.9 && share_of_steps(column, is_higher) > 0.9;
+}
+
+bool Grid::names_blocks(std::size_t column) const {
+  return share_of_steps(column, std::equal_to()) == 1 &&
+         (share(column, has_digit) == 1 || counts_rows(column + 1));
+}
+
+bool Grid::names_documents(std::size_t column) const {
+  if (!names_blocks(column)) return false;
+  // One blank row inside a sentence is a slip, unless the count of its tokens starts again there.
+  std::size_t crossings = 0;
+  for (std::size_t row = 1; row < rows_.size(); ++row) {
+    if (!follows_blank_[row] || cell(row, column) != cell(row - 1, column)) continue;
+    const std::optional<std::size_t> position = parse_index(cell(row, column + 1));
+    if (++crossings > 1 || (position && *position <= 1)) return true;
+  }
+  return false;
 }
 
 }  // namespace trellis

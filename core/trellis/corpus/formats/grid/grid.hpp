@@ -15,7 +15,7 @@ using Lines = std::span<const std::string>;
 /// The first rows of a file, cut into cells, from which readers learn what its columns hold.
 class Grid {
  public:
-  /// Leaves out blank lines, document marks and, unless `quoted`, what may be comments.
+  /// Leaves out blank lines, document marks and, unless `quoted`, markup and what may be comments.
   Grid(std::span<const std::string> lines, char separator, bool quoted = false);
 
   /// For a file of CoNLL columns: cut at tabs if most rows have one, and else at spaces.
@@ -53,15 +53,26 @@ class Grid {
     return count == 0 ? 0 : passed / count;
   }
 
-  bool holds_span_labels(std::size_t column) const { return share(column, is_span_label) > 0.5; }
+  /// Mostly O and labels such as B-PER, in any of the spellings that label_dialects.hpp knows.
+  bool holds_span_labels(std::size_t column) const;
   /// Mostly nothing, or a dash or underscore that stands for nothing.
   bool holds_filler(std::size_t column) const;
   /// Numbers that count the rows, from the start of the file or of each sentence.
   bool counts_rows(std::size_t column) const;
   /// Ids, each shared by a run of rows or given on the first row of the run.
   bool groups_rows(std::size_t column) const;
+  /// Ids or offsets that rise through each sentence, such as 1-1 1-2 1-3, or 0 5 9.
+  bool rises(std::size_t column) const;
+  /// An id that all the rows between two blank lines share.
+  bool names_blocks(std::size_t column) const;
+  /// Whether such an id runs on past blank lines, and so is that of a document and not a sentence.
+  bool names_documents(std::size_t column) const;
 
  private:
+  /// The share of the rows that follow no blank line and pass a test against the row above.
+  template <typename Test>
+  double share_of_steps(std::size_t column, Test test) const;
+
   std::vector<std::vector<std::string>> rows_;
   std::vector<bool> follows_blank_;  ///< For each row; true of the first.
   char separator_;

@@ -1,81 +1,88 @@
 #include <trellis/corpus/formats/json/json_record.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/base/lines.hpp>
 #include <trellis/corpus/formats/grid/column_plan.hpp>
-
-#include <nlohmann/json.hpp>
+#include <trellis/corpus/formats/json/json_members.hpp>
+#include <trellis/corpus/formats/json/json_tools.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <deque>
 #include <limits>
 
 namespace trellis {
 namespace {
 
+/// A whole number, though a spreadsheet or a data frame may have made 9.0 or "9" of it.
+std::optional<std::size_t> offset_of(const Json* value) {
+  if (value == nullptr) return std::nullopt;
+  const double number =
+      value->is_number() ? value->get<double>()
+      : value->is_string()
+          ? parse_number(trim_blanks(value->get_ref<const std::string&>())).value_or(-1)
+          : -1;
+  if (number < 0 || number != std::floor(number)) return std::nullopt;
+  return static_cast<std::size_t>(
+      std::min<double>(number, std::numeric_limits<std::uint32_t>::max()));
+}
+
 class RecordParser {
  public:
-  using Json = nlohmann::json;
-  using Keys = std::vector<std::string_view>;
-
   RecordParser(Location where, const ReadOptions& options) : where_(where), options_(options) {
     record_.annotated.line = where.line;
   }
 
-  JsonRecord parse(const Json& object) {
-    if (const Member answer = find(object, {"answer"}, &Json::is_string);
-        answer && (*answer.value == "reject" || *answer.value == "ignore")) {
-      notify("left out, since its annotator did not accept it");
-      return {};
-    }
-    const Keys word_keys = keys(options_.word_column, &Layout::word_column, word_names());
-    const Member words = find(object, word_keys, &Json::is_array);
-    const Member text = find_text(object);
-    // Prodigy has tokens beside its text, but a model must find the spans with tokens of its own.
-    if (words && (read_tokens(object, words) || !text)) {
-      check_labelled(object);
-      return std::move(record_);
-    }
-    if (!text) {
+  Record parse(const Json& object) {
+    const JsonMember words = find_words(object);
+    const JsonMember text = find_text(object);
+    if (!words && !text) {
       fail(
           fmt::format("this record has no list of \"tokens\" and no string of \"text\" among {}; "
                       "give each sentence a record, or name the member with --word-column",
                       list_keys(object)));
     }
-    record_.words.clear();
-    record_.word_key = text.key;
-    record_.annotated.text = text.value->get<std::string>();
-    read_spans(object);
+    record_.review = review_of(object);
+    // Prodigy has tokens beside its text, but a model must find the spans with tokens of its own.
+    if (words && (read_tokens(object, words, static_cast<bool>(text)) || !text)) {
+      record_.review = {.status = record_.review.status};
+      check_labelled(object);
+    } else {
+      record_.words.clear();
+      record_.word_key = text.key;
+      record_.annotated.text = text.value->get<std::string>();
+      if (record_.review.status != Review::Status::refused) read_spans(object);
+    }
+    if (options_.keeps_rows) record_.members = other_members(object, record_);
     return std::move(record_);
   }
 
- private:
-  struct Member {
-    std::string_view key;
-    const Json* value = nullptr;
-    explicit operator bool() const { return value != nullptr; }
-  };
-
-  /// The member of the right kind that has the earliest of `wanted` as its key, in any spelling.
-  static Member find(const Json& object, const Keys& wanted,
-                     bool (Json::*is_kind)() const noexcept) {
-    Member best;
-    auto best_key = wanted.end();
-    if (!object.is_object()) return best;
-    for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
-      if (!(value.*is_kind)()) continue;
-      const auto found = std::find(wanted.begin(), best_key, name_key(key));
-      if (found != best_key) best = {key, &value};
-      best_key = found;
-    }
-    return best;
+  JsonMember find_words(const Json& object) {
+    return find_member(object, keys(options_.word_column, &Layout::word_column, word_names()),
+                       &Json::is_array);
   }
 
+  JsonMember find_text(const Json& object) {
+    constexpr auto usual = std::to_array<std::string_view>({"text", "data", "content", "sentence"});
+    const JsonKeys wanted = keys(options_.word_column, &Layout::word_column, usual);
+    if (const JsonMember text = find_member(object, wanted, &Json::is_string)) return text;
+    // Label Studio keeps the text under "data", by a name of the project's choosing.
+    const JsonMember data = find_member(object, {"data"}, &Json::is_object);
+    if (!data) return {};
+    if (data.value->size() == 1 && data.value->front().is_string()) {
+      return {data.value->begin().key(), &data.value->front()};
+    }
+    return find_member(*data.value, wanted, &Json::is_string);
+  }
+
+ private:
   /// The key that the user chose; or else the model's, and then the usual ones.
-  Keys keys(const std::string& chosen, std::string Layout::* remembered,
-            std::span<const std::string_view> usual) {
+  JsonKeys keys(const std::string& chosen, std::string Layout::* remembered,
+                std::span<const std::string_view> usual) {
     if (!chosen.empty()) return {spellings_.emplace_back(name_key(chosen))};
-    Keys result;
+    JsonKeys result;
     if (options_.remembered && options_.remembered->format == Format::json) {
       result.emplace_back(spellings_.emplace_back(name_key(*options_.remembered.*remembered)));
     }
@@ -83,47 +90,60 @@ class RecordParser {
     return result;
   }
 
-  Member find_text(const Json& object) {
-    constexpr auto usual = std::to_array<std::string_view>({"text", "data", "content", "sentence"});
-    const Keys wanted = keys(options_.word_column, &Layout::word_column, usual);
-    if (const Member text = find(object, wanted, &Json::is_string)) return text;
-    // Label Studio keeps the text under "data", by a name of the project's choosing.
-    const Member data = find(object, {"data"}, &Json::is_object);
-    if (!data) return {};
-    if (data.value->size() == 1 && data.value->front().is_string()) {
-      return {data.value->begin().key(), &data.value->front()};
-    }
-    return find(*data.value, wanted, &Json::is_string);
-  }
-
   /// Reads the words, and says whether they have labels of their own.
-  bool read_tokens(const Json& object, const Member& words) {
-    Keys wanted = keys(options_.label_column, &Layout::label_column, label_names());
-    if (options_.label_column.empty()) {
-      wanted.insert(wanted.end(), {"upos", "postags", "pos", "chunktags"});
-    }
+  bool read_tokens(const Json& object, const JsonMember& words, bool has_text) {
+    JsonKeys usual(label_names().begin(), label_names().end());
+    usual.insert(usual.end(), {"upos", "postags", "pos", "chunktags"});
+    // For spaCy, "tag" is the part of speech.
+    const Json& first = words.value->empty() ? *words.value : words.value->front();
+    if (first.contains("orth")) usual.insert(usual.begin(), "ner");
+    const JsonKeys wanted = keys(options_.label_column, &Layout::label_column, usual);
     record_.word_key = words.key;
     for (const Json& token : *words.value) {
-      const Member word = find(token, {"text", "word", "token", "form"}, &Json::is_string);
-      if (!word && !token.is_string())
+      const JsonMember word =
+          find_member(token, {"text", "word", "token", "form", "orth"}, &Json::is_string);
+      if (word && find_member(token, {"id"}, &Json::is_array) && token["id"].size() > 1) {
+        continue;  // Stanza's multiword token, which its words follow.
+      }
+      if (token.is_array() && token.size() > 1 && token.front().is_string()) {
+        record_.words.push_back(token.front().get<std::string>());
+        add_label("", token.back());
+        continue;
+      }
+      if (!word && !token.is_string()) {
+        if (has_text && !record_.is_labelled)
+          return false;  // As spaCy's tokens, with offsets alone.
         fail(fmt::format("{} must be a list of strings", quote(words.key)));
+      }
       record_.words.push_back((word ? *word.value : token).get<std::string>());
-      if (const Member label = find(token, wanted, &Json::is_primitive)) {
+      if (const JsonMember label = find_member(token, wanted, &Json::is_primitive)) {
         add_label(label.key, *label.value);
       }
     }
-    const Member labels = find(object, wanted, &Json::is_array);
+    const JsonMember labels = find_member(object, wanted, &Json::is_array);
     if (labels && record_.labels.empty() &&
         std::ranges::all_of(*labels.value, &Json::is_primitive) &&
-        (!labels.value->empty() || !find_text(object))) {
+        (!labels.value->empty() || !has_text)) {
       record_.is_labelled = true;
       for (const Json& label : *labels.value) add_label(labels.key, label);
     }
     if (record_.is_labelled && record_.labels.size() != record_.words.size()) {
-      fail(fmt::format("this record has {} tokens but {} labels; give each token one",
-                       record_.words.size(), record_.labels.size()));
+      fail(fmt::format("this record has {} but {}; give each token one",
+                       counted(record_.words.size(), "token"),
+                       counted(record_.labels.size(), "label")));
     }
+    list_other_labels(first.is_object() ? first : object, usual);
     return record_.is_labelled;
+  }
+
+  void list_other_labels(const Json& holder, const JsonKeys& usual) {
+    for (const auto& [key, value] : holder.get_ref<const Json::object_t&>()) {
+      if (key == record_.label_key || key == record_.word_key) continue;
+      if (value.is_array() ? value.size() == record_.words.size() && value.size() > 1
+                           : std::ranges::count(usual, name_key(key)) > 0) {
+        record_.other_label_keys.push_back(key);
+      }
+    }
   }
 
   void add_label(std::string_view key, const Json& label) {
@@ -133,13 +153,15 @@ class RecordParser {
     }
     record_.is_labelled = true;
     record_.label_key = key;
-    record_.labels.push_back(label.is_string() ? label.get<std::string>()
+    record_.labels.push_back(label.is_string()
+                                 ? std::string(trim_blanks(label.get_ref<const std::string&>()))
                              : label.is_null() ? ""
                                                : label.dump());
   }
 
   void check_labelled(const Json& object) const {
     if (record_.is_labelled || record_.words.empty()) return;
+    if (record_.review.status != Review::Status::done) return;
     if (!options_.needs_labels && options_.label_column.empty()) return;
     fail(
         fmt::format("this record has no labels for its tokens, only {}; name the member that holds "
@@ -148,79 +170,85 @@ class RecordParser {
   }
 
   void read_spans(const Json& object) {
-    constexpr auto usual = std::to_array<std::string_view>(
-        {"spans", "entities", "ents", "label", "labels", "annotations", "completions"});
-    const Member spans =
-        find(object, keys(options_.label_column, &Layout::label_column, usual), &Json::is_array);
+    Review& review = record_.review;
+    if (review.tool != Review::Tool::other) {
+      record_.annotated.likely_unit =
+          review.tool == Review::Tool::doccano ? OffsetUnit::utf16 : OffsetUnit::code_points;
+    }
+    if (is_label_studio_task(object)) return read_task(object);
+    JsonMember spans = find_member(
+        object, keys(options_.label_column, &Layout::label_column, span_names()), &Json::is_array);
+    for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
+      const bool holds_spans =
+          value.is_array() && !value.empty() && value.front().contains("start") &&
+          (value.front().contains("labels") || value.front().contains("taxonomy"));
+      if (!holds_spans || &value == spans.value) continue;
+      // In JSON-MIN the spans go by a name of the project's choosing.
+      if (!spans && options_.label_column.empty()) {
+        spans = {key, &value};
+      } else {
+        record_.other_label_keys.push_back(key);
+      }
+    }
     if (!spans) return;
     record_.label_key = spans.key;
     record_.is_labelled = true;
-    const bool is_task = !spans.value->empty() && spans.value->front().contains("result");
-    if (is_task || (spans.value->empty() && find(object, {"data"}, &Json::is_object))) {
-      return read_task(*spans.value);
+    for (const Json& span : *spans.value) {
+      if (!has_member(span, "answer", "reject")) add_span(span);
     }
-    for (const Json& span : *spans.value) add_span(span);
   }
 
-  /// A Label Studio task has an annotation from each annotator.
-  void read_task(const Json& annotations) {
-    const auto is_done = [](const Json& annotation) {
-      const Member cancelled = find(annotation, {"wascancelled"}, &Json::is_boolean);
-      return find(annotation, {"result"}, &Json::is_array) &&
-             !(cancelled && *cancelled.value == true);
-    };
-    const auto count = std::ranges::count_if(annotations, is_done);
-    if (count == 0) {
-      if (!options_.needs_labels) return;
-      record_.annotated.text.clear();
-      return notify("left out, since no one has annotated it");
-    }
-    if (count > 1) notify(fmt::format("this task has {} annotations; the first is used", count));
-    const Json& annotation = *std::ranges::find_if(annotations, is_done);
-    for (const Json& result : *find(annotation, {"result"}, &Json::is_array).value) {
+  /// Each of a task's controls is a layer. By default they are read together.
+  void read_task(const Json& task) {
+    const Json* results = choose_annotation(task, record_.review);
+    if (results == nullptr) return;
+    record_.is_labelled = true;
+    record_.label_key = task.contains("annotations") ? "annotations" : "completions";
+    const std::string& layer = options_.label_column;
+    const bool has_layer = !layer.empty() && name_key(layer) != record_.label_key;
+    for (const Json& result : *results) {
+      record_.review.has_relations |= has_member(result, "type", "relation");
       // Relations, choices and notes are results too.
-      const Member value = find(result, {"value"}, &Json::is_object);
-      if (value && value.value->contains("start") && value.value->contains("labels")) {
-        add_span(*value.value);
+      const JsonMember value = find_member(result, {"value"}, &Json::is_object);
+      if (!value || !value.value->contains("start")) continue;
+      if (has_layer && !has_member(result, "from_name", layer)) continue;
+      if (find_member(*value.value, {"hypertextlabels", "paragraphlabels"}, &Json::is_array)) {
+        fail("these spans point into HTML or paragraphs; annotate the text in a <Text> tag");
       }
+      const JsonMember types = find_member(*value.value, {"labels", "taxonomy"}, &Json::is_array);
+      if (types && !types.value->empty()) add_span(*value.value);
     }
   }
 
   void add_span(const Json& span) {
     const bool is_triple = span.is_array() && span.size() >= 3;
-    const Json* begin = is_triple
-                            ? &span[0]
-                            : find(span, {"start", "startoffset", "begin"}, &Json::is_number).value;
-    const Json* end =
-        is_triple ? &span[1] : find(span, {"end", "endoffset"}, &Json::is_number).value;
-    const Json* type =
-        is_triple ? &span[2]
-                  : find(span, {"label", "type", "tag", "entity"}, &Json::is_primitive).value;
-    const Member types = find(span, {"labels"}, &Json::is_array);
-    if (!begin || !end || !begin->is_number_unsigned() || !end->is_number_unsigned() ||
-        (!type && (!types || types.value->empty()))) {
+    const auto part = [&](std::size_t index, const JsonKeys& names) {
+      return is_triple ? &span[index] : find_member(span, names, &Json::is_primitive).value;
+    };
+    const auto begin = offset_of(part(0, {"startchar", "start", "startoffset", "begin"}));
+    const auto end = offset_of(part(1, {"endchar", "end", "endoffset"}));
+    const Json* type = part(2, {"label", "type", "tag", "entity", "entitygroup"});
+    const JsonMember types = find_member(span, {"labels", "taxonomy"}, &Json::is_array);
+    if (!begin || !end || (!type && (!types || types.value->empty()))) {
       if (!options_.needs_labels) return;
       fail(
           fmt::format("{} is not a span; write one as [start, end, \"TYPE\"], with whole numbers, "
                       "or name the member that holds spans with --label-column",
                       quote(span.dump())));
     }
-    const auto offset = [](const Json& number) {
-      return static_cast<std::size_t>(std::min<std::uint64_t>(
-          number.get<std::uint64_t>(), std::numeric_limits<std::size_t>::max()));
-    };
-    CharacterSpan result{offset(*begin), offset(*end)};
-    if (const Member text = find(span, {"text"}, &Json::is_string)) {
+    CharacterSpan result{*begin, *end};
+    if (const JsonMember text = find_member(span, {"text"}, &Json::is_string)) {
       result.text = text.value->get<std::string>();
     }
     for (const Json& name : type ? Json::array({*type}) : *types.value) {
-      result.type = type_name(name);
+      // A taxonomy gives the path to a type.
+      result.type = type_name(name.is_array() && !name.empty() ? name.back() : name);
       record_.annotated.spans.push_back(result);
     }
   }
 
   std::string type_name(const Json& type) const {
-    if (type.is_string()) return type.get<std::string>();
+    if (type.is_string()) return std::string(trim_blanks(type.get_ref<const std::string&>()));
     const std::vector<std::string>& names = options_.label_names;
     if (type.is_number_unsigned() && type.get<std::uint64_t>() < names.size()) {
       return names[type.get<std::size_t>()];
@@ -232,6 +260,7 @@ class RecordParser {
 
   static std::string list_keys(const Json& object) {
     constexpr std::size_t longest = 200;
+    if (!object.is_object()) return quote(object.dump());
     std::string list;
     for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
       if (list.size() < longest) list += fmt::format("{}{}", list.empty() ? "" : ", ", quote(key));
@@ -239,35 +268,23 @@ class RecordParser {
     return list.empty() ? "{}" : list;
   }
 
-  void notify(std::string_view message) const {
-    if (options_.notice) options_.notice(located(where_, message));
-  }
-
   [[noreturn]] void fail(const std::string& message) const { throw Error(where_, message); }
 
   Location where_;
   const ReadOptions& options_;
   std::deque<std::string> spellings_;  ///< What keys() gives views of.
-  JsonRecord record_;
+  Record record_;
 };
 
 }  // namespace
 
-JsonRecord parse_record(std::string_view source, Location where, const ReadOptions& options) {
-  nlohmann::json object;
-  try {
-    object = nlohmann::json::parse(source);
-  } catch (const nlohmann::json::parse_error& error) {
-    const std::size_t offset = std::clamp<std::size_t>(error.byte, 1, source.size()) - 1;
-    where.line += std::ranges::count(source.substr(0, offset), '\n');
-    const std::size_t from = offset - std::min<std::size_t>(offset, 20);
-    throw Error(
-        where, fmt::format("this is not valid JSON, near {}; check its quotes, commas and brackets",
-                           quote(source.substr(from, 40))));
-  } catch (const nlohmann::json::out_of_range&) {
-    throw Error(where, "a number in this record is too large for JSON; correct it");
-  }
+Record parse_record(const Json& object, Location where, const ReadOptions& options) {
   return RecordParser(where, options).parse(object);
+}
+
+bool has_words_or_text(const Json& object, const ReadOptions& options) {
+  RecordParser parser({}, options);
+  return parser.find_words(object) || parser.find_text(object);
 }
 
 }  // namespace trellis

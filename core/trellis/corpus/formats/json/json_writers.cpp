@@ -1,7 +1,7 @@
 // The JSON Lines formats. They are written straight into the output, since building a tree for each
 // sentence would cost many times what tagging it does.
 #include <trellis/corpus/formats/handler.hpp>
-#include <trellis/corpus/formats/json/json_record.hpp>
+#include <trellis/corpus/formats/json/json_writers.hpp>
 
 #include <cmath>
 
@@ -37,14 +37,18 @@ void append_member(std::string_view key, Number value, std::string& out) {
   }
 }
 
-/// Appends an array of `count` items, each written by `write(index)`.
+/// Appends `count` items, each written by `write(index)`.
 template <typename Write>
-void append_array(std::size_t count, std::string& out, Write write) {
-  out += '[';
+void append_items(std::size_t count, std::string& out, Write write) {
   for (std::size_t index = 0; index < count; ++index) {
     if (index > 0) out += ',';
     write(index);
   }
+}
+
+template <typename Write>
+void append_array(std::size_t count, std::string& out, Write write) {
+  append_items(count, out += '[', write);
   out += ']';
 }
 
@@ -53,19 +57,20 @@ class TextCursor {
  public:
   enum class Text : std::uint8_t {
     file,      ///< The raw text that the sentence came from, or else its words joined by spaces.
-    sentence,  ///< The sentence alone, with the spacing that it had.
+    sentence,  ///< The sentence alone, with its spacing, in UTF-16 units as doccano counts.
   };
 
   TextCursor(const WriteJob& job, Text text)
       : job_(job),
         uses_offsets_(text == Text::file && !job.sentence.offsets.empty()),
-        uses_gaps_(text == Text::sentence || uses_offsets_) {}
+        uses_gaps_(text == Text::sentence || uses_offsets_),
+        unit_(text == Text::sentence ? OffsetUnit::utf16 : OffsetUnit::code_points) {}
 
   Range range(std::size_t token) {
     if (uses_offsets_) return job_.sentence.offsets[token];
     for (; next_ <= token; ++next_) {
-      range_.begin = range_.end + length_in(OffsetUnit::code_points, gap(next_));
-      range_.end = range_.begin + length_in(OffsetUnit::code_points, job_.word(next_));
+      range_.begin = range_.end + length_in(unit_, gap(next_));
+      range_.end = range_.begin + length_in(unit_, job_.word(next_));
     }
     return range_;
   }
@@ -76,12 +81,10 @@ class TextCursor {
   }
 
   void append_text(std::size_t begin, std::size_t end, std::string& out) const {
-    out += '"';
     for (std::size_t token = begin; token < end; ++token) {
       if (token > begin) append_escaped(gap(token), out);
       append_escaped(job_.word(token), out);
     }
-    out += '"';
   }
 
  private:
@@ -92,6 +95,7 @@ class TextCursor {
   const WriteJob& job_;
   bool uses_offsets_;
   bool uses_gaps_;
+  OffsetUnit unit_;
   std::size_t next_ = 0;
   Range range_;
 };
@@ -118,30 +122,39 @@ void write_huggingface(const WriteJob& job, std::string& out) {
   end_record(job.labelling, out);
 }
 
-void write_doccano(const WriteJob& job, std::string& out) {
-  TextCursor cursor(job, TextCursor::Text::sentence);
-  cursor.append_text(0, job.sentence.size(), out += "{\"text\":");
-  // Labels that make no spans become a span for each token.
+/// doccano's spans, moved on by `start`. Labels that make no spans become a span for each token.
+void append_triples(const WriteJob& job, TextCursor& cursor, std::size_t start, std::string& out) {
   const bool by_token = job.labels.scheme() == Scheme::none && job.has_labels();
   const std::span<const Span> spans = job.labelling.spans;
-  append_array(
-      by_token ? job.sentence.size() : spans.size(), out += ",\"label\":", [&](std::size_t index) {
-        const Range range = by_token ? cursor.range(index) : cursor.range(spans[index]);
-        append_number(range.begin, out += '[');
-        append_number(range.end, out += ',');
-        append_string(by_token ? job.label(index) : job.labels.type_name(spans[index].type),
-                      out += ',');
-        out += ']';
-      });
-  end_record(job.labelling, out);
+  append_items(by_token ? job.sentence.size() : spans.size(), out, [&](std::size_t index) {
+    const Range range = by_token ? cursor.range(index) : cursor.range(spans[index]);
+    append_number(start + range.begin, out += '[');
+    append_number(start + range.end, out += ',');
+    append_string(by_token ? job.label(index) : job.labels.type_name(spans[index].type),
+                  out += ',');
+    out += ']';
+  });
+}
+
+void write_doccano(const WriteJob& job, std::string& out) {
+  TextCursor cursor(job, TextCursor::Text::sentence);
+  const Source& source = job.sentence.source;
+  const std::string_view before = source.continues_text ? std::string_view() : source.before;
+  append_escaped(before, ((out += '{') += source.members) += "\"text\":\"");
+  cursor.append_text(0, job.sentence.size(), out);
+  append_escaped(source.after, out);
+  out += '"';
+  const std::size_t start = length_in(OffsetUnit::utf16, before);
+  append_triples(job, cursor, start, out += ",\"label\":[");
+  end_record(job.labelling, out += ']');
 }
 
 }  // namespace
 
-void write_json(const WriteJob& job, std::string& out) {
+void append_json_tokens(const WriteJob& job, std::string& out) {
   const Labelling& labelling = job.labelling;
   TextCursor tokens(job, TextCursor::Text::file);
-  append_array(job.sentence.size(), out += "{\"tokens\":", [&](std::size_t token) {
+  append_items(job.sentence.size(), out, [&](std::size_t token) {
     append_string(job.word(token), out += "{\"text\":");
     append_range(tokens.range(token), out);
     if (job.has_labels()) append_string(job.label(token), out += ",\"label\":");
@@ -150,23 +163,38 @@ void write_json(const WriteJob& job, std::string& out) {
     }
     out += '}';
   });
+}
+
+void append_json_spans(const WriteJob& job, std::string& out) {
+  const Labelling& labelling = job.labelling;
   TextCursor spans(job, TextCursor::Text::file);
-  append_array(labelling.spans.size(), out += ",\"spans\":", [&](std::size_t index) {
+  append_items(labelling.spans.size(), out, [&](std::size_t index) {
     const Span& span = labelling.spans[index];
-    spans.append_text(span.begin, span.end, out += "{\"text\":");
-    append_range(spans.range(span), out);
+    spans.append_text(span.begin, span.end, out += "{\"text\":\"");
+    append_range(spans.range(span), out += '"');
     append_string(job.labels.type_name(span.type), out += ",\"type\":");
     if (!labelling.span_confidences.empty()) {
       append_member("confidence", labelling.span_confidences[index], out);
     }
     out += '}';
   });
-  if (labelling.score) append_member("score", *labelling.score, out);
-  end_record(labelling, out);
+}
+
+void append_doccano_spans(const WriteJob& job, std::string& out) {
+  TextCursor cursor(job, TextCursor::Text::file);
+  append_triples(job, cursor, 0, out);
+}
+
+void write_json(const WriteJob& job, std::string& out) {
+  append_json_tokens(job, out += "{\"tokens\":[");
+  append_json_spans(job, out += "],\"spans\":[");
+  out += ']';
+  if (job.labelling.score) append_member("score", *job.labelling.score, out);
+  end_record(job.labelling, out);
 }
 
 const FormatHandler huggingface_format{
     .write = write_huggingface, .extension = ".jsonl", .read_as = Format::json};
-const FormatHandler doccano_format{.write = write_doccano};
+const FormatHandler doccano_format{.write = write_doccano, .holds_records = true};
 
 }  // namespace trellis

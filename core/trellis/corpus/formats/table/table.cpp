@@ -20,7 +20,7 @@ class TableReader final : public FormatReader {
     ids_ = find_ids(shape_, rows, options);
     plan_ =
         plan_columns({Format::table, rows, shape_.header, ids_.all, at(shape_.first_row)}, options);
-    layout_ = plan_.layout;
+    follow(plan_);
   }
 
   std::vector<std::string> column_names() const override {
@@ -55,7 +55,7 @@ class TableReader final : public FormatReader {
   void read_into(Sentence& sentence) override {
     sentence.source.separator = shape_.separator;
     read_heading(sentence);
-    while (holds_row_ || next_cells()) {
+    while (holds_row_ || next_cells(sentence)) {
       holds_row_ = false;
       if (std::ranges::all_of(cells_, is_blank)) {
         if (!ids_.sentence && sentence.size() > 0) return;
@@ -68,7 +68,9 @@ class TableReader final : public FormatReader {
       }
       if (changes(ids_.document, document_id_)) starts_document_ = true;
       const bool is_new = ids_.sentence ? changes(ids_.sentence, sentence_id_) : restarts();
-      holds_row_ = (is_new || starts_document_) && sentence.size() > 0;
+      const bool is_inside = plan_.label && cells_[*plan_.label].starts_with("I-");
+      holds_row_ =
+          (is_new || starts_document_ || (has_ended_ && !is_inside)) && sentence.size() > 0;
       if (holds_row_) return;
       if (lacks_word()) {
         if (!std::exchange(has_left_out_, true)) {
@@ -78,6 +80,8 @@ class TableReader final : public FormatReader {
       }
       sentence.starts_document |= std::exchange(starts_document_, false);
       add_row(sentence, plan_, cells_, row_);
+      has_ended_ =
+          ids_.notes && cells_[*ids_.notes].find("EndOfSentence") != std::string_view::npos;
     }
   }
 
@@ -101,8 +105,11 @@ class TableReader final : public FormatReader {
   }
 
   /// Reads a row into cells_, which then has the table's width; false at the end of the file.
-  bool next_cells() {
-    if (!input_.next_line(row_)) return false;
+  bool next_cells(Sentence& sentence) {
+    for (;; add_aside(sentence, Source::Kind::comment, row_)) {
+      if (!input_.next_line(row_)) return false;
+      if (!is_comment()) break;
+    }
     const std::size_t line = input_.line();
     const bool is_closed = split_quoted(row_, shape_.separator, cells_, scratch_);
     if (is_closed && !fits()) split_cells(row_, shape_.separator, cells_);
@@ -118,6 +125,12 @@ class TableReader final : public FormatReader {
       if (cell.starts_with('\'') && is_formula(cell)) cell.remove_prefix(1);
     }
     return true;
+  }
+
+  bool is_comment() const {
+    if (!row_.starts_with('#') || shape_.separator == ' ') return false;
+    return is_metadata(row_) ||
+           (width_ > 1 && row_.find(shape_.separator) == std::string_view::npos);
   }
 
   bool fits() const {
@@ -168,6 +181,7 @@ class TableReader final : public FormatReader {
   std::string document_id_;
   std::optional<std::size_t> position_;
   bool starts_document_ = false;
+  bool has_ended_ = false;  ///< Whether the last token's notes say that it ends a sentence.
   bool has_left_out_ = false;
 };
 
@@ -190,6 +204,7 @@ void write_table(const WriteJob& job, std::string& out) {
   const Sentence& sentence = job.sentence;
   const Labelling& labelling = job.labelling;
   const char separator = job.options.separator;
+  begin_table(job, separator, out);
   if (labelling.index == 0 && labelling.rank <= 1) {
     const std::vector<std::string>& own = job.options.column_names;
     const auto name = [&](std::size_t index, const std::string& usual) {

@@ -9,6 +9,7 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/formats/grid/column_plan.hpp>
 #include <trellis/corpus/formats/table/table_shape.hpp>
+#include <trellis/corpus/label_dialects.hpp>
 
 #include <algorithm>
 #include <array>
@@ -30,21 +31,19 @@ bool is_chosen(std::string_view key, const ReadOptions& options) {
 
 /// A chosen column counts as words, since either makes its line a header and itself no id.
 ColumnRole role_by_name(std::string_view name, const ReadOptions& options) {
-  constexpr auto annotations = std::to_array<std::string_view>(
-      {"pos", "postag", "upos", "xpos", "lemma", "chunk", "gold", "predicted", "class"});
   constexpr auto positions = std::to_array<std::string_view>(
       {"id", "idx", "index", "unnamed0", "position", "tokenid", "wordid", "tokenindex"});
   const std::string key = name_key(name);
   const auto is_among = [&key](const auto& names) { return std::ranges::count(names, key) > 0; };
   if (is_among(word_names()) || is_chosen(key, options)) return ColumnRole::word;
-  if (is_among(label_names()) || is_among(annotations)) return ColumnRole::annotation;
+  if (is_among(label_names()) || is_among(annotation_names())) return ColumnRole::annotation;
   if ((key.starts_with("sent") && key != "sentiment") || key == "sid") return ColumnRole::sentence;
   if (key.starts_with("doc")) return ColumnRole::document;
   return is_among(positions) ? ColumnRole::position : ColumnRole::unknown;
 }
 
-/// A known header names the words and one more thing. Between spaces it must name nothing
-/// unknown, or any sentence that has "word" and "tag" in it would be one.
+/// A known header names the words and one more thing, or else three things and nothing unknown.
+/// Between spaces it must name nothing unknown, or any sentence with "word" and "tag" would be one.
 bool is_known_header(const Cells& cells, char separator, const ReadOptions& options) {
   std::vector<ColumnRole> known;
   for (const std::string_view cell : cells) {
@@ -54,6 +53,7 @@ bool is_known_header(const Cells& cells, char separator, const ReadOptions& opti
       return false;
     }
   }
+  if (known.size() > 2 && known.size() == cells.size() && separator != ' ') return true;
   return known.size() >= 2 && std::ranges::count(known, ColumnRole::word) > 0;
 }
 
@@ -99,11 +99,17 @@ bool is_unlike_rows(const Cells& cells, const Grid& rows) {
   if (cells.size() != rows.width() || std::ranges::any_of(cells, is_span_label)) return false;
   const bool has_ids = cells.size() > 2 && (rows.groups_rows(0) || rows.counts_rows(0));
   if (has_ids && cells[0].find_first_of("0123456789") == std::string_view::npos) return true;
-  // Labels such as NN and B-X|B-Y are no names.
+  // Labels such as NN, Other and B-X|B-Y are no names.
+  const auto is_name = [](std::string_view cell) {
+    return cell.size() > 2 && cell.find('|') == std::string_view::npos &&
+           !may_stand_for_outside(cell) && !with_prefix_first(cell);
+  };
+  for (std::size_t column = 1; column < cells.size(); ++column) {
+    if (is_name(cells[column]) && rows.share(column, is_span_label) == 1) return true;
+  }
   const std::size_t last = cells.size() - 1;
-  if (cells[last].size() < 3 || cells[last].find('|') != std::string_view::npos) return false;
-  return rows.share(last, is_span_label) == 1 ||
-         (has_lower_case(cells[last]) && rows.share(last, has_lower_case) == 0);
+  return is_name(cells[last]) && has_lower_case(cells[last]) &&
+         rows.share(last, has_lower_case) == 0;
 }
 
 /// Whether tabbed lines have been through a spreadsheet, which quotes what CoNLL leaves bare.
@@ -142,6 +148,7 @@ std::optional<TableShape> find_by_rows(Lines lines, char separator) {
 
 /// What a column that may hold ids is for. Only the first that groups rows holds sentence ids.
 ColumnRole role_by_cells(const Grid& rows, std::size_t column, const TableIds& found) {
+  if (!found.document && rows.names_documents(column)) return ColumnRole::document;
   if (!found.sentence && rows.groups_rows(column)) return ColumnRole::sentence;
   return rows.counts_rows(column) ? ColumnRole::position : ColumnRole::unknown;
 }
@@ -179,11 +186,13 @@ TableIds find_ids(const TableShape& shape, const Grid& rows, const ReadOptions& 
     if (role == ColumnRole::sentence && ids.sentence && rows.counts_rows(column)) {
       role = ColumnRole::position;  // As "sentence_position" beside "sentence".
     } else if (role == ColumnRole::position) {
-      if (role_by_cells(rows, column, ids) == ColumnRole::sentence) role = ColumnRole::sentence;
+      const ColumnRole by_cells = role_by_cells(rows, column, ids);
+      if (by_cells != ColumnRole::unknown) role = by_cells;
     } else if (role <= ColumnRole::annotation && (is_leading || (has_header && is_blank(name)))) {
       role = role_by_cells(rows, column, ids);
     }
 
+    if (name_key(name) == "misc") ids.notes = column;
     if (role == ColumnRole::document) ids.document = column;
     if (role == ColumnRole::sentence) ids.sentence = column;
     if (role == ColumnRole::position) ids.position = column;

@@ -26,7 +26,8 @@ struct TableIds {
   std::optional<std::size_t> sentence;
   std::optional<std::size_t> document;
   std::optional<std::size_t> position;  ///< Counts the rows.
-  std::vector<std::size_t> all;         ///< Those, and columns that are empty.
+  std::optional<std::size_t> notes;     ///< May say EndOfSentence, as in HIPE. It is not an id.
+  std::vector<std::size_t> all;         ///< The ids, and columns that are empty.
 };
 
 TableIds find_ids(const TableShape& shape, const Grid& rows, const ReadOptions& options);

@@ -1,17 +1,20 @@
 // From character spans to spans of tokens. An export names neither its tokenizer nor what its
 // offsets count (code points if Python wrote them, UTF-16 units if JavaScript did), so both are
 // chosen by trying them: the right pair is the one that puts the spans' edges on the tokens' edges.
-#include <trellis/corpus/formats/standoff/character_spans.hpp>
+#include <trellis/corpus/formats/records/character_spans.hpp>
 
 #include <trellis/base/format.hpp>
 #include <trellis/text/unicode.hpp>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
 namespace trellis {
 namespace {
+
+using Texts = std::span<const AnnotatedText* const>;
 
 /// Where a span fell.
 struct Placement {
@@ -72,10 +75,11 @@ class SpanPlacer {
 };
 
 /// Whether the texts are in a script without spaces, where any character may end a word.
-bool is_unspaced(std::span<const AnnotatedText> texts) {
+bool is_unspaced(Texts texts) {
   std::size_t ideographs = 0;
   std::size_t spaces = 0;
-  for (const AnnotatedText& annotated : texts) {
+  for (const AnnotatedText* text_of_record : texts) {
+    const AnnotatedText& annotated = *text_of_record;
     for (std::size_t offset = 0; offset < annotated.text.size();) {
       const char32_t code = unicode::next(annotated.text, offset);
       const bool is_thai_or_lao = code >= 0xe00 && code < 0xf00;
@@ -89,10 +93,11 @@ bool is_unspaced(std::span<const AnnotatedText> texts) {
 /// How many spans miss their tokens, and then how many take in white space: less is better.
 using Misfit = std::pair<std::size_t, std::size_t>;
 
-Misfit measure_misfit(std::span<const AnnotatedText> texts, SpanReading reading) {
+Misfit measure_misfit(Texts texts, SpanReading reading) {
   Misfit misfit;
   Segmentation segmentation;
-  for (const AnnotatedText& annotated : texts) {
+  for (const AnnotatedText* text_of_record : texts) {
+    const AnnotatedText& annotated = *text_of_record;
     if (annotated.spans.empty()) continue;
     segment(annotated.text, reading.text, segmentation);
     const SpanPlacer placer(annotated.text, segmentation.tokens, reading.unit);
@@ -106,8 +111,9 @@ Misfit measure_misfit(std::span<const AnnotatedText> texts, SpanReading reading)
 }
 
 /// The first text in which the two units put some span in different places.
-const AnnotatedText* find_unit_dependence(std::span<const AnnotatedText> texts) {
-  for (const AnnotatedText& annotated : texts) {
+const AnnotatedText* find_unit_dependence(Texts texts) {
+  for (const AnnotatedText* text_of_record : texts) {
+    const AnnotatedText& annotated = *text_of_record;
     const std::string_view text = annotated.text;
     const auto wide = std::ranges::find_if(text, [](unsigned char byte) { return byte >= 0xf0; });
     if (wide == text.end()) continue;
@@ -123,30 +129,24 @@ std::string describe_span(const CharacterSpan& span) {
   return fmt::format("the {} span [{},{})", quote(span.type), span.begin, span.end);
 }
 
-/// Reports a fault in one text: as an error, or as a notice of its repair.
-struct FaultReporter {
-  Location where;
-  const ReadOptions& options;
-
-  void operator()(const std::string& fault, std::string_view repair) const {
-    if (!options.repairs_spans) {
-      throw Error(where, fmt::format("{}; correct it, or use --repair-spans to {}", fault, repair));
-    }
-    if (options.notice)
-      options.notice(located(where, fmt::format("{}; repair: {}", fault, repair)));
-  }
-};
-
 void report_misplaced(const CharacterSpan& span, const Placement& placement, SpanReading reading,
-                      const FaultReporter& report) {
+                      Location where, const ReadOptions& options) {
+  const auto report = [&](const std::string& fault, std::string_view repair) {
+    report_span_fault(where, options, fault, repair);
+  };
   const std::string unit = reading.unit == OffsetUnit::utf16 ? "UTF-16 units" : "code points";
   if (placement.fit == Placement::Fit::off_boundary) {
-    return report(
-        fmt::format(
-            "{} covers {}, which is off a token boundary (with --tokenizer {}, counting {})",
-            describe_span(span), quote(placement.covered), tokenizer_names[reading.text.tokenizer],
-            unit),
-        "widen it to whole tokens");
+    const std::string how = reading.unit == OffsetUnit::bytes
+                                ? ""
+                                : fmt::format(" (with --tokenizer {}, counting {})",
+                                              tokenizer_names[reading.text.tokenizer], unit);
+    try {
+      return report(fmt::format("{} covers {}, which is off a token boundary{}",
+                                describe_span(span), quote(placement.covered), how),
+                    "widen it to whole tokens");
+    } catch (const Error& error) {
+      throw TokenizerMisfit(error);
+    }
   }
   const std::string covers =
       span.text && !placement.covered.empty()
@@ -160,8 +160,23 @@ void report_misplaced(const CharacterSpan& span, const Placement& placement, Spa
 
 }  // namespace
 
-SpanReading fit_reading(std::span<const AnnotatedText> texts, const ReadOptions& options,
-                        std::string_view file) {
+std::size_t count_misquoted(const AnnotatedText& annotated) {
+  const std::array whole{Range{0, annotated.text.size()}};
+  const SpanPlacer placer(annotated.text, whole, OffsetUnit::code_points);
+  return std::ranges::count_if(annotated.spans, [&placer](const CharacterSpan& span) {
+    return placer.place(span).fit == Placement::Fit::nowhere;
+  });
+}
+
+void report_span_fault(Location where, const ReadOptions& options, std::string_view fault,
+                       std::string_view repair) {
+  if (!options.repairs_spans) {
+    throw Error(where, fmt::format("{}; correct it, or use --repair-spans to {}", fault, repair));
+  }
+  if (options.notice) options.notice(located(where, fmt::format("{}; repair: {}", fault, repair)));
+}
+
+SpanReading fit_reading(Texts texts, const ReadOptions& options, std::string_view file) {
   std::vector<Tokenizer> tokenizers{Tokenizer::ud, Tokenizer::penn, Tokenizer::fine};
   if (options.tokenizer) {
     tokenizers = {*options.tokenizer};
@@ -183,6 +198,9 @@ SpanReading fit_reading(std::span<const AnnotatedText> texts, const ReadOptions&
   const AnnotatedText* dependent = options.span_unit ? nullptr : find_unit_dependence(texts);
   if (!dependent) return usual.second;
   const auto other = best_in(OffsetUnit::utf16);
+  if (other.first == usual.first && dependent->likely_unit) {
+    return dependent->likely_unit == OffsetUnit::utf16 ? other.second : usual.second;
+  }
   if (other.first == usual.first && usual.first.first == 0) {
     throw Error(
         {file, dependent->line},
@@ -195,14 +213,22 @@ SpanReading fit_reading(std::span<const AnnotatedText> texts, const ReadOptions&
 AlignedText align_spans(const AnnotatedText& annotated, SpanReading reading,
                         const ReadOptions& options, std::string_view file) {
   AlignedText aligned;
-  segment(annotated.text, reading.text, aligned.segmentation);
+  if (annotated.tokens.empty()) {
+    if (annotated.sentences && !options.sentences) reading.text.sentences = *annotated.sentences;
+    segment(annotated.text, reading.text, aligned.segmentation);
+  } else {
+    aligned.segmentation = {annotated.tokens, {annotated.tokens.size()}};
+    reading.unit = OffsetUnit::bytes;
+  }
   if (annotated.spans.empty()) return aligned;
-  const FaultReporter report{{file, annotated.line}, options};
+  const auto place_of = [&](const CharacterSpan& span) {
+    return Location{file, span.line > 0 ? span.line : annotated.line};
+  };
   const SpanPlacer placer(annotated.text, aligned.segmentation.tokens, reading.unit);
   std::vector<Span> placed;
   for (const CharacterSpan& span : annotated.spans) {
     const Placement placement = placer.place(span);
-    if (!placement.is_good()) report_misplaced(span, placement, reading, report);
+    if (!placement.is_good()) report_misplaced(span, placement, reading, place_of(span), options);
     if (placement.fit != Placement::Fit::nowhere) {
       placed.push_back({placement.begin, placement.end, static_cast<int>(aligned.types.size())});
     }
@@ -222,10 +248,11 @@ AlignedText align_spans(const AnnotatedText& annotated, SpanReading reading,
     const Span& rival = next->second;
     if (std::tie(rival.begin, rival.end, aligned.types[rival.type]) !=
         std::tie(span.begin, span.end, aligned.types[span.type])) {
-      report(fmt::format("{} overlaps {}, and labels are flat",
-                         describe_span(annotated.spans[span.type]),
-                         describe_span(annotated.spans[rival.type])),
-             "keep the longer");
+      report_span_fault(place_of(annotated.spans[span.type]), options,
+                        fmt::format("{} overlaps {}, and labels are flat",
+                                    describe_span(annotated.spans[span.type]),
+                                    describe_span(annotated.spans[rival.type])),
+                        "keep the longer");
     }
   }
   for (const auto& [end, span] : by_end) aligned.spans.push_back(span);
