@@ -1,4 +1,5 @@
 #include <unistd.h>
+#include <trellis/api/row_tagging.hpp>
 #include <trellis/eval/reports.hpp>
 
 #include <algorithm>
@@ -19,23 +20,39 @@ struct TagFlags {
   std::vector<std::string> files;
   std::string destination = "-";
   int threads = 0;
+  std::string text_column;
   TagRequest request;
   DeclaredOptions declared;
   ReadFlags reading;
 };
 
+void tag_rows(const TagFlags& flags, const std::shared_ptr<const Model>& model, int threads) {
+  guard_inputs(or_standard_input(flags.files));
+  OutputFile output(flags.destination);
+  RowTagger tagger(model, {flags.text_column, flags.request, flags.reading.options, threads},
+                   [&output](std::string_view text) { output.write(text); });
+  for (const std::string& path : or_standard_input(flags.files)) {
+    tagger.run(open_input(path, flags.reading.encoding, [&tagger] { tagger.flush(); }),
+               input_name(path));
+  }
+  tagger.finish();
+  output.commit();
+}
+
 void run_tag(TagFlags& flags) {
   const auto model = open_model(flags.model);
+  // Reading takes turns, so more threads than this would only wait.
+  const int threads = flags.threads > 0
+                          ? flags.threads
+                          : std::clamp<int>(std::thread::hardware_concurrency(), 1, 8);
+  if (!flags.text_column.empty()) return tag_rows(flags, model, threads);
+  flags.request.is_saved = writes_to_file(flags.destination);
   if (flags.destination == "-" && isatty(STDOUT_FILENO) != 0) {
     flags.request.output = flags.request.output.value_or(Output::pretty);
     flags.request.colour = std::getenv("NO_COLOR") == nullptr;
   }
   const auto first = std::make_shared<TagWriter>(model, flags.request, print_notice);
   const bool has_solver = first->documents().has_solver();
-  // Reading takes turns, so more threads than this would only wait.
-  const int threads = flags.threads > 0
-                          ? flags.threads
-                          : std::clamp<int>(std::thread::hardware_concurrency(), 1, 8);
   guard_inputs(or_standard_input(flags.files));
   OutputFile output(flags.destination);
   SentencePipeline pipeline(output, has_solver ? 1 : threads, [&] {
@@ -61,6 +78,11 @@ void add_tag(CLI::App& app) {
   command.add_option("FILE", flags->files, "Text or corpus files (default: standard input)");
   command.add_option("-o", flags->destination, "Write to this file (default: standard output)")
       ->type_name("FILE");
+  command
+      .add_option(
+          "--text-column", flags->text_column,
+          "Tag this column of a table or of JSON Lines, and give each row back with its spans")
+      ->type_name("NAME");
   flags->request.declare(flags->declared.set());
   flags->declared.add_to(command);
   add_threads_option(command, flags->threads, "Threads (default: one for each core, up to 8)");

@@ -1,0 +1,183 @@
+#include <trellis/api/row_tagging.hpp>
+
+#include <trellis/base/limits.hpp>
+#include <trellis/base/thread_pool.hpp>
+#include <trellis/corpus/formats/json/json_writers.hpp>
+#include <trellis/corpus/formats/json/row_file.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+namespace trellis {
+
+/// Turns a text into the JSON list of its spans or tokens. Each thread has its own.
+class TextMarker {
+ public:
+  TextMarker(const std::shared_ptr<const Model>& model, const RowTagger::Settings& settings)
+      : tagger_(model),
+        options_(settings.request.decoding.resolve(model->labels)),
+        text_options_{settings.reading.tokenizer.value_or(model->text.tokenizer),
+                      settings.reading.sentences.value_or(model->text.sentences)},
+        is_for_doccano_(settings.request.output == Output::doccano) {}
+
+  const std::string& mark(std::string_view text) {
+    segment(text, text_options_, segmentation_);
+    list_ = "[";
+    passed_ = position_ = 0;
+    is_plain_ = is_ascii(text);
+    std::size_t begin = 0;
+    for (const std::size_t end : segmentation_.sentence_ends) {
+      fill_sentence(text, std::exchange(begin, end), end);
+      tagger_.tag(sentence_, options_, tagging_);
+      append_sentence();
+    }
+    return list_ += ']';
+  }
+
+ private:
+  void fill_sentence(std::string_view text, std::size_t begin, std::size_t end) {
+    const OffsetUnit unit = is_for_doccano_ ? OffsetUnit::utf16 : OffsetUnit::code_points;
+    const auto pass = [&](std::size_t offset) {
+      const std::string_view passed = text.substr(passed_, offset - passed_);
+      position_ += is_plain_ ? passed.size() : length_in(unit, passed);
+      passed_ = offset;
+      return passed;
+    };
+    sentence_.clear();
+    for (const Range& token : std::span(segmentation_.tokens).subspan(begin, end - begin)) {
+      sentence_.gaps.push_back(pass(token.begin));
+      const std::size_t start = position_;
+      sentence_.words().push_back(pass(token.end));
+      sentence_.offsets.push_back({start, position_});
+    }
+  }
+
+  void append_sentence() {
+    const Model& model = tagger_.model();
+    if (model.has_spans() && tagging_.spans.empty()) return;
+    if (list_.size() > 1) list_ += ',';
+    const Labelling labelling = tagging_.labelling();
+    const WriteJob job{sentence_, labelling, model.labels, writing_};
+    if (is_for_doccano_) return append_doccano_spans(job, list_);
+    model.has_spans() ? append_json_spans(job, list_) : append_json_tokens(job, list_);
+  }
+
+  Tagger tagger_;
+  TagOptions options_;
+  TextOptions text_options_;
+  bool is_for_doccano_;
+  WriteOptions writing_;
+  Segmentation segmentation_;
+  Sentence sentence_;
+  Tagging tagging_;
+  std::string list_;
+  std::size_t passed_ = 0;    ///< Bytes of the text.
+  std::size_t position_ = 0;  ///< The same place, in the unit of the offsets.
+  bool is_plain_ = true;      ///< Whether the two are equal.
+};
+
+struct RowTagger::State {
+  State(const std::shared_ptr<const Model>& model, Settings given, TextSink writer)
+      : settings(std::move(given)),
+        write(std::move(writer)),
+        added(model->has_spans() ? "spans" : "tokens"),
+        pool(settings.threads) {
+    for (std::size_t thread = 0; thread < pool.size(); ++thread)
+      markers.emplace_back(model, settings);
+  }
+
+  void tag_row(const TextRow& row, std::size_t index, TextMarker& marker, std::string& out) const {
+    const RowFile::Content content = file->content_of(row);
+    std::string_view list;
+    try {
+      list = marker.mark(content.text);
+    } catch (const Error& error) {
+      throw Error({file->name(), row.line}, error.what());
+    }
+    if (settings.request.output == Output::doccano)
+      return file->write_for_doccano(row, content, list, out);
+    file->write(row, content, list, index, out);
+  }
+
+  Settings settings;
+  TextSink write;
+  std::string added;
+  ThreadPool pool;
+  std::deque<TextMarker> markers;
+  std::optional<RowFile> file;
+  std::optional<std::string> opening;  ///< The first file's.
+  std::string closing;
+  std::vector<TextRow> batch;
+  std::size_t batch_bytes = 0;
+  std::size_t written = 0;
+};
+
+RowTagger::RowTagger(const std::shared_ptr<const Model>& model, Settings settings, TextSink write) {
+  if (settings.request.output && settings.request.output != Output::doccano) {
+    throw Error("--text-column gives rows back in their own format, or with --output doccano");
+  }
+  const Decoding& decoding = settings.request.decoding;
+  if (settings.request.nbest || !decoding.rules.empty() || !decoding.pins.empty()) {
+    throw Error(
+        "--text-column gives one labelling of each row, and takes no --nbest, --rule or --pin");
+  }
+  state_ = std::make_unique<State>(model, std::move(settings), std::move(write));
+}
+
+RowTagger::~RowTagger() = default;
+
+void RowTagger::run(ByteSource source, const std::string& name) {
+  constexpr std::size_t most_bytes = limits::mebibyte;
+  constexpr std::size_t most_rows = 4096;
+  State& state = *state_;
+  RowFile& file = state.file.emplace(Input(std::move(source), name), state.settings.reading.format,
+                                     state.settings.text_column, state.added);
+  // Marks of encoding and line ends aside, the names must be the same.
+  std::string opening = file.opening();
+  if (opening.starts_with(byte_order_mark)) opening.erase(0, byte_order_mark.size());
+  std::erase(opening, '\r');
+  if (!state.opening && !state.settings.request.output) {
+    state.write(file.opening());
+    state.opening = opening;
+    state.closing = file.closing();
+  } else if (state.opening && state.opening != opening) {
+    throw Error({name},
+                "this file has other columns or another format than the first; tag it apart");
+  }
+  const auto read = [&](TextRow& row) {
+    try {
+      return file.read(row);
+    } catch (const Error&) {
+      flush();  // The rows before a broken one are still answered.
+      throw;
+    }
+  };
+  for (TextRow row; read(row);) {
+    state.batch_bytes += row.source.size();
+    state.batch.push_back(std::move(row));
+    row = {};
+    if (state.batch_bytes >= most_bytes || state.batch.size() == most_rows) flush();
+  }
+  flush();
+}
+
+void RowTagger::flush() {
+  State& state = *state_;
+  const std::vector<TextRow> rows = std::exchange(state.batch, {});
+  state.batch_bytes = 0;
+  // More parts than threads, since rows differ in length.
+  std::vector<std::string> parts(std::min(rows.size(), 8 * state.pool.size()));
+  state.pool.run(parts.size(), [&](std::size_t part, std::size_t thread) {
+    for (std::size_t row = rows.size() * part / parts.size();
+         row < rows.size() * (part + 1) / parts.size(); ++row) {
+      state.tag_row(rows[row], state.written + row, state.markers[thread], parts[part]);
+    }
+  });
+  state.written += rows.size();
+  for (const std::string& part : parts) state.write(part);
+}
+
+void RowTagger::finish() { state_->write(state_->closing); }
+
+}  // namespace trellis
