@@ -2,6 +2,7 @@
 import { readFileSync, renameSync, symlinkSync } from "node:fs";
 
 import type { Sandbox } from "../cli/sandbox.ts";
+import { exportPath } from "../support/exports.ts";
 import { projectPath } from "../support/paths.ts";
 import { writeTinyBert } from "../support/tiny-bert.ts";
 
@@ -22,7 +23,8 @@ function treebank(...words: [form: string, upos: string, xpos: string][]): strin
 function provideOwnFiles(sandbox: Sandbox): void {
   const corpora = ["train", "dev", "test", "mine", "a"].map((name) => `${name}.conll`);
   for (const name of [...corpora, "train.txt", "test.txt"]) sandbox.write(name, travels);
-  for (const name of ["export.jsonl", "b.csv"]) sandbox.succeed(["convert", "a.conll", "-o", name]);
+  sandbox.succeed(["convert", "a.conll", "-o", "export.jsonl"]);
+  sandbox.write("b.csv", "word,tag\nPeru,B-gpe\nAndes,B-geo\n");
   sandbox.succeed(["tag", "en-upos", "a.conll", "--output", "conllu", "-o", "all.conllu"]);
   const trees = treebank(["Ana", "PROPN", "NNP"], ["left", "VERB", "VBD"], [".", "PUNCT", "."]);
   for (const name of ["train", "dev", "test", "gold", "predicted"]) {
@@ -30,6 +32,11 @@ function provideOwnFiles(sandbox: Sandbox): void {
   }
   for (const name of ["raw.txt", "story.txt"])
     sandbox.write(name, "Ana flew to Oslo. Bo left Lima.\n");
+  sandbox.write("nested.tsv", readFileSync(exportPath("nested.tsv")));
+  for (const name of ["brat.ann", "brat.txt"]) {
+    sandbox.write(`annotated/${name}`, readFileSync(exportPath(name)));
+  }
+  sandbox.write("news.csv", "id,text\n1,Ana flew to Oslo.\n");
   sandbox.write("cities.txt", "Oslo\nLa Paz\n");
   sandbox.write("paths.txt", "010\tOslo\t3\n011\tLima\t2\n");
 }
@@ -43,7 +50,9 @@ function providePublicCorpora(sandbox: Sandbox): void {
   const article = { sents: [["Ana", "left"]], vertexSet: [[mention]] };
   sandbox.write("data/redocred/dev.json", JSON.stringify([article]));
   sandbox.write("data/ocr-letters/letter.data", `1 a -1 1 1 0 ${"0 1 ".repeat(64)}\n`);
-  sandbox.write("data/uner-english-ewt/train.iob2", travels);
+  sandbox.write("data/snips/train.seq.in", "play some jazz\nplay it\n");
+  sandbox.write("data/snips/train.seq.out", "O O B-genre\nO O\n");
+  sandbox.write("data/uner-english-ewt/train.iob2", "Ana B-PER\nAcme B-ORG\nOslo B-LOC\n");
 }
 
 function provideModels(sandbox: Sandbox): void {
@@ -52,7 +61,10 @@ function provideModels(sandbox: Sandbox): void {
   renameSync(sandbox.path("bert"), sandbox.path("all-MiniLM-L6-v2"));
   sandbox.succeed(["train", "train.conllu", "-o", "pos.trellis"]);
   sandbox.succeed(["train", "train.conll", "-o", "ner.trellis"]);
-  for (const name of ["teacher", "chunk", "crf", "memm"]) {
+  const taught =
+    "Ana B-PER\nflew O\nto O\nOslo B-LOC\n. O\n\nBo B-ORG\nleft O\nLima B-LOC\n. O\n\n";
+  sandbox.succeed(["train", "-", "-o", "teacher.trellis"], taught.repeat(5));
+  for (const name of ["chunk", "crf", "memm"]) {
     sandbox.write(`${name}.trellis`, sandbox.bytes("ner.trellis"));
   }
 }
