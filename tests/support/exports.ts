@@ -1,6 +1,6 @@
 import { projectPath } from "./paths.ts";
 
-export const exportPath = (name: string) => projectPath("tests/fixtures/exports", name);
+export const exportPath = (name: string): string => projectPath("tests/fixtures/exports", name);
 
 /** What each sample holds: its format, and its sentences, tokens and spans. */
 export const exportCounts: [name: string, format: string, ...counts: number[]][] = [

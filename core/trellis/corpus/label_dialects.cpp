@@ -2,6 +2,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/base/lines.hpp>
 #include <trellis/corpus/corpus.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 
@@ -50,7 +51,11 @@ Dialect find_dialect(const std::unordered_set<std::string_view>& labels,
     if (is_outside(label)) {
       dialect.renamed.emplace(label, "O");
     } else if (is_span_label(label)) {
-      prefixes += split_label(label)->prefix;
+      const LabelParts parts = *split_label(label);
+      prefixes += parts.prefix;
+      if (const std::string_view type = trim_blanks(parts.type); type != parts.type) {
+        dialect.renamed.emplace(label, fmt::format("{}{}", label.substr(0, 2), type));
+      }
     } else if (const std::optional<std::string> turned = with_prefix_first(label)) {
       prefixes += turned->front();
       dialect.renamed.emplace(label, *turned);

@@ -160,3 +160,14 @@ TEST_CASE("rows of markup end sentences, and are no tokens") {
       "Mira/B-PER | left/O ./O");
   CHECK(outline("<s> O\nAna B-PER\n</s> O\n") == "<s>/O Ana/B-PER </s>/O");
 }
+
+TEST_CASE("ids, markup and types with spaces are known in their rarer forms too") {
+  CHECK(outline("1.0\tAna\tB-PER\n2.0\tran\tO\n") == "Ana/B-PER ran/O");
+  CHECK(outline("news Ana B-PER\nnews ran O\nnews far O\n\nblog It O\nblog is O\n") ==
+        "Ana/B-PER ran/O far/O | It/O is/O");
+  CHECK(outline("<H> O\nAna NNP B-PER\nran VBD O\nfar RB O\n</H> O\n") ==
+        "Ana+NNP/B-PER ran+VBD/O far+RB/O");
+  CHECK(outline("Ana B-PER\nhead B-Job Title\nchef I-Job Title\n") ==
+        "Ana/B-PER head/B-Job Title chef/I-Job Title");
+  CHECK(outline("Ana\tB- PER\nran\tO\n") == "Ana/B-PER ran/O");
+}

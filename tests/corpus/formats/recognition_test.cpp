@@ -26,7 +26,7 @@ TEST_CASE("text that looks like a corpus is read as text, with a notice") {
 
 TEST_CASE("prose is recognised as raw text, whatever the file is called") {
   for (const char* prose :
-       {"Ana went to Oslo.", "Hello, world\n", "We won; 3 - 1\nThey lost; 2 - 4\nIt was; 1 1\n",
+       {"Ana went to Oslo.", "Hello, world\n", "We won; 30% 40%.\nThey lost; 20% 10%.\n",
         "Ana went to Oslo\nBo ran to London\nHe sat\n"}) {
     CAPTURE(std::string(prose));
     CHECK(corpus_from(prose, {.needs_labels = false}).layout.format == Format::text);

@@ -65,7 +65,8 @@ class ColumnReader final : public FormatReader {
         add_aside(sentence, Source::Kind::document_start, line);
         continue;
       }
-      if (width_ > 1 && line.front() == '<' && is_markup(line)) {
+      const bool is_row = split(line);
+      if (width_ > 1 && line.front() == '<' && is_markup_row(line, is_row)) {
         add_aside(sentence, Source::Kind::other, line);
         if (sentence.size() > 0 && !line.ends_with("/>")) return;
         if (name_key(line.substr(0, line.find(' '))) == "doc" && line[1] != '/') {
@@ -73,7 +74,6 @@ class ColumnReader final : public FormatReader {
         }
         continue;
       }
-      const bool is_row = split(line);
       if (line.front() == '#' && is_comment(line, is_row, sentence.size() == 0)) {
         add_aside(sentence, Source::Kind::comment, line);
       } else if (is_row) {
@@ -98,6 +98,12 @@ class ColumnReader final : public FormatReader {
     if (cells_.size() >= plan_.needed && has_known_label()) return true;
     split_words(line, cells_);
     return cells_.size() == width_ && has_known_label();
+  }
+
+  /// A tag alone on its line, or with an O but none of the other cells of a token.
+  static bool is_markup_row(std::string_view line, bool is_row) {
+    const bool has_outside = !is_row && (line.ends_with(" O") || line.ends_with("\tO"));
+    return is_markup(has_outside ? line.substr(0, line.size() - 2) : line);
   }
 
   bool has_known_label() const {

@@ -101,7 +101,7 @@ Evidence weigh_slashes(const Sample& sample, const ReadOptions& /*options*/) {
   const double share = share_tagged(items, joint, 1);
   if (joint == '/') return share > 0.6 ? Evidence::word_shapes : Evidence::none;
   // A table with bars between its cells, or a list of names, has one item on each line.
-  const bool has_sentences = items.share(1, is_blank) < 0.5 && sample.grid.separator() != '\t';
+  const bool has_sentences = items.share(1, is_blank) < 0.75 && sample.grid.separator() != '\t';
   return share > 0.9 && has_sentences ? Evidence::word_shapes : Evidence::none;
 }
 

@@ -3,6 +3,7 @@
 #include <trellis/corpus/label_dialects.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <utility>
@@ -15,15 +16,21 @@ bool has_inner_tab(std::string_view line) {
   return last != std::string_view::npos && line.find('\t') < last;
 }
 
-/// The number of cells in the first row that ends in O, which no space in a type can have added to.
-std::size_t width_of_outside_rows(std::span<const std::string> lines) {
+/// The number of cells in the first row that ends in a span label, and so has no space in its type.
+std::size_t width_of_plain_rows(std::span<const std::string> lines) {
   Cells cells;
   for (const std::string& line : lines) {
-    if (is_docstart(line) || line.starts_with('#')) continue;
+    if (is_docstart(line) || line.starts_with('#') || line.starts_with('<')) continue;
     split_words(line, cells);
-    if (!cells.empty() && cells.back() == "O") return cells.size();
+    if (!cells.empty() && is_span_label(cells.back())) return cells.size();
   }
   return 0;
+}
+
+/// A whole number, though a data frame may have made 1.0 of it.
+std::optional<double> parse_count(std::string_view cell) {
+  const std::optional<double> number = parse_number(cell);
+  return number && *number >= 0 && *number == std::floor(*number) ? number : std::nullopt;
 }
 
 bool has_digit(std::string_view cell) {
@@ -45,7 +52,7 @@ Grid::Grid(std::span<const std::string> lines, char separator, bool quoted)
   Cells cells;
   std::string scratch;
   bool follows_blank = true;
-  const std::size_t outside_width = separator == ' ' ? width_of_outside_rows(lines) : 0;
+  const std::size_t plain_width = separator == ' ' ? width_of_plain_rows(lines) : 0;
   for (const std::string& line : lines) {
     const bool may_be_comment = line.starts_with("# ") || line.starts_with("##") || line == "#";
     if (is_docstart(line) || is_metadata(line)) continue;
@@ -55,7 +62,7 @@ Grid::Grid(std::span<const std::string> lines, char separator, bool quoted)
       split_cells(line, separator, cells);
     }
     drop_empty_tail(cells);
-    join_spaced_label(cells, outside_width);
+    join_spaced_label(cells, plain_width);
     follows_blank |= cells.empty();
     if (cells.empty()) continue;
     follows_blank_.push_back(std::exchange(follows_blank, false));
@@ -105,9 +112,9 @@ bool Grid::holds_filler(std::size_t column) const {
 
 bool Grid::counts_rows(std::size_t column) const {
   std::size_t in_step = 0;
-  std::optional<std::size_t> previous;
+  std::optional<double> previous;
   for (std::size_t row = 0; row < rows_.size(); ++row) {
-    const std::optional<std::size_t> number = parse_index(cell(row, column));
+    const std::optional<double> number = parse_count(cell(row, column));
     if (number) {
       const bool restarts = *number <= 1 && (follows_blank_[row] || number != previous);
       const bool steps = previous ? *number == *previous + 1 : row + 1 < rows_.size();
@@ -149,7 +156,9 @@ bool Grid::rises(std::size_t column) const {
 
 bool Grid::names_blocks(std::size_t column) const {
   return share_of_steps(column, std::equal_to()) == 1 &&
-         (share(column, has_digit) == 1 || counts_rows(column + 1));
+         (share(column, has_digit) == 1 ||
+          (rows_.size() > 4 && share_of_steps(column + 1, std::equal_to()) < 0.5) ||
+          counts_rows(column + 1));
 }
 
 bool Grid::names_documents(std::size_t column) const {

@@ -243,6 +243,7 @@ class RecordParser {
     for (const Json& name : type ? Json::array({*type}) : *types.value) {
       // A taxonomy gives the path to a type.
       result.type = type_name(name.is_array() && !name.empty() ? name.back() : name);
+      if (result.type.empty()) fail(fmt::format("{} has no type; give it one", quote(span.dump())));
       record_.annotated.spans.push_back(result);
     }
   }

@@ -294,6 +294,8 @@ Evidence weigh_xml(const Sample& sample, const ReadOptions& options) {
   std::size_t others = 0;
   for (const std::string& whole_line : sample.lines) {
     const std::string_view line = trim_blanks(whole_line);
+    if (line.starts_with("<html") || name_key(line).starts_with("doctypehtml"))
+      return Evidence::none;
     if (line.starts_with("<?xml") && !sample.grid.holds_span_labels(sample.grid.width() - 1)) {
       return Evidence::signature;
     }

@@ -53,7 +53,7 @@ bool is_known_header(const Cells& cells, char separator, const ReadOptions& opti
       return false;
     }
   }
-  if (known.size() > 2 && known.size() == cells.size() && separator != ' ') return true;
+  if (known.size() > 2 && known.size() == cells.size()) return true;
   return known.size() >= 2 && std::ranges::count(known, ColumnRole::word) > 0;
 }
 
