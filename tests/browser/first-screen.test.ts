@@ -29,6 +29,8 @@ test("the first screen explains itself and shows the trellis, in 300 KB besides 
   await page.locator("trellis-lattice .picture").waitFor();
   await eventually(() => Promise.resolve(server.requests)).toContain("/site/tag.wasm");
   await eventually(() => page.getByRole("progressbar").count()).toBe(0);
+  const { y, height } = (await page.locator("trellis-lattice .picture").boundingBox())!;
+  expect(y + height).toBeLessThan(page.viewportSize()!.height);
   await page.getByText("Trellis finds names or parts of speech").waitFor();
   expect(await textsOf(page.locator(".guide b"))).toEqual(
     expect.arrayContaining(["path", "score", "decoder", "Greedy", "Beam", "Viterbi"]),

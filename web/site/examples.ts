@@ -12,7 +12,7 @@ interface Example {
 export const examples: Example[] = [
   {
     name: "News",
-    text: "The United Nations said on Monday that Angela Merkel will visit Kenya and Brazil.",
+    text: "The United Nations said on Monday that Daniel Okafor will visit Kenya and Brazil.",
   },
   {
     name: "Mail",

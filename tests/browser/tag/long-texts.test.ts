@@ -1,5 +1,5 @@
 // A text is one text, however long: all of it can be read, replaced and kept.
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 
 import { launchChromium } from "../../support/chromium.ts";
@@ -12,6 +12,7 @@ import {
   highlighted,
   labelsOf,
   openCourse,
+  openFile,
   openSite,
   tagger,
   textBox,
@@ -23,10 +24,13 @@ afterAll(() => browser.close());
 const typed = (page: Page) => eventually(() => textBox(page).inputValue());
 const repeated = (sentence: string, times: number) => Array(times).fill(sentence).join(" ");
 
-test("three pasted paragraphs are highlighted whole, from their start", async () => {
+test.for([
+  ["pasted", paste],
+  ["dictated", (box: Locator, text: string) => box.fill(text)],
+] as const)("three %s paragraphs are highlighted whole, from their start", async ([, enter]) => {
   const { page } = await openCourse(browser, tagger({ text: "" }));
   const paragraph = `${hard} ${repeated(easy, 23)} It sang.`;
-  await paste(textBox(page), [paragraph, paragraph, paragraph].join("\n\n"));
+  await enter(textBox(page), [paragraph, paragraph, paragraph].join("\n\n"));
   await eventually(() => highlighted(page)).toHaveLength(3 * (1 + 2 * 23) + 3);
   await page.getByText("Sentence 1 of 75").waitFor();
   expect(await page.getByLabel("The tagged text").evaluate(({ scrollTop }) => scrollTop)).toBe(0);
@@ -80,6 +84,22 @@ test("a book is tagged whole, goes into the box only when asked, and can be repl
   await eventually(async () => (await textBox(page).inputValue()).replace("!", "") === book).toBe(
     true,
   );
+});
+
+test("a text file is read as editors save it, or refused by name", async () => {
+  const { page } = await openCourse(browser, tagger({ state: "open=files" }));
+  const saved = {
+    "marked.txt": (text: string) => Buffer.from(`\ufeff${text}`),
+    "notepad.txt": (text: string) => Buffer.from(`\ufeff${text}`, "utf16le"),
+    "big-endian.txt": (text: string) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  };
+  for (const [name, encode] of Object.entries(saved)) {
+    await openFile(page, "Open a text file", name, encode(`Zoë\r\nwrote\r${name}`));
+    await typed(page).toBe(`Zoë\nwrote\n${name}`);
+  }
+  await openFile(page, "Open a text file", "unmarked.txt", Buffer.from(easy, "utf16le"));
+  await shows(page.getByRole("alert")).toContain("unmarked.txt is not plain text in UTF-8");
+  await typed(page).toContain("big-endian");
 });
 
 test("21,000 characters survive a reload, and both ends of a link know that it lacks them", async () => {

@@ -66,7 +66,10 @@ class Drawing {
       this.#copySvg(element);
       return;
     }
-    for (const box of element.getClientRects()) this.#drawBox(box, style);
+    // All of its content is drawn, so a box that scrolls must grow around that.
+    const hidden = style.overflowY === "auto" ? element.scrollHeight - element.clientHeight : 0;
+    for (const { x, y, width, height } of element.getClientRects())
+      this.#drawBox(new DOMRect(x, y, width, height + hidden), style);
     if (element instanceof HTMLInputElement) {
       this.#drawText(element.value, element.getBoundingClientRect(), style);
     }

@@ -35,9 +35,10 @@ async function readText(file: File): Promise<string> {
     new Uint8Array(bytes).slice(0, 2).join()
   ];
   try {
-    return new TextDecoder(encoding ?? "utf-8", { fatal: true })
-      .decode(bytes)
-      .replace(/\r\n?/g, "\n");
+    const text = new TextDecoder(encoding ?? "utf-8", { fatal: true }).decode(bytes);
+    // Without its mark, English in UTF-16 is valid UTF-8 with a zero after each letter.
+    if (text.includes("\0")) throw new Error("it has zero bytes");
+    return text.replace(/\r\n?/g, "\n");
   } catch (cause) {
     throw new Error(`${file.name} is not plain text in UTF-8. Save it as that first.`, { cause });
   }

@@ -109,7 +109,7 @@ export class GoldScores extends LitElement {
         </tr>
         ${tones.map((tone) => this.#row(tone, sentences))}
       </tbody>`;
-    const hasPins = [...all.keys()].some((at) => writePins(result.sentences[at]!.pins));
+    const hasPins = [...all.keys()].some((at) => writePins(result.sentences[at]?.pins ?? {}));
     const own = all.get(index);
     const whole =
       all.size === result.sentences.length

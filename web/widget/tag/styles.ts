@@ -1,10 +1,25 @@
 import { css } from "lit";
 
 export const styles = css`
-  :host {
+  :host,
+  .columns .results {
     display: flex;
     flex-direction: column;
     gap: 0.75em;
+  }
+  .column,
+  .column .results {
+    display: contents;
+  }
+  /* Where there is room, a newcomer sees the trellis beside the decoders, without scrolling. */
+  .columns {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.75em 2em;
+  }
+  .columns > * {
+    flex: 1 1 35.5em;
+    min-width: 0;
   }
   textarea[dir][dir] {
     display: block;
@@ -99,8 +114,9 @@ export const styles = css`
   #why summary {
     scroll-margin-bottom: 12em;
   }
-  label.bar {
-    max-width: 100%;
+  #why label.bar {
+    flex: 1 1 14em;
+    min-width: 0;
   }
   .key {
     margin-top: 0.4em;

@@ -60,7 +60,7 @@ export class TagView extends View {
     task: ([isNeeded]) => (isNeeded ? import("./panels.ts") : initialState),
   });
 
-  /** Where the last edit began, until its sentence is known. */
+  /** Where the edits since the last result began. Dictation sends a text line by line. */
   #edited?: { text: string; offset: number };
   #announced?: Result;
   #pinPlace = "";
@@ -74,7 +74,7 @@ export class TagView extends View {
   }
 
   #onEdit(text: string, { start, oldEnd }: TextEdit): void {
-    this.#edited = { text, offset: start };
+    this.#edited = { text, offset: Math.min(start, this.#edited?.offset ?? start) };
     this.#session.noteTyping();
     this.change(
       { text, cell: undefined },
@@ -87,8 +87,8 @@ export class TagView extends View {
     if (this.#edited?.text === result.text) {
       const sentence = sentenceAt(result, this.#edited.offset);
       if (sentence !== settings.sentence) this.change(toSentence(sentence));
-      this.#edited = undefined;
     }
+    if (result.text === settings.text) this.#edited = undefined;
     if (moved) {
       const [pins, gold] = [writePins(moved.pins), moved.gold || undefined];
       if (pins !== this.state.pins || gold !== this.state.gold) this.change({ pins, gold });
@@ -198,10 +198,15 @@ export class TagView extends View {
     return html`${this.#shows("text") ? this.#box.render(settings.text, this.readonly) : nothing}
       ${isEarly ? nothing : this.#status(context)}
       ${shown && this.#shows("highlights") ? highlights(shown) : nothing}
-      ${shown && navigation(shown)} ${showsDecoders ? decoders(shown) : nothing}
-      ${showsDecoders && settings.gold !== "" ? this.#panelCode.value?.goldReport(shown) : nothing}
-      ${overrides(context)}
-      <div>${folds.map((fold) => this.#fold(fold, context, shown))}</div>
+      ${shown && navigation(shown)}
+      <div class=${showsDecoders && this.guided ? "columns" : "column"}>
+        <div class="results">
+          ${showsDecoders ? decoders(shown) : nothing}
+          ${showsDecoders && settings.gold !== "" ? this.#panelCode.value?.goldReport(shown) : nothing}
+          ${overrides(context)}
+        </div>
+        <div>${folds.map((fold) => this.#fold(fold, context, shown))}</div>
+      </div>
       ${isEarly ? this.#status(context) : nothing}`;
   }
 }
