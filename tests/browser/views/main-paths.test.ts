@@ -1,6 +1,6 @@
 // The main path of Compare, By hand, Train and Embed on a screen of 360 pixels: by keyboard alone in
 // Chromium, and in the other browsers.
-import type { Locator, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 
 import { accessibilityViolations } from "../../support/axe.ts";
