@@ -229,21 +229,24 @@ class ColumnChooser {
 
   ColumnPlan finish(std::size_t word) const {
     ColumnPlan plan{.inputs = {word}, .label = label_, .word_prefix = find_word_prefix(word)};
+    constexpr std::size_t most_others = 10;
+    std::vector<std::string>& others = plan.choices.other_labels;
     // The layers that follow the labels are answers too, which no feature should see.
     const std::size_t wanted = options_.remembered ? options_.remembered->input_columns : 0;
     for (const std::size_t column : candidates_) {
       if (!is_free(column)) continue;
       const bool is_answer = is_layer(label_) && is_layer(column) && column > *label_;
       if (!is_answer || plan.inputs.size() < wanted) plan.inputs.push_back(column);
-      if (label_ && could_be_labels(column)) plan.choices.other_labels.push_back(name_of(column));
+      if (label_ && others.size() < most_others && could_be_labels(column)) {
+        const std::string name = name_of(column);
+        others.push_back(parse_index(name) ? name : quote(name));
+      }
     }
     plan.needed = std::max(std::ranges::max(plan.inputs), label_.value_or(0)) + 1;
     plan.layout = {facts_.format, name_of(word), label_ ? name_of(*label_) : "",
                    static_cast<int>(plan.inputs.size())};
     plan.choices.words = mention_column(plan.layout.word_column);
     if (label_) plan.choices.labels = mention_column(plan.layout.label_column);
-    for (std::string& name : plan.choices.other_labels)
-      name = parse_index(name) ? name : quote(name);
     return plan;
   }
 

@@ -110,8 +110,9 @@ void RecordReader::add_sentence_of_text(Sentence& sentence) {
   const std::string_view text = record_.annotated.text;
   const std::vector<Range>& tokens = aligned_.segmentation.tokens;
   Source& source = sentence.source;
-  source.members = record_.members;
   source.continues_text = next_token_ > 0;
+  // A corpus in memory needs a long record's metadata only once.
+  if (!source.continues_text || options_.is_for_tagging()) source.members = record_.members;
   std::size_t passed = next_token_ == 0 ? 0 : tokens[next_token_ - 1].end;
   for (const std::size_t end = aligned_.segmentation.sentence_ends[next_sentence_++];
        next_token_ < end; ++next_token_) {
