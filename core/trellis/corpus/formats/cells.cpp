@@ -142,7 +142,7 @@ bool join_spaced_label(Cells& cells, std::size_t width) {
       !std::ranges::all_of(std::span(cells).subspan(width), is_word)) {
     return false;
   }
-  const std::string_view whole(label.data(), cells.back().data() + cells.back().size());
+  const std::string_view whole(&label.front(), &cells.back().back() + 1);
   if (whole.find('\t') != std::string_view::npos) return false;
   label = whole;
   cells.resize(width);

@@ -29,7 +29,7 @@ Review review_of_prodigy(const Json& object) {
 /// JSON-MIN and CSV have a record for each annotation, and one with no annotator if there is none.
 Review review_of_flat_task(const Json& object) {
   Review review{.tool = Review::Tool::label_studio};
-  if (object["annotation_id"].is_null() || object["annotation_id"] == "") {
+  if (object["annotation_id"].is_null() || has_member(object, "annotation_id", "")) {
     review.status = Review::Status::unvisited;
   }
   if (has_member(object, "was_cancelled", true)) review.status = Review::Status::refused;
