@@ -1,9 +1,11 @@
 // The package in Chromium, under the conditions of other people's pages.
+import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 
 import type * as Engine from "../../web/api/engine.ts";
 import { launchChromium } from "../support/chromium.ts";
+import { countsOf, exportCounts, exportPath } from "../support/exports.ts";
 import { projectPath } from "../support/paths.ts";
 import { type Reply, serve, type ServerOptions, type TestServer } from "../support/server.ts";
 
@@ -203,4 +205,14 @@ describe("the engine", () => {
     expect(labels).toEqual(["D", "N"]);
     expect(passes).toBeLessThan(10_000);
   });
+});
+
+test("every reader runs in the browser", async () => {
+  const { page } = await open();
+  const fileOf = (name: string) => ({ name, content: readFileSync(exportPath(name), "utf8") });
+  for (const [name, format, ...counts] of exportCounts) {
+    const source = { ...fileOf(name), otherFiles: format === "brat" ? [fileOf("brat.txt")] : [] };
+    const stats = await page.evaluate((given) => trellis.corpusStats(given), source);
+    expect(countsOf(stats), name).toEqual(counts);
+  }
 });
