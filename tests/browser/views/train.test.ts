@@ -80,7 +80,7 @@ test("Train reads the user's file as told, reports a bad template, and stops", a
   await button(page, "BiLSTM").click();
   await enter(page.getByLabel("Passes"), "1");
   await button(page, "Train").click();
-  await shows(page.locator("trellis-reasons th")).toContain("token score");
+  await shows(page.locator("trellis-reasons th")).toContain("the network’s score");
 });
 
 async function choose(page: Page, files: string | Record<string, string>): Promise<void> {
