@@ -91,7 +91,6 @@ describe("an imported BERT", () => {
       expect(importTiny(sandbox, changes).equals(usual)).toBe(true);
     }
     sandbox.write("bert/vocab.txt", `\ufeff${tinyPieces.join(" \r\n")}`);
-    rmSync(sandbox.path("bert/tokenizer_config.json"));
     expect(importFolder(sandbox).equals(usual)).toBe(true);
 
     rmSync(sandbox.path("bert/vocab.txt"));

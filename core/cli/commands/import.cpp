@@ -1,6 +1,5 @@
 #include <trellis/api/bert_import.hpp>
 #include <trellis/base/format.hpp>
-#include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/text/text_table.hpp>
 
@@ -8,7 +7,8 @@
 #include <iostream>
 
 #include "../files/files.hpp"
-#include "../options/model_options.hpp"
+#include "../options/declared_options.hpp"
+#include "../options/read_options.hpp"
 #include "commands.hpp"
 
 namespace trellis::cli {
@@ -17,9 +17,8 @@ namespace {
 struct ImportFlags {
   std::string folder;
   std::string destination;
-  std::optional<Scheme> scheme;
-  TextOptions text;
-  std::vector<std::string> card;
+  BertImport options;
+  DeclaredOptions declared;
 };
 
 BertFiles read_bert_folder(const std::filesystem::path& folder, const std::string& destination) {
@@ -35,7 +34,8 @@ BertFiles read_bert_folder(const std::filesystem::path& folder, const std::strin
     if (remedy_if_needed.empty()) return std::string();
     throw Error({folder.string()}, fmt::format("there is no {}; {}", name, remedy_if_needed));
   };
-  return {.config = contents("config.json", "give the folder of a Hugging Face BERT model"),
+  return {.folder = std::filesystem::absolute(folder).lexically_normal().string(),
+          .config = contents("config.json", "give the folder of a Hugging Face BERT model"),
           .weights = contents("model.safetensors",
                               "if the weights are in other files, save them as that one with "
                               "transformers' save_pretrained()"),
@@ -44,10 +44,10 @@ BertFiles read_bert_folder(const std::filesystem::path& folder, const std::strin
           .tokenizer_config = contents("tokenizer_config.json")};
 }
 
-Model import_folder(const ImportFlags& flags) {
+BertImport::Result import_folder(const ImportFlags& flags) {
   const BertFiles files = read_bert_folder(flags.folder, flags.destination);
   try {
-    return import_bert(files, flags.scheme);
+    return flags.options.run(files, print_notice);
   } catch (const Error& error) {
     throw Error({flags.folder}, fmt::format("cannot import this model: {}", error.what()));
   }
@@ -55,21 +55,11 @@ Model import_folder(const ImportFlags& flags) {
 
 void run_import(const ImportFlags& flags) {
   check_writable(flags.destination);
-  Model model = import_folder(flags);
-  model.text = flags.text;
-  model.card.set("pretrained", std::filesystem::canonical(flags.folder).filename().string());
-  apply_card(flags.card, model.card);
+  const auto [model, summary] = import_folder(flags);
   const std::string bytes = save_model(model);
   write_file(flags.destination, bytes);
-
-  const TransformerShape& shape = model.trained().find<BertEncoder>()->network().shape;
-  std::cerr << fmt::format(
-      "Wrote {}: {}; {}, {}{}\n", flags.destination, counted(bytes.size(), "byte"),
-      counted(shape.layers, "layer"),
-      shape.labels > 0 ? counted(shape.labels, "label")
-                       : "no labels yet: give it to `trellis train --encoder bert --init`",
-      model.has_spans() ? fmt::format(" in the scheme {}", scheme_names[model.labels.scheme()])
-                        : "");
+  std::cerr << fmt::format("Wrote {}: {}; {}\n", flags.destination, counted(bytes.size(), "byte"),
+                           summary);
 }
 
 }  // namespace
@@ -84,13 +74,8 @@ void add_import(CLI::App& app) {
   command.add_option("-o", flags->destination, "The model file to write")
       ->type_name("MODEL")
       ->required();
-  add_choice(command, "--scheme", scheme_names, flags->scheme,
-             "How its labels spell spans (default: by their names)");
-  add_choice(command, "--tokenizer", tokenizer_names, flags->text.tokenizer,
-             "How it is to cut raw text into words");
-  add_choice(command, "--sentences", sentence_rule_names, flags->text.sentences,
-             "How it is to cut raw text into sentences");
-  add_card_option(command, flags->card);
+  flags->options.declare(flags->declared.set());
+  flags->declared.add_to(command);
   command.footer("Example:\n  trellis import bert-base-NER -o ner.trellis");
   command.callback([flags] { run_import(*flags); });
 }

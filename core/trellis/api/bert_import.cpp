@@ -1,11 +1,13 @@
 #include <trellis/api/bert_import.hpp>
 
+#include <trellis/api/checkpoint_labels.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/encoders/transformer/checkpoint_tensors.hpp>
 #include <trellis/storage/json.hpp>
 #include <trellis/text/fold.hpp>
+#include <trellis/text/text_table.hpp>
 
 #include <utf8.h>
 
@@ -101,7 +103,6 @@ StringList pieces_of_json(const FolderJson& tokenizer, std::size_t count) {
   return pieces;
 }
 
-// If no file says, a vocabulary is cased when it has capitals outside [CLS] and the like.
 bool has_capital_pieces(const StringList& pieces) {
   for (std::size_t number = 0; number < pieces.size(); ++number) {
     if (starts_with_capital(pieces[number])) return true;
@@ -109,28 +110,43 @@ bool has_capital_pieces(const StringList& pieces) {
   return false;
 }
 
-WordPiece read_word_piece(const BertFiles& files, std::size_t count) {
+// As transformers 5 does. Its BertTokenizer reads tokenizer_config.json alone, and lowers the case
+// unless that file forbids it. Its generic tokenizer reads tokenizer.json alone.
+WordPiece read_word_piece(const BertFiles& files, const FolderJson& model_config, std::size_t count,
+                          const Notice& notice) {
   const FolderJson config("tokenizer_config.json", files.tokenizer_config);
   const FolderJson tokenizer("tokenizer.json", files.tokenizer);
-  const std::string kind = config.find<std::string>("tokenizer_class").value_or("");
+  const std::string kind =
+      config.find<std::string>("tokenizer_class")
+          .value_or(model_config.find<std::string>("tokenizer_class").value_or(""));
   if (kind == "BertJapaneseTokenizer") {
     throw Error(fmt::format("its tokenizer is {}, and Trellis has only BERT's own", kind));
   }
   tokenizer.expect("model/type", "WordPiece");
   tokenizer.expect("model/continuing_subword_prefix", "##");
   tokenizer.expect("model/unk_token", "[UNK]");
-  StringList pieces = files.vocabulary.empty() ? pieces_of_json(tokenizer, count)
-                                               : pieces_of_lines(files.vocabulary);
-  const auto option = [&](const std::string& in_config, const std::string& in_normalizer,
-                          bool otherwise) {
-    return config.find<bool>(in_config).value_or(
-        tokenizer.find<bool>("normalizer/" + in_normalizer).value_or(otherwise));
+  const bool is_generic = !files.tokenizer.empty() &&
+                          (kind == "PreTrainedTokenizerFast" || kind == "TokenizersBackend");
+  if (is_generic) tokenizer.expect("normalizer/type", "BertNormalizer");
+  StringList pieces = files.vocabulary.empty() || is_generic ? pieces_of_json(tokenizer, count)
+                                                             : pieces_of_lines(files.vocabulary);
+  const auto option = [&](const std::string& in_config, const std::string& in_normalizer) {
+    return is_generic ? tokenizer.find<bool>("normalizer/" + in_normalizer)
+                      : config.find<bool>(in_config);
   };
-  const bool lower_case = option("do_lower_case", "lowercase", !has_capital_pieces(pieces));
+  const std::optional<bool> stated = option("do_lower_case", "lowercase");
+  const bool lower_case = stated.value_or(!is_generic);
+  if (notice && !stated && lower_case && has_capital_pieces(pieces)) {
+    notice(
+        "the vocabulary has capitals, but text will be put in lower case, as transformers does "
+        "with this folder; for a cased model, put {\"do_lower_case\": false} in "
+        "tokenizer_config.json");
+  }
   return {std::move(pieces),
           {.lower_case = lower_case,
-           .strip_accents = option("strip_accents", "strip_accents", lower_case),
-           .split_ideographs = option("tokenize_chinese_chars", "handle_chinese_chars", true)}};
+           .strip_accents = option("strip_accents", "strip_accents").value_or(lower_case),
+           .split_ideographs =
+               option("tokenize_chinese_chars", "handle_chinese_chars").value_or(!is_generic)}};
 }
 
 TransformerShape read_transformer_shape(const FolderJson& config) {
@@ -158,24 +174,7 @@ bool classifies_tokens(const FolderJson& config, const CheckpointTensors& tensor
          (!architecture || architecture->ends_with("TokenClassification"));
 }
 
-Scheme scheme_of_names(const std::vector<std::string>& names) {
-  std::string prefixes;
-  for (const std::string& name : names) {
-    const auto parts = split_label(name);
-    if (!parts) return Scheme::none;
-    prefixes += parts->prefix;
-  }
-  const auto has_any = [&](std::string_view some) {
-    return prefixes.find_first_of(some) != std::string::npos;
-  };
-  if (has_any("LU")) return Scheme::bilou;
-  if (has_any("ES")) return Scheme::iobes;
-  if (has_any("B")) return Scheme::iob2;
-  return has_any("I") ? Scheme::io : Scheme::none;
-}
-
-LabelSet read_classifier_labels(const FolderJson& config, std::size_t count,
-                                std::optional<Scheme> scheme) {
+std::vector<std::string> read_label_names(const FolderJson& config, std::size_t count) {
   if (count == 0 || count > limits::labels) {
     throw Error(fmt::format("its classifier has {} labels, and must have from 1 to {}", count,
                             limits::labels));
@@ -186,14 +185,7 @@ LabelSet read_classifier_labels(const FolderJson& config, std::size_t count,
     names.push_back(config.find<std::string>(fmt::format("id2label/{}", label))
                         .value_or(fmt::format("LABEL_{}", label)));
   }
-  LabelSet labels(scheme.value_or(scheme_of_names(names)));
-  for (const std::string& name : names) {
-    if (labels.find(name) != LabelSet::missing) {
-      throw Error(fmt::format("config.json has the label {} twice", quote(name)));
-    }
-    labels.add(name);
-  }
-  return labels;
+  return names;
 }
 
 // `name` is one of Transformer's.
@@ -216,19 +208,45 @@ Block read_transformer_block(const CheckpointTensors& tensors, const std::string
   return positions;
 }
 
+// The Hub's cache keeps OWNER/NAME in models--OWNER--NAME/snapshots/HASH.
+std::string checkpoint_name(std::string_view folder) {
+  constexpr std::string_view cached = "models--";
+  if (const std::size_t at = folder.rfind(cached); at != std::string_view::npos) {
+    std::string name(folder.substr(at + cached.size()));
+    name.resize(std::min(name.size(), name.find_first_of("/\\")));
+    if (const std::size_t gap = name.find("--"); gap != std::string::npos)
+      name.replace(gap, 2, "/");
+    return name;
+  }
+  folder = folder.substr(0, folder.find_last_not_of("/\\") + 1);
+  return std::string(folder.substr(folder.find_last_of("/\\") + 1));
+}
+
 }  // namespace
 
-Model import_bert(const BertFiles& files, std::optional<Scheme> scheme) {
+void BertImport::declare(OptionSet& options) {
+  options.choice("scheme", scheme, scheme_names,
+                 "How its labels spell spans, if not as recognised");
+  options.choice("tokenizer", text.tokenizer, tokenizer_names,
+                 "How it is to cut raw text into words");
+  options.choice("sentences", text.sentences, sentence_rule_names,
+                 "How it is to cut raw text into sentences");
+  card.declare(options);
+}
+
+BertImport::Result BertImport::run(const BertFiles& files, const Notice& notice) const {
   const FolderJson config("config.json", files.config);
   TransformerShape shape = read_transformer_shape(config);
   shape.check();
-  WordPiece vocabulary = read_word_piece(files, shape.pieces);
+  WordPiece vocabulary = read_word_piece(files, config, shape.pieces, notice);
   const CheckpointTensors tensors(files.weights);
 
-  Model model{.kind = "local", .labels = LabelSet(), .catalog = &full_catalog()};
+  Model model{.kind = "local", .labels = LabelSet(), .text = text, .catalog = &full_catalog()};
+  std::vector<std::string> names;
   if (classifies_tokens(config, tensors)) {
     shape.labels = tensors.rows_of("classifier.weight");
-    model.labels = read_classifier_labels(config, shape.labels, scheme);
+    names = read_label_names(config, shape.labels);
+    model.labels = checkpoint_labels(names, scheme);
   } else {
     model.kind = "pretrained";
     model.labels.add("O");  // A model file needs a label.
@@ -236,9 +254,22 @@ Model import_bert(const BertFiles& files, std::optional<Scheme> scheme) {
   Transformer network(shape, [&](const std::string& name, Block::Shape block_shape) {
     return read_transformer_block(tensors, name, block_shape);
   });
-  model.encoders.push_back(
-      std::make_shared<BertEncoder>(std::move(vocabulary), std::move(network)));
-  return model;
+  const auto encoder = std::make_shared<BertEncoder>(std::move(vocabulary), std::move(network));
+  model.encoders.push_back(encoder);
+  if (!scheme && model.labels.scheme() == Scheme::iob2 &&
+      opens_spans_with_inside(model, encoder->word_piece().pieces())) {
+    model.labels = checkpoint_labels(names, Scheme::iob1);
+  }
+  model.card.set("pretrained", checkpoint_name(files.folder));
+  card.apply(model.card);
+
+  std::string summary = fmt::format(
+      "{}, {}", counted(shape.layers, "layer"),
+      shape.labels > 0 ? counted(shape.labels, "label")
+                       : "no labels yet: give it to `trellis train --encoder bert --init`");
+  if (model.has_spans())
+    summary += fmt::format(" in the scheme {}", scheme_names[model.labels.scheme()]);
+  return {std::move(model), std::move(summary)};
 }
 
 }  // namespace trellis
