@@ -18,8 +18,28 @@ double loss_on(Objective& objective, Lattice scores, const Gold& gold) {
   return objective.evaluate(scores, gold, {}, gradient);
 }
 
-// Checks the gradient of every weight, through the encoders and the objective, at a random point.
-void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasion = {}) {
+// Sums the gradient as an online optimizer gets it, with the entries near 0 left out.
+struct TrimmedSum final : GradientSink {
+  explicit TrimmedSum(std::span<const Parameter> parameters) : sum(parameters) {}
+
+  void add(std::size_t parameter, std::span<const std::uint32_t> rows, const float* scales,
+           const float* gradient) override {
+    sum.add(parameter, rows, scales, gradient);
+  }
+  bool is_exact() const override { return false; }
+
+  GradientSum sum;
+};
+
+struct Derivative {
+  double by_differences = 0;
+  double exact = 0;
+  double trimmed = 0;
+};
+
+// For every weight, through the encoders and the objective, at a random point within `spread`.
+std::vector<Derivative> derivatives_of(Corpus corpus, const TrainOptions& options,
+                                       Occasion occasion, double spread) {
   corpus.sentences[0].weight = 2;
   const Dataset dataset = Dataset::of(corpus, options.partial, {});
   const Recipe recipe(options);
@@ -34,7 +54,7 @@ void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasio
       const bool is_fixed =
           block.name == "transitions" && at / block.stride() >= block.shape.columns;
       if (at % block.stride() >= block.shape.columns || is_fixed) continue;
-      block.values[at] = static_cast<float>(random.uniform() - 0.5);
+      block.values[at] = static_cast<float>(spread * (random.uniform() - 0.5));
       weights.push_back(&block.values[at]);
       places.emplace_back(index, at);
     }
@@ -43,11 +63,12 @@ void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasio
   std::iota(all.begin(), all.end(), 0);
   GradientSum gradient(network->parameters());
   GradientSum ignored(network->parameters());
+  TrimmedSum trimmed(network->parameters());
   network->run(all, occasion, gradient);
+  network->run(all, occasion, trimmed);
 
   constexpr float step = 2e-3F;
-  double worst = 0;
-  double greatest = 0;
+  std::vector<Derivative> derivatives;
   for (std::size_t index = 0; index < weights.size(); ++index) {
     const float weight = *weights[index];
     *weights[index] = weight + step;
@@ -55,10 +76,20 @@ void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasio
     *weights[index] = weight - step;
     const double below = network->run(all, occasion, ignored);
     *weights[index] = weight;
-    const double derivative =
-        gradient.part(gradient.values(), places[index].first)[places[index].second];
-    worst = std::max(worst, std::abs((above - below) / (2 * step) - derivative));
-    greatest = std::max(greatest, std::abs(derivative));
+    const auto [parameter, at] = places[index];
+    derivatives.push_back({(above - below) / (2 * step),
+                           gradient.part(gradient.values(), parameter)[at],
+                           gradient.part(trimmed.sum.values(), parameter)[at]});
+  }
+  return derivatives;
+}
+
+void check_gradient(Corpus corpus, const TrainOptions& options, Occasion occasion = {}) {
+  double worst = 0;
+  double greatest = 0;
+  for (const Derivative& each : derivatives_of(std::move(corpus), options, occasion, 1)) {
+    worst = std::max(worst, std::abs(each.by_differences - each.exact));
+    greatest = std::max(greatest, std::abs(each.exact));
   }
   CHECK(worst < 0.01);
   CHECK(greatest > 0.5);
@@ -80,6 +111,34 @@ TEST_CASE("each objective's gradient agrees with finite differences") {
   const std::string partial = "a 1 B-X\nb 2 ?\nc 0 O|I-X\na 1 O\n\nb 1 B-X\nc 1 I-X\n";
   check_gradient(corpus_from(partial), with_template(nodes, "partial"));
   check_gradient(corpus_from(partial), with_template(nodes, "partial model=local"));
+}
+
+TEST_CASE("the trimmed gradient of online training agrees too, but for terms under 0.02") {
+  // No word comes twice, so each feature's derivative is a single term. The sentence weighs 2.
+  const std::string rows = "a B-X\nb I-X\nc O\nd B-Y\ne O\nf B-X\ng B-Y\nh I-Y\ni O\nj O\n";
+  constexpr double threshold = 2 * 0.02;
+  constexpr double tolerance = 0.005;
+  for (const char* settings : {"", "margin=0", "model=memm", "model=search", "model=local"}) {
+    for (const std::string lines : {"U:%x[0,0]\nB\n", "U:%x[0,0]\nB:%x[0,0]\n"}) {
+      if (std::string_view(settings) == "model=local" && lines.ends_with("]\n")) continue;
+      CAPTURE(std::string(settings) + " " + lines);
+      int dropped = 0;
+      int kept = 0;
+      for (const Derivative& each :
+           derivatives_of(corpus_from(rows), with_template(lines, settings), {}, 4)) {
+        const double size = std::abs(each.by_differences);
+        if (each.trimmed == 0) {
+          CHECK(size < threshold + tolerance);
+          dropped += static_cast<int>(size > tolerance);
+        } else {
+          CHECK(std::abs(each.trimmed - each.by_differences) < tolerance);
+          ++kept;
+        }
+      }
+      CHECK(dropped > 0);
+      CHECK(kept > 10);
+    }
+  }
 }
 
 TEST_CASE("each loss is what enumeration gives") {
