@@ -41,7 +41,8 @@ BertFiles read_bert_folder(const std::filesystem::path& folder, const std::strin
                               "transformers' save_pretrained()"),
           .vocabulary = contents("vocab.txt"),
           .tokenizer = contents("tokenizer.json"),
-          .tokenizer_config = contents("tokenizer_config.json")};
+          .tokenizer_config = contents("tokenizer_config.json"),
+          .added_tokens = contents("added_tokens.json")};
 }
 
 BertImport::Result import_folder(const ImportFlags& flags) {

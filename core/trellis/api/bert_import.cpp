@@ -30,10 +30,10 @@ class FolderJson {
     }
   }
 
-  /// `path` is a JSON pointer, without its first slash.
+  /// `path` is a JSON pointer, without its first slash; empty for the whole file.
   template <typename Value>
   std::optional<Value> find(const std::string& path) const {
-    const nlohmann::json::json_pointer pointer("/" + path);
+    const nlohmann::json::json_pointer pointer(path.empty() ? "" : "/" + path);
     if (!json_.contains(pointer) || json_[pointer].is_null()) return std::nullopt;
     try {
       if (!std::same_as<Value, std::uint32_t> || is_count(json_[pointer])) {
@@ -103,6 +103,53 @@ StringList pieces_of_json(const FolderJson& tokenizer, std::size_t count) {
   return pieces;
 }
 
+// The words that add_tokens() gave the tokenizer, by their numbers. Older folders list them in
+// added_tokens.json, and newer ones in tokenizer.json. Markers such as [E1] are no words.
+std::map<std::size_t, std::string> read_added_words(const BertFiles& files,
+                                                    const FolderJson& tokenizer) {
+  using Numbers = std::map<std::string, std::size_t>;
+  Numbers numbers =
+      FolderJson("added_tokens.json", files.added_tokens).find<Numbers>("").value_or(Numbers());
+  for (std::size_t index = 0;; ++index) {
+    const auto word = tokenizer.find<std::string>(fmt::format("added_tokens/{}/content", index));
+    if (!word) break;
+    numbers[*word] = tokenizer.size(fmt::format("added_tokens/{}/id", index));
+  }
+  std::map<std::size_t, std::string> words;
+  for (const auto& [word, number] : numbers) {
+    if (!word.starts_with('[') && !word.starts_with('<')) words[number] = word;
+  }
+  return words;
+}
+
+// Each added word becomes a piece that begins a word. `count` is the number of embeddings.
+WordPiece with_added_words(const StringList& pieces, WordPiece::Options options,
+                           const std::map<std::size_t, std::string>& words, std::size_t count,
+                           const Notice& notice) {
+  StringList all;
+  const std::size_t end = words.empty() ? 0 : std::min(count - 1, words.rbegin()->first) + 1;
+  for (std::size_t number = 0; number < std::max(pieces.size(), end); ++number) {
+    std::string piece(number < pieces.size() ? pieces[number] : "");
+    if (const auto word = words.find(number); word != words.end() && piece.empty()) {
+      if (options.lower_case) append_lower(word->second, piece);
+      if (!options.lower_case) piece = word->second;
+    }
+    all.push_back(piece);
+  }
+  WordPiece vocabulary(std::move(all), options);
+  for (const auto& [number, word] : words) {
+    std::vector<std::uint32_t> cut;
+    vocabulary.append(word, cut);
+    if (cut.size() == 1 || !notice) continue;
+    notice(
+        fmt::format("added tokens that hold punctuation or a space, such as {}, will be cut into "
+                    "ordinary pieces, where transformers keeps them whole",
+                    quote(word)));
+    break;
+  }
+  return vocabulary;
+}
+
 bool has_capital_pieces(const StringList& pieces) {
   for (std::size_t number = 0; number < pieces.size(); ++number) {
     if (starts_with_capital(pieces[number])) return true;
@@ -128,8 +175,9 @@ WordPiece read_word_piece(const BertFiles& files, const FolderJson& model_config
   const bool is_generic = !files.tokenizer.empty() &&
                           (kind == "PreTrainedTokenizerFast" || kind == "TokenizersBackend");
   if (is_generic) tokenizer.expect("normalizer/type", "BertNormalizer");
-  StringList pieces = files.vocabulary.empty() || is_generic ? pieces_of_json(tokenizer, count)
-                                                             : pieces_of_lines(files.vocabulary);
+  const StringList pieces = files.vocabulary.empty() || is_generic
+                                ? pieces_of_json(tokenizer, count)
+                                : pieces_of_lines(files.vocabulary);
   const auto option = [&](const std::string& in_config, const std::string& in_normalizer) {
     return is_generic ? tokenizer.find<bool>("normalizer/" + in_normalizer)
                       : config.find<bool>(in_config);
@@ -142,11 +190,12 @@ WordPiece read_word_piece(const BertFiles& files, const FolderJson& model_config
         "with this folder; for a cased model, put {\"do_lower_case\": false} in "
         "tokenizer_config.json");
   }
-  return {std::move(pieces),
-          {.lower_case = lower_case,
-           .strip_accents = option("strip_accents", "strip_accents").value_or(lower_case),
-           .split_ideographs =
-               option("tokenize_chinese_chars", "handle_chinese_chars").value_or(!is_generic)}};
+  const WordPiece::Options options{
+      .lower_case = lower_case,
+      .strip_accents = option("strip_accents", "strip_accents").value_or(lower_case),
+      .split_ideographs =
+          option("tokenize_chinese_chars", "handle_chinese_chars").value_or(!is_generic)};
+  return with_added_words(pieces, options, read_added_words(files, tokenizer), count, notice);
 }
 
 TransformerShape read_transformer_shape(const FolderJson& config) {

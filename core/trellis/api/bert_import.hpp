@@ -16,6 +16,7 @@ struct BertFiles {
   std::string vocabulary;        ///< vocab.txt; may be empty if there is a tokenizer.json
   std::string tokenizer;         ///< tokenizer.json; may be empty
   std::string tokenizer_config;  ///< tokenizer_config.json; may be empty
+  std::string added_tokens;      ///< added_tokens.json; may be empty
 };
 
 /// Makes a model of a BERT checkpoint. One without a token classifier can only start a training

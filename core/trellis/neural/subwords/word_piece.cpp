@@ -84,7 +84,7 @@ class WordPiece::Cutter {
 
   void end_run() {
     const std::size_t before = numbers_->size();
-    if (characters_ > longest_run || !spell({run_.data(), bytes_})) {
+    if (characters_ > longest_run || !match_greedily({run_.data(), bytes_})) {
       numbers_->resize(before);
       numbers_->push_back(vocabulary_->unknown_);
     }
@@ -99,7 +99,7 @@ class WordPiece::Cutter {
     bytes_ = static_cast<std::size_t>(utf8::unchecked::append(code, &run_[bytes_]) - run_.data());
   }
 
-  bool spell(std::string_view rest) {
+  bool match_greedily(std::string_view rest) {
     for (bool continues = false; !rest.empty(); continues = true) {
       std::size_t length = std::min(rest.size(), vocabulary_->longest_);
       std::uint32_t number = KeyIndex::missing;
