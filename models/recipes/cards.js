@@ -27,10 +27,24 @@ const course = models.filter(({ name }) => name.startsWith("gmb-"));
 
 console.log(`# Shipped models
 
-Each model holds its own card, which \`trellis inspect MODEL\` prints, and \`recipes/cards.js\` copies
-the cards here. A recipe rebuilds its models after \`npm run build\` and \`npm run data\`, as in
-\`sh models/recipes/en-upos.sh\`. Scores are on gold tokens, after compression. The code's MIT licence
-does not cover the models: each has the terms of its data.`);
+These models come with Trellis, so you can use any of them by its name. To find the parts of speech in a
+sentence:
+
+\`\`\`sh
+echo 'Ana flew to Oslo.' | trellis tag en-upos --output slash
+\`\`\`
+
+\`\`\`output
+Ana/PROPN flew/VERB to/ADP Oslo/PROPN ./PUNCT
+\`\`\`
+
+Each model holds a *card*, which says what it learnt from, how well it does and on what terms you may use
+it. The code's MIT licence does not cover the models: each has the terms of its data.
+\`trellis inspect MODEL\` prints a card, and \`recipes/cards.js\` copies them all to this page. Scores are
+on the corpus's own tokens, and are those of the compressed model unless they say otherwise.
+
+To rebuild a model, run \`npm run build\` and \`npm run data\`, and then its recipe, as in
+\`sh models/recipes/en-upos.sh\`.`);
 
 for (const { name, size, card } of english) {
   const { description = "", ...rest } = card;
@@ -45,7 +59,13 @@ const { credit = "", terms = "", weaknesses = "" } = course[0]?.card ?? {};
 console.log(`
 ## The course line-up
 
-${credit}. Terms: ${terms}. ${weaknesses} Scores are on the last 200 sentences, which no model saw; on so few, entity F1 has a standard error of about 2.4.
+These models all learnt from one corpus, so that a class can compare them. They are scored on its last 200
+sentences, which none of them saw. On so few, an entity F1 has a standard error of about 2.4, so small
+differences mean little.
+
+- **credit:** ${credit}
+- **terms:** ${terms}
+- **weaknesses:** ${weaknesses}
 
 | Model | What | Size | Score | Recipe |
 |---|---|--:|--:|---|`);

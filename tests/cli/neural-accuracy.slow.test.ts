@@ -1,4 +1,4 @@
-// The least scores of recurrent models. docs/neural.md and docs/distillation.md have the scores.
+// The least scores of recurrent models. docs/accuracy.md has the scores.
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 

@@ -7,7 +7,7 @@ import { expect } from "vitest";
 import { type Sandbox, test, trellisProgram } from "../cli/sandbox.ts";
 import { solversOf } from "../cli/solvers.ts";
 import { projectPath } from "../support/paths.ts";
-import { blocksOf, builds, pages, textOf } from "./manual.ts";
+import { blocksOf, builds, outputOf, pages, textOf } from "./manual.ts";
 import { provideFiles, standInDownload } from "./stand-ins.ts";
 
 function commandsOf(page: string): string[] {
@@ -32,8 +32,10 @@ for (const page of pages.filter((name) => commandsOf(name).length > 0)) {
   test(`the commands of ${page} run`, ({ sandbox }) => {
     provideFiles(sandbox);
     for (const block of commandsOf(page)) {
-      const { status, stderr } = run(sandbox, block);
+      const { status, stdout, stderr } = run(sandbox, block);
       expect(status, block + stderr).toBe(0);
+      const printed = `${stderr}${stdout}`.split("\n").map((line) => line.trimEnd());
+      for (const line of outputOf(page, block)) expect(printed, block).toContain(line);
     }
   });
 }

@@ -28,6 +28,13 @@ export function programsOf(page: string, language: string): { code: string; prin
   });
 }
 
+/** The lines of an `output` block that comes right after these commands. "..." stands for more. */
+export function outputOf(page: string, commands: string): string[] {
+  const after = textOf(page).split(`${commands}\`\`\`\n\n\`\`\`output\n`)[1];
+  const lines = after?.split("\n```")[0]?.split("\n") ?? [];
+  return lines.filter((line) => line !== "...");
+}
+
 /** Whether a block of commands builds Trellis, and so needs a clone to run in. */
 export function builds(block: string): boolean {
   return /^(npm|cmake) /m.test(block);
