@@ -19,7 +19,7 @@ test("a folder has the page, the widget and only the given models", ({ sandbox }
   expect(files).toEqual(expect.arrayContaining(["embed.html", "widget.js", "tag.wasm"]));
   expect(files.filter((file) => /tsv|one-file/.test(file))).toEqual([]);
   expect(readdirSync(sandbox.path("public/tagger/models"))).toHaveLength(2);
-  expect(manifestOf(sandbox.read("public/tagger/index.html"))).toEqual({
+  expect(manifestOf(sandbox.read("public/tagger/index.html"))).toMatchObject({
     models: ["gmb-ner-hmm", "gmb-pos-word"],
     text,
   });
@@ -48,7 +48,7 @@ test("a single file holds every byte, whatever the length modulo 3", ({ sandbox 
 test("it updates its own export, and replaces nobody else's page", ({ sandbox }) => {
   sandbox.succeed(["embed", ner, "-o", "out"]);
   sandbox.succeed(["embed", pos, "-o", "out"]);
-  expect(manifestOf(sandbox.read("out/index.html"))).toEqual({ models: ["gmb-pos-word"] });
+  expect(manifestOf(sandbox.read("out/index.html"))).toMatchObject({ models: ["gmb-pos-word"] });
 
   sandbox.write("course/index.html", "My course");
   for (const flags of [[], ["--single-file"]]) {

@@ -4,6 +4,7 @@
 #include <trellis/model/explanation.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
+#include <trellis/parser/parser_file.hpp>
 #include <trellis/storage/archive.hpp>
 
 #include <algorithm>

@@ -18,7 +18,6 @@ struct AugmentFlags {
 };
 
 void run_augment(const AugmentFlags& flags) {
-  check_not_input(flags.output, flags.inputs);
   check_writable(flags.output);
   const Corpus corpus = read_corpus(flags.inputs, flags.reading);
   write_file(flags.output, augment_corpus(corpus, flags.changes, print_notice));

@@ -23,7 +23,6 @@ struct CompressFlags {
 };
 
 void run_compress(const CompressFlags& flags) {
-  check_not_input(flags.destination, flags.dev);
   check_writable(flags.destination);
   const std::string path = model_path(flags.model);
   std::size_t size_before = 0;

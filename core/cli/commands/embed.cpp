@@ -1,6 +1,8 @@
 // Exports the page with the user's models. The page is built beforehand, by Vite; it has an empty
 // JSON element, which this command fills with what the page should offer.
+#include <trellis/api/compressing.hpp>
 #include <trellis/base/format.hpp>
+#include <trellis/base/hash.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include <nlohmann/json.hpp>
@@ -72,18 +74,39 @@ std::string page_with_manifest(const path& page, const nlohmann::json& manifest)
   return html.insert(tag + manifest_tag.size(), json);
 }
 
-bool is_export(const path& page) {
-  return is_regular_file(page) &&
-         peek_file(page.string()).find(fmt::format("{}{{", manifest_tag)) != std::string::npos;
+std::string checksum(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
+
+/// The manifest in the page of an earlier export. It is no object if the page is anything else.
+nlohmann::json earlier_manifest(const path& page) {
+  const std::string html = is_regular_file(page) ? peek_file(page.string()) : "";
+  const std::size_t tag = html.find(manifest_tag);
+  if (tag == std::string::npos) return {};
+  const std::size_t start = tag + manifest_tag.size();
+  return nlohmann::json::parse(html.substr(start, html.find('<', start) - start), nullptr, false);
+}
+
+/// A model counts only if it is as the export left it. The first release kept no checksums.
+bool is_from_export(const nlohmann::json& manifest, const path& name, std::string_view bytes) {
+  if (!manifest.is_object() || name.extension() != ".trellis") return manifest.is_object();
+  const std::string model = name.stem().string();
+  if (manifest.contains("checksums"))
+    return manifest["checksums"].value(model, "") == checksum(bytes);
+  const nlohmann::json models = manifest.value("models", nlohmann::json::array());
+  return std::count(models.begin(), models.end(), model) > 0;
 }
 
 /// Writes nothing if it would lose a file that no export wrote. `page` is what marks an export.
 void write_export(const path& folder, const std::string& page, const FileContents& files) {
-  const bool is_update = is_export(folder / page);
+  const nlohmann::json earlier = earlier_manifest(folder / page);
   for (const auto& [name, bytes] : files) {
     const std::string file = (folder / name).string();
-    if (is_update || !exists(folder / name) || peek_file(file) == bytes) continue;
-    throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
+    if (!exists(folder / name)) continue;
+    const std::string old = peek_file(file);
+    if (old == bytes) continue;
+    if (!is_from_export(earlier, name, old)) {
+      throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
+    }
+    check_writable(file);
   }
   for (const auto& [name, bytes] : files) {
     if (is_regular_file(folder / name) && peek_file(folder / name) == bytes) continue;
@@ -104,16 +127,16 @@ void add_site_files(const path& site, const std::vector<path>& endings, FileCont
   }
 }
 
-/// Adds the model's file, and returns the name by which the page knows it.
-std::string add_model_file(const std::string& model, FileContents& files) {
-  const std::string file = model_path(model);
-  std::string bytes = read_model_file(file);
-  load_model(bytes, file);  // A damaged model fails here, and not in a reader's browser.
-  std::string name = path(model).stem().string();
+/// A trained model names its features, which spell out its corpus. A compressed one does not.
+void add_model(const std::string& given, FileContents& files, nlohmann::json& manifest) {
+  const std::string file = model_path(given);
+  std::string bytes = save_model(*Compression().run(load_model(read_model_file(file), file)).model);
+  const std::string name = path(given).stem().string();
+  manifest["models"].push_back(name);
+  manifest["checksums"][name] = checksum(bytes);
   if (!files.emplace(fmt::format("models/{}.trellis", name), std::move(bytes)).second) {
-    throw Error({model}, fmt::format("two models are named {}; rename one", quote(name)));
+    throw Error({given}, fmt::format("two models are named {}; rename one", quote(name)));
   }
-  return name;
 }
 
 void export_folder(const path& site, const nlohmann::json& manifest, FileContents files,
@@ -148,9 +171,7 @@ void run_embed(const EmbedFlags& flags) {
   nlohmann::json manifest;
   if (!flags.text.empty()) manifest["text"] = flags.text;
   FileContents files;
-  for (const std::string& model : flags.models) {
-    manifest["models"].push_back(add_model_file(model, files));
-  }
+  for (const std::string& model : flags.models) add_model(model, files, manifest);
   if (flags.single_file) {
     export_single_file(site, std::move(manifest), std::move(files), flags.destination);
   } else {
@@ -163,7 +184,9 @@ void run_embed(const EmbedFlags& flags) {
 void add_embed(CLI::App& app) {
   const auto flags = std::make_shared<EmbedFlags>();
   CLI::App& command = *app.add_subcommand("embed", "Export the web page, with your own models");
-  command.add_option("MODEL", flags->models, "Model files; the page opens with the first")
+  command
+      .add_option("MODEL", flags->models,
+                  "Model files, which it compresses; the page opens with the first")
       ->required();
   command
       .add_option("-o", flags->destination,

@@ -21,7 +21,7 @@ struct ImportFlags {
   DeclaredOptions declared;
 };
 
-BertFiles read_bert_folder(const std::filesystem::path& folder, const std::string& destination) {
+BertFiles read_bert_folder(const std::filesystem::path& folder) {
   if (!std::filesystem::is_directory(folder)) {
     throw Error({folder.string()},
                 "there is no such folder; download the model first, as with `hf download NAME "
@@ -29,7 +29,6 @@ BertFiles read_bert_folder(const std::filesystem::path& folder, const std::strin
   }
   const auto contents = [&](const char* name, std::string_view remedy_if_needed = "") {
     const std::string path = (folder / name).string();
-    check_not_input(destination, {path});
     if (std::filesystem::is_regular_file(path)) return read_file(path);
     if (remedy_if_needed.empty()) return std::string();
     throw Error({folder.string()}, fmt::format("there is no {}; {}", name, remedy_if_needed));
@@ -46,7 +45,7 @@ BertFiles read_bert_folder(const std::filesystem::path& folder, const std::strin
 }
 
 BertImport::Result import_folder(const ImportFlags& flags) {
-  const BertFiles files = read_bert_folder(flags.folder, flags.destination);
+  const BertFiles files = read_bert_folder(flags.folder);
   try {
     return flags.options.run(files, print_notice);
   } catch (const Error& error) {

@@ -1,7 +1,7 @@
 #include <trellis/base/format.hpp>
 #include <trellis/corpus/sentence_error.hpp>
-#include <trellis/model/model_file.hpp>
 #include <trellis/parser/attachment.hpp>
+#include <trellis/parser/parser_file.hpp>
 #include <trellis/parser/parser_trainer.hpp>
 #include <trellis/text/text_table.hpp>
 
@@ -10,6 +10,7 @@
 #include <iostream>
 
 #include "../files/guard.hpp"
+#include "../files/signals.hpp"
 #include "../options/model_options.hpp"
 #include "../sentence_pipeline.hpp"
 #include "commands.hpp"
@@ -34,21 +35,26 @@ struct ParserCommand {
   }
 
   void train() const {
-    check_not_input(destination, files);
-    check_not_input(destination, dev);
     check_writable(destination);
     const Corpus corpus = read_corpus(files, reading(tag_column));
     const Corpus held_out = read_corpus(dev, reading(tag_column));
     ParserTrainer trainer(corpus, training);
-    while (!trainer.is_finished()) {
-      const double loss = trainer.run_pass();
+    defer_stop_signals();
+    while (!trainer.is_finished() && stop_signal() == 0) {
+      const auto loss = trainer.step();
+      if (!loss) continue;
       std::cerr << fmt::format(
-          "pass {}: loss {}{}", trainer.passes(), fixed_point(loss, 1),
+          "pass {}: loss {}{}", trainer.passes(), fixed_point(*loss, 1),
           dev.empty() ? "\n" : "; " + attachment_text(evaluate_parser(trainer.model(), held_out)));
     }
+    const bool is_stopped = !trainer.is_finished();
+    const std::string path = is_stopped ? path_for_unfinished(destination) : destination;
     const std::string bytes = save_parser(trainer.model());
-    write_file(destination, bytes);
-    std::cerr << fmt::format("Wrote {}: {}\n", destination, counted(bytes.size(), "byte"));
+    write_file(path, bytes);
+    std::cerr << fmt::format("{} {}: {}\n",
+                             is_stopped ? "Stopped. Wrote the model so far to" : "Wrote", path,
+                             counted(bytes.size(), "byte"));
+    if (stop_signal() != 0) throw CLI::RuntimeError(128 + stop_signal());
   }
 
   void parse() const {

@@ -6,11 +6,10 @@
 #include <trellis/train/cross_validation.hpp>
 #include <trellis/train/learners/learner.hpp>
 
-#include <csignal>
-#include <filesystem>
 #include <iostream>
 
 #include "../files/files.hpp"
+#include "../files/signals.hpp"
 #include "../options/model_options.hpp"
 #include "../progress.hpp"
 #include "commands.hpp"
@@ -42,14 +41,6 @@ struct TrainCommand {
   }
 };
 
-volatile std::sig_atomic_t interrupted = 0;
-
-// The first Ctrl-C stops training and keeps the model. A second ends the program at once.
-void note_interrupt(int /*signal*/) {
-  interrupted = 1;
-  std::signal(SIGINT, SIG_DFL);
-}
-
 void check_destinations(const TrainCommand& command) {
   if (command.destination.empty() && command.folds == 0) {
     throw Error("say where the model goes, with -o MODEL");
@@ -59,11 +50,7 @@ void check_destinations(const TrainCommand& command) {
     throw Error("the checkpoint needs a file of its own");
   }
   for (const std::string& path : {command.destination, command.checkpoint}) {
-    if (path.empty()) continue;
-    check_not_input(path, command.files);
-    check_not_input(path, command.dev);
-    check_not_input(path, command.declared.files());
-    check_writable(path);
+    if (!path.empty()) check_writable(path);
   }
 }
 
@@ -91,28 +78,36 @@ void run_to_end(const TrainCommand& command, Trainer& trainer) {
     if (!command.checkpoint.empty()) write_file(command.checkpoint, trainer.checkpoint());
   };
   Progress progress(trainer, command.is_quiet);
-  std::signal(SIGINT, note_interrupt);
-  for (std::size_t saved = trainer.passes().size(); interrupted == 0 && !trainer.is_finished();) {
+  defer_stop_signals();
+  for (std::size_t saved = trainer.passes().size(); stop_signal() == 0 && !trainer.is_finished();) {
     trainer.step();
     progress.update();
     if (std::exchange(saved, trainer.passes().size()) < trainer.passes().size()) save_checkpoint();
   }
-  if (interrupted != 0) save_checkpoint();
+  if (stop_signal() != 0) save_checkpoint();
 }
 
 void write_model(const TrainCommand& command, Trainer& trainer) {
-  if (trainer.passes().empty() && std::filesystem::exists(command.destination)) {
-    throw Error({command.destination},
-                "stopped before a pass had ended, so this model was left as it was");
-  }
-
+  const bool is_stopped = !trainer.is_finished();
+  const std::string path =
+      is_stopped ? path_for_unfinished(command.destination) : command.destination;
   const Model model = command.training.finish(trainer);
   const std::string bytes = save_model(model);
-  write_file(command.destination, bytes);
+  write_file(path, bytes);
   const std::string_view score = model.card.get(held_out_score_key);
-  command.say(fmt::format(
-      "{}{}: {}{}{}", interrupted != 0 ? "Stopped. Wrote the best model so far to " : "Wrote ",
-      command.destination, counted(bytes.size(), "byte"), score.empty() ? "" : "; ", score));
+  const std::string news = fmt::format("{}: {}{}{}", path, counted(bytes.size(), "byte"),
+                                       score.empty() ? "" : "; ", score);
+  if (is_stopped) {
+    std::cerr << fmt::format("Stopped. Wrote the best model so far to {}\n", news);
+  } else {
+    command.say("Wrote " + news);
+  }
+}
+
+std::string read_checkpoint(const TrainCommand& command) {
+  if (command.resume.empty()) return "";
+  const bool is_renewed = is_same_path(command.resume, command.checkpoint);
+  return is_renewed ? peek_file(command.resume) : read_model_file(command.resume);
 }
 
 void run_train(TrainCommand& command) {
@@ -123,18 +118,17 @@ void run_train(TrainCommand& command) {
   if (command.folds > 0) run_folds(command, corpus, training.options);
   if (command.destination.empty()) return;
 
+  const std::string checkpoint = read_checkpoint(command);
+  upgrade_for_checkpoint(checkpoint, training.options);
   const auto started =
       training.start(std::move(corpus), command.source(command.dev), command.reading.options);
   Trainer& trainer = *started;
   if (!command.checkpoint.empty() && !trainer.has_checkpoints()) Learner::refuse_checkpoints();
-  if (const std::string& state = command.resume; !state.empty()) {
-    const bool is_renewed = is_same_path(state, command.checkpoint);
-    trainer.resume(is_renewed ? peek_file(state) : read_model_file(state), state);
-  }
+  if (!command.resume.empty()) trainer.resume(checkpoint, command.resume);
   command.say(describe_task(trainer));
   run_to_end(command, trainer);
   write_model(command, trainer);
-  if (interrupted != 0) throw CLI::RuntimeError(128 + SIGINT);
+  if (stop_signal() != 0) throw CLI::RuntimeError(128 + stop_signal());
 }
 
 }  // namespace
@@ -155,11 +149,11 @@ void add_train(CLI::App& app) {
       ->check(CLI::Range(2, 1000));
   command
       .add_option("--checkpoint", flags->checkpoint,
-                  "Save the state of training after each pass, and on Ctrl-C")
+                  "Save the state of training after each epoch, and on Ctrl-C")
       ->type_name("FILE");
   command
       .add_option("--resume", flags->resume,
-                  "Go on from a checkpoint; --epochs counts its passes too")
+                  "Go on from a checkpoint; --epochs counts its epochs too")
       ->type_name("FILE");
   command.add_flag("-q,--quiet", flags->is_quiet, "Show no progress");
   flags->training.declare(flags->declared.set());

@@ -240,18 +240,18 @@ bool writes_to_file(const std::string& path) {
   return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-bool is_same_path(const std::string& first, const std::string& second) {
-  return is_stream(first) ? first == second : resolved(first) == resolved(second);
+std::string path_for_unfinished(const std::string& path) {
+  std::filesystem::path free = path;
+  for (int number = 1; path != "-" && is_regular_file(free); ++number) {
+    free = std::filesystem::path(path).replace_extension(
+        fmt::format(".stopped{}{}", number > 1 ? fmt::to_string(number) : "",
+                    std::filesystem::path(path).extension().string()));
+  }
+  return free.string();
 }
 
-void check_not_input(const std::string& path, const std::vector<std::string>& inputs) {
-  std::error_code absent;
-  for (const std::string& input : inputs) {
-    if (std::filesystem::is_regular_file(path, absent) &&
-        std::filesystem::equivalent(path, input, absent)) {
-      throw Error({path}, "this file is an input too, and would be lost; write to another");
-    }
-  }
+bool is_same_path(const std::string& first, const std::string& second) {
+  return is_stream(first) ? first == second : resolved(first) == resolved(second);
 }
 
 void prepare_standard_streams() {

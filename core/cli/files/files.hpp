@@ -70,11 +70,12 @@ void check_writable(const std::string& path, InPlace in_place = InPlace::refused
 /// Whether what is written there ends in a file, as standard output may, and not in a pipe.
 bool writes_to_file(const std::string& path);
 
+/// `path` if no file is there. Otherwise a free name beside it, such as ner.stopped.trellis, since
+/// the work of a run that was stopped must not replace that of one that finished.
+std::string path_for_unfinished(const std::string& path);
+
 /// Whether writing to either would write the same file, which need not exist yet.
 bool is_same_path(const std::string& first, const std::string& second);
-
-/// Throws if writing `path` would replace one of `inputs`.
-void check_not_input(const std::string& path, const std::vector<std::string>& inputs);
 
 /// Call it before any file is opened.
 void prepare_standard_streams();

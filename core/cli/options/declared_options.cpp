@@ -40,7 +40,7 @@ void DeclaredOptions::take(const Option& option, const std::string& argument) {
     }
   }
   if (is_file || option.type == Option::Type::model) {
-    const std::string& path = files_.emplace_back(is_file ? value.text : model_path(value.text));
+    const std::string path = is_file ? value.text : model_path(value.text);
     value.file = input_name(path);
     value.text = is_file ? read_file(path) : read_model_file(path);
   }

@@ -17,14 +17,10 @@ class DeclaredOptions {
   /// Adds a flag for each, listed under `heading` in the help. `*this` must outlive `command`.
   void add_to(CLI::App& command, const std::string& heading = "OPTIONS");
 
-  /// The files and models that the flags have named, and so read.
-  const std::vector<std::string>& files() const { return files_; }
-
  private:
   void take(const Option& option, const std::string& argument);
 
   OptionSet set_;
-  std::vector<std::string> files_;
 };
 
 }  // namespace trellis::cli

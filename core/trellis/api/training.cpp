@@ -1,4 +1,5 @@
 #include <trellis/api/training.hpp>
+#include <trellis/train/inheritance.hpp>
 
 #include <trellis/corpus/plausibility.hpp>
 #include <trellis/corpus/transforms/split.hpp>
@@ -16,10 +17,15 @@ void Training::declare(OptionSet& set) {
 
 Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
   options.tokenizer = reading.tokenizer;
-  options.sentences = reading.sentences.value_or(SentenceRule::automatic);
-  if (Recipe(options).hidden_states()) {
-    reading.needs_labels = false;
-    if (options.init && !reading.tokenizer) reading.tokenizer = options.init->text.tokenizer;
+  options.sentences = reading.sentences;
+  const Recipe recipe(options, false);
+  reading.needs_labels = !recipe.hidden_states();
+  if (recipe.request().keeps_labels) {
+    const Model& old = *options.init;
+    if (!reading.tokenizer) reading.tokenizer = old.text.tokenizer;
+    if (!reading.sentences) reading.sentences = old.text.sentences;
+    // CoNLL-U has several kinds of label, and the model's are the ones to go on with.
+    if (old.layout.format == Format::conllu) reading.remembered = old.layout;
   }
   reading.has_partial_labels = options.partial;
   Corpus corpus = source(reading);
@@ -46,7 +52,12 @@ std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
 
 Model Training::finish(Trainer& trainer) const {
   Model model = trainer.model();
+  const Card inherited = model.card;
   card.apply(model.card);
+  // The user's own credit and terms are no reason to lose those that the model is bound by.
+  for (const char* key : {"credit", "terms"}) {
+    if (!model.card.get(key).empty()) add_to_card(model.card, key, inherited.get(key));
+  }
   return model;
 }
 

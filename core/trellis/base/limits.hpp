@@ -8,6 +8,7 @@ namespace trellis::limits {
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 inline constexpr int labels = 2000;
+inline constexpr std::size_t label_bytes = 1000;  ///< Of a label that is to be learnt.
 inline constexpr std::size_t sentence_tokens = 200'000;
 /// Raw text is not refused but cut: into sentences of at most this many bytes, and, unless each
 /// line is to be a sentence, this many words.

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,13 +36,19 @@ struct Inspection {
 
   std::string template_text;  ///< Empty if it has no template.
   std::size_t feature_count = 0;
-  bool is_quantized = false;
+  bool is_quantized = false;  ///< Whether its features and its network, if any, are all in int8.
+  bool has_floats = false;
   /// Empty if it has no transitions; otherwise a row for each previous label, then those of
   /// `start` and of `stop`.
   std::vector<std::vector<double>> transitions;
   /// For each label, the features with the greatest weights; for an HMM, its likeliest words. Empty
   /// for a compressed model, which has no names.
   std::vector<std::vector<Feature>> top_features;
+
+  void note_weights(const Block& weights) {
+    has_floats |= !weights.is_quantized();
+    is_quantized = !has_floats;
+  }
 };
 
 /// One term of a path's score.
@@ -60,6 +67,14 @@ struct ScorePart {
   std::string name;  ///< A feature's text; empty for the other kinds.
   double value = 1;  ///< A feature's value, which `score` includes.
   double score = 0;
+};
+
+/// Which weights compression may drop.
+struct Pruning {
+  /// Those that matter less than this. By default, only as many as the scores can spare.
+  std::optional<float> threshold;
+  /// Whether to prune even weights that no longer say how much they matter.
+  bool is_forced = false;
 };
 
 /// Adds scores into a lattice. An encoder never changes, so threads may share one.
@@ -94,9 +109,8 @@ class Encoder {
 
   virtual Settings save(ArchiveWriter& archive) const = 0;
 
-  /// A smaller copy, or null if it has nothing to give up. It drops the weights that matter less
-  /// than `threshold` (0 drops none), and quantises the rest.
-  virtual std::shared_ptr<const Encoder> compressed(float threshold) const = 0;
+  /// A smaller copy, or null if it has nothing to give up. It prunes, and quantises the rest.
+  virtual std::shared_ptr<const Encoder> compressed(const Pruning& pruning) const = 0;
 };
 
 using Encoders = std::vector<std::shared_ptr<const Encoder>>;

@@ -33,9 +33,10 @@ struct Plan {
   float clip = 0;         ///< Adam: the greatest norm of a step's gradient for each sentence, or 0.
   bool averages = false;  ///< Whether the model is the mean of the weights over all steps.
   int recency = 0;        ///< In that mean a step weighs as its number to this power.
-  /// What the finished model's scores are divided by. A margin inflates them, and this makes the
-  /// confidences honest again without changing any best path.
+  /// The temperature that such a run typically needs is this, and that much more for each unit of
+  /// margin. Calibration starts from it.
   float temperature = 1;
+  float temperature_per_margin = 0;
   int threads = 0;
 
   bool is_online() const { return optimizer != OptimizerKind::lbfgs; }

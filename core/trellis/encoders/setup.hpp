@@ -2,6 +2,7 @@
 
 #include <trellis/base/options.hpp>
 #include <trellis/corpus/corpus.hpp>
+#include <trellis/encoders/going_on.hpp>
 #include <trellis/encoders/plan.hpp>
 #include <trellis/encoders/trainable.hpp>
 
@@ -39,7 +40,15 @@ struct TrainingRequest {
   const NamedText* clusters = nullptr;
   bool main_reads_clusters = false;
   std::uint64_t seed = 1;
+  std::optional<float> rate;
+  bool has_labels = true;  ///< Whether the corpus does.
+
   const TrainedEncoders* init = nullptr;  ///< The model to go on from.
+  bool keeps_labels = false;              ///< Whether its labels go on too.
+  /// Whether it is only corrected: its network stands still, and sparse features learn the change.
+  bool is_correction = false;
+  /// Whether the run is resumed from a checkpoint that has a row for each of its features.
+  bool has_old_rows = false;
 };
 
 /// What a training run learns from. It must outlive the encoders.
@@ -47,7 +56,8 @@ struct TrainingData {
   const Corpus* corpus = nullptr;
   const LabelSet* labels = nullptr;
   Tokenizer tokenizer = Tokenizer::ud;
-  bool stops_early = false;                    ///< Whether held-out data will say when to stop.
+  bool stops_early = false;  ///< Whether held-out data will say when to stop.
+  LabelMap from_init;
   std::shared_ptr<const FeatureSet> features;  ///< The sparse ones, if the model has any.
 };
 
@@ -71,6 +81,8 @@ class EncoderSetup {
   virtual std::vector<std::string_view> names() const { return {}; }
   virtual bool is_main(const TrainingRequest& request) const;
 
+  /// The name that it has in a finished model, if it could be the main encoder there.
+  virtual std::string_view name_in(const TrainedEncoders& /*model*/) const { return {}; }
   virtual bool reads_clusters() const { return false; }
 
   virtual void declare(OptionSet& /*options*/, const LoadModel& /*load*/) {}
@@ -90,7 +102,7 @@ class EncoderSetup {
   /// Adds to `data` what other encoders need to know of it, before any of them starts.
   virtual void prepare(const TrainingRequest& /*request*/, TrainingData& /*data*/) const {}
   /// The encoder, ready to learn; or null, if the model is to go without.
-  virtual std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+  virtual std::unique_ptr<Trainable> start(const TrainingRequest& request, const TrainingData& data,
                                            const Plan& plan) const = 0;
 };
 

@@ -44,8 +44,12 @@ class Trainable {
   /// to the log probabilities that fit them best. Returns the counts' log likelihood under those.
   virtual double maximize(GradientSum& /*counts*/, std::size_t /*first*/) { return 0; }
 
-  /// Appends a copy for tagging, whose scores are `scale` times its own.
-  virtual void freeze(float scale, Encoders& frozen) const = 0;
+  /// Appends a copy for tagging.
+  virtual void freeze(Encoders& frozen) const = 0;
+
+  /// The finished encoder that it starts as, if there is one. That may be in int8, and so score a
+  /// little differently from any copy.
+  std::shared_ptr<const Encoder> origin;
 };
 
 }  // namespace trellis

@@ -52,13 +52,13 @@ double headline_score(const std::shared_ptr<const Model>& model, const Corpus& g
   return result.scores.headline(result.scheme);
 }
 
-// Only the files' own names: a model travels, and the folders of its maker should not.
+std::string own_name(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
+
 std::string describe_data(const Corpus& corpus) {
   constexpr std::size_t most_named = 8;
   std::string text;
   for (std::size_t index = 0; index < std::min(most_named, corpus.files.size()); ++index) {
-    const std::string& path = corpus.files[index].name;
-    text += fmt::format("{}{}", index > 0 ? ", " : "", path.substr(path.find_last_of("/\\") + 1));
+    text += fmt::format("{}{}", index > 0 ? ", " : "", own_name(corpus.files[index].name));
   }
   if (corpus.files.size() > most_named) text += " and more";
   return fmt::format("{}{}{}, {}", text, text.empty() ? "" : ": ",

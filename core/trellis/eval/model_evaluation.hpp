@@ -31,6 +31,8 @@ double headline_score(const std::shared_ptr<const Model>& model, const Corpus& g
 
 // For a model's card.
 inline constexpr std::string_view held_out_score_key = "held-out score";
+/// A file's name without its folders: a model travels, and the folders of its maker should not.
+std::string own_name(const std::string& path);
 /// "dev.conll: 200 sentences, 4,321 tokens".
 std::string describe_data(const Corpus& corpus);
 /// "91.20 F1 on dev.conll: ...".

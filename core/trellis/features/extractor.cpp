@@ -36,6 +36,7 @@ Extractor::Extractor(const FeatureSet& features, Options options)
 
 void Extractor::load(const Sentence& sentence) {
   sentence_ = &sentence;
+  named_lines_ = nullptr;
   tokens_ = static_cast<int>(sentence.size());
   const std::size_t needed = features_->input_columns;
   for (std::size_t column = 1; tokens_ > 0 && column < needed; ++column) {
@@ -168,15 +169,19 @@ void Extractor::extract(const FeatureSet::Lines& lines, FeatureKeys& keys) {
 }
 
 void Extractor::append_name(const FeatureSet::Lines& lines, int token, std::size_t index,
-                            std::string& name) const {
-  const FeatureSet::Line* line = lines.data();
-  std::size_t attribute = 0;
-  for (std::size_t seen = 0;; ++line) {
-    for_each_feature(*line, token, [&](float /*value*/, std::size_t found) {
-      if (seen++ == index) attribute = found;
-    });
-    if (seen > index) break;
+                            std::string& name) {
+  // A token's features are listed once, since thousands of them may be named in a row.
+  if (named_lines_ != &lines || named_token_ != token) {
+    named_lines_ = &lines;
+    named_token_ = token;
+    named_.clear();
+    for (const FeatureSet::Line& line : lines) {
+      for_each_feature(line, token, [&](float /*value*/, std::size_t attribute) {
+        named_.emplace_back(&line, attribute);
+      });
+    }
   }
+  const auto [line, attribute] = named_[index];
   for (std::size_t cell = 0; cell < line->reads.size(); ++cell) {
     const FeatureSet::Read& read = line->reads[cell];
     name += line->written->literals[cell];

@@ -32,8 +32,7 @@ class Extractor {
   /// Replaces `keys` by what `lines` give at each token, in their order.
   void extract(const FeatureSet::Lines& lines, FeatureKeys& keys);
   /// Appends the text of the feature that extract() put `index`-th at `token`.
-  void append_name(const FeatureSet::Lines& lines, int token, std::size_t index,
-                   std::string& name) const;
+  void append_name(const FeatureSet::Lines& lines, int token, std::size_t index, std::string& name);
 
   const CellCache& cache(std::size_t column) const { return caches_[column]; }
   /// Whether the last load() made that column's cache start afresh.
@@ -57,6 +56,10 @@ class Extractor {
   std::vector<std::uint64_t> line_keys_;  // [tokens]
   std::vector<std::uint64_t> lower_words_;
   std::vector<WordList::Place> places_;  // [lists][tokens]
+  // The line and the attribute of each feature of the token that was last named.
+  std::vector<std::pair<const FeatureSet::Line*, std::size_t>> named_;
+  const FeatureSet::Lines* named_lines_ = nullptr;
+  int named_token_ = 0;
 };
 
 }  // namespace trellis

@@ -55,6 +55,12 @@ void Lattice::reset_as_gradient_of(const Lattice& scores) {
   if (scores.positional_) make_positional();
 }
 
+void Lattice::scale(float factor) {
+  for (Floats* scores : {&ends_, &node_, &pair_, &leave_}) {
+    simd::scale(scores->data(), scores->data(), factor, scores->size());
+  }
+}
+
 void Lattice::make_positional() {
   if (positional_ || tokens_ < 2) return;
   check_lattice_size(tokens_, static_cast<std::size_t>(labels_) * labels_, "label pairs");

@@ -67,6 +67,9 @@ class Lattice {
   /// Adds a matrix to that of every step.
   void add_to_pairs(const float* matrix);
 
+  /// Multiplies every score by a positive factor.
+  void scale(float factor);
+
   bool has_leave() const { return !leave_.empty(); }
   /// Adds `leave`, as zeros. Its last row stays zero.
   void add_leave() { leave_.assign(node_.size(), 0.0F); }

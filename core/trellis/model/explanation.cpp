@@ -142,6 +142,7 @@ class ScoreTerms {
     for (const auto& encoder : tagger_.model().encoders) {
       encoder->explain(sentence_, lattice.labels(), path, parts);
     }
+    for (ScorePart& part : parts) part.score /= tagger_.model().temperature;
     for (int token = 1; lattice.has_leave() && token < lattice.tokens(); ++token) {
       parts.push_back({.kind = ScorePart::Kind::normalizer,
                        .token = token,

@@ -43,6 +43,8 @@ struct Model {
   LabelSet labels;
   bool has_named_labels = true;  ///< False for the states that Baum-Welch found by itself.
   Normalization normalization = Normalization::global;
+  /// What the encoders' scores are divided by, so that its confidences are calibrated.
+  float temperature = 1;
   TextOptions text;
   Layout layout;
   Card card;

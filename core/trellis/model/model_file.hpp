@@ -1,7 +1,6 @@
 #pragma once
 
 #include <trellis/model/model.hpp>
-#include <trellis/parser/parser.hpp>
 
 #include <memory>
 #include <string>
@@ -16,9 +15,5 @@ std::string save_model(const Model& model);
 /// file's, for messages. Throws NotInCatalog if the model needs an encoder that `catalog` lacks.
 std::shared_ptr<const Model> load_model(std::string_view bytes, std::string_view name,
                                         const Catalog& catalog = full_catalog());
-
-/// The same container, for a dependency parser.
-std::string save_parser(const ParserModel& model);
-std::shared_ptr<const ParserModel> load_parser(std::string_view bytes, std::string_view name);
 
 }  // namespace trellis

@@ -46,9 +46,24 @@ Tagger::Tagger(std::shared_ptr<const Model> model)
   if (model_->has_spans()) mask_ = TransitionTable::mask_of(model_->labels);
 }
 
-void Tagger::build(const Sentence& sentence, const ScoreOptions& options, bool soften) {
+const Lattice& Tagger::encode(const Sentence& sentence) {
   lattice_.reset(static_cast<int>(sentence.size()), model_->labels.size());
   for (const auto& workspace : workspaces_) workspace->encode(sentence, lattice_);
+  return lattice_;
+}
+
+void Tagger::take_scores(const Lattice& scores, float temperature) {
+  lattice_ = scores;
+  finish_lattice(temperature, {}, false);
+}
+
+void Tagger::build(const Sentence& sentence, const ScoreOptions& options, bool soften) {
+  encode(sentence);
+  finish_lattice(model_->temperature, options, soften);
+}
+
+void Tagger::finish_lattice(float temperature, const ScoreOptions& options, bool soften) {
+  if (temperature != 1) lattice_.scale(1 / temperature);
   if (soften) price_forbidden_steps(lattice_);
   if (options.constraints && mask_) mask_->add_to(lattice_);
   if (model_->normalization == Normalization::local) normalizer_.normalize(lattice_);

@@ -62,6 +62,9 @@ class Tagger {
   /// Builds the sentence's lattice. Throws, naming them, if no legal path satisfies the pins.
   const Lattice& score(const Sentence& sentence, const ScoreOptions& options = {});
   const Lattice& lattice() const { return lattice_; }
+  /// score() in two halves, for trying temperatures: the encoders' own scores, and all the rest.
+  const Lattice& encode(const Sentence& sentence);
+  void take_scores(const Lattice& scores, float temperature);
 
   void decode(const DecoderOptions& decoder, bool confidence, Tagging& result);
   /// The `count` best, best first.
@@ -76,6 +79,7 @@ class Tagger {
 
  private:
   void build(const Sentence& sentence, const ScoreOptions& options, bool soften);
+  void finish_lattice(float temperature, const ScoreOptions& options, bool soften);
   bool has_path();
   void add_confidences(Tagging& result);
 

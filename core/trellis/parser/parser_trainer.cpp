@@ -2,14 +2,11 @@
 // its argmax is Eisner's; a relation is a solution of one part.
 #include <trellis/parser/parser_trainer.hpp>
 
-#include <trellis/base/hash.hpp>
-#include <trellis/base/random.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/train/objectives/hinge.hpp>
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 namespace trellis {
 namespace {
@@ -63,17 +60,17 @@ FeatureTable freeze_parser_table(const FeatureTable& table) {
 ParserTrainer::ParserTrainer(const Corpus& corpus, const TrainOptions& options)
     : corpus_(corpus),
       plan_(parser_plan(corpus, options)),
-      seed_(options.seed),
-      model_{std::string(model_kind_names[options.model]), corpus.layout.label_column} {
+      model_{std::string(model_kind_names[options.model.value_or(ModelKind::ssvm)]),
+             corpus.layout.label_column} {
   if (options.model != ModelKind::perceptron && options.model != ModelKind::ssvm) {
     throw Error("a parser is trained as --model perceptron or ssvm");
   }
   if (corpus.sentences.empty()) throw Error("a parser needs one or more trees to learn from");
   index_features();
   const std::array<Parameter, 2> parameters{{{&model_.arcs.weights}, {&model_.relations.weights}}};
-  optimizer_ = online_optimizer(parameters, plan_, corpus.sentences.size());
-  arc_gradient_.aim({optimizer_.get(), 0, model_.arcs.weights.width()});
-  relation_gradient_.aim({optimizer_.get(), 1, model_.relations.weights.width()});
+  loop_ = std::make_unique<OnlineLoop>(parameters, corpus.sentences.size(), plan_, options.seed);
+  arc_gradient_.aim({&loop_->optimizer(), 0, model_.arcs.weights.width()});
+  relation_gradient_.aim({&loop_->optimizer(), 1, model_.relations.weights.width()});
 }
 
 // Only the features of gold arcs get rows. The other arcs have twenty times as many.
@@ -134,23 +131,19 @@ double ParserTrainer::learn(std::size_t sentence) {
   return loss;
 }
 
-double ParserTrainer::run_pass() {
-  std::vector<std::size_t> order(corpus_.sentences.size());
-  std::iota(order.begin(), order.end(), 0);
-  Random(hash_combine(seed_, ++passes_)).shuffle(std::span(order));
-  ThreadPool one_thread(1);
-  double loss = 0;
-  for (const std::size_t sentence : order) {
-    loss += learn(sentence);
-    optimizer_->end_step(one_thread);
-  }
-  optimizer_->end_pass();
+std::optional<double> ParserTrainer::step() {
+  const auto loss = loop_->advance(passes_, one_thread_, [this](auto batch, auto&&... /*rest*/) {
+    double sum = 0;
+    for (const std::size_t sentence : batch) sum += learn(sentence);
+    return sum;
+  });
+  if (loss) ++passes_;
   return loss;
 }
 
 ParserModel ParserTrainer::model() {
   ParserModel frozen{model_.kind, model_.tag_column, model_.relation_names};
-  optimizer_->with_final_weights([&] {
+  loop_->optimizer().with_final_weights([&] {
     frozen.arcs = freeze_parser_table(model_.arcs);
     frozen.relations = freeze_parser_table(model_.relations);
   });

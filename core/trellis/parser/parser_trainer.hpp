@@ -3,15 +3,16 @@
 #include <trellis/corpus/corpus.hpp>
 #include <trellis/encoders/sparse/sparse_gradient.hpp>
 #include <trellis/parser/parser.hpp>
-#include <trellis/train/optimizers/online_optimizer.hpp>
+#include <trellis/train/learners/online_loop.hpp>
 #include <trellis/train/recipe.hpp>
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace trellis {
 
-/// Trains a dependency parser with the taggers' own hinge loss, optimizer and sparse rows.
+/// Trains a dependency parser with the taggers' own loop, hinge loss and sparse rows.
 class ParserTrainer {
  public:
   /// `corpus` must have been read with treebank_options(), and must outlive the trainer. Of the
@@ -20,8 +21,8 @@ class ParserTrainer {
 
   int passes() const { return passes_; }
   bool is_finished() const { return passes_ == plan_.epochs; }
-  /// Goes through the corpus once, and returns the summed loss.
-  double run_pass();
+  /// Does a little more. If that ends an epoch, returns its summed loss.
+  std::optional<double> step();
 
   /// As it stands: averaged, without its empty rows, and quantised.
   ParserModel model();
@@ -32,13 +33,13 @@ class ParserTrainer {
 
   const Corpus& corpus_;
   Plan plan_;
-  std::uint64_t seed_;
   std::vector<Heads> heads_;
   std::vector<std::vector<int>> relations_;
   ParserModel model_;
   Parser parser_{model_};
   Eisner eisner_;
-  std::unique_ptr<OnlineOptimizer> optimizer_;
+  std::unique_ptr<OnlineLoop> loop_;
+  ThreadPool one_thread_{1};
   SparseGradient arc_gradient_;
   SparseGradient relation_gradient_;
   int passes_ = 0;

@@ -142,8 +142,8 @@ void ArchiveWriter::put_weights(const Block& block, const AlignedVector<Value>& 
     counts.push_back(static_cast<std::uint32_t>(kept - before));
   }
   if (!is_sparse) return put<Value>(block.name, values, dense_shape(block.shape));
-  put<Value>(block.name, {values.data(), nonzero});
-  put_integers(block.name + ".columns", {places.data(), nonzero});
+  put<Value>(block.name, {values.data(), kept});
+  put_integers(block.name + ".columns", {places.data(), kept});
   put_integers(block.name + ".counts", counts);
 }
 
@@ -243,7 +243,8 @@ void ArchiveReader::get_weights(const Block& block, AlignedVector<Value>& padded
   const std::vector<Value> values = get<Value>(name);
   const auto counts = get_integers(name + ".counts", lines, columns + 1);
   const auto places = get_integers(name + ".columns", values.size(), columns);
-  expect_tensor(std::reduce(counts.begin(), counts.end(), std::uint64_t{0}) == values.size(), name);
+  // The first release could leave spare values at the end of a checkpoint's tensor.
+  expect_tensor(std::reduce(counts.begin(), counts.end(), std::uint64_t{0}) <= values.size(), name);
   padded.resize(lines * block.stride());
   for (std::size_t line = 0, index = 0; line < lines; ++line) {
     Value* weights = &padded[line * block.stride()];

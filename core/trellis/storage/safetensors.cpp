@@ -119,6 +119,12 @@ std::string write_safetensors(const std::string& key, const std::string& value,
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const std::uint64_t length = text.size();
+  if (length > limits::model_header_bytes) {
+    throw Error(
+        fmt::format("a model's labels, template and card may take {} MiB in all; are the "
+                    "labels in the right column?",
+                    limits::model_header_bytes / limits::mebibyte));
+  }
 
   std::string bytes;
   bytes.reserve(length_bytes + text.size() + offset);

@@ -2,7 +2,6 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/corpus/transforms/split.hpp>
-#include <trellis/eval/model_evaluation.hpp>
 #include <trellis/text/text_table.hpp>
 #include <trellis/train/trainer.hpp>
 
@@ -16,16 +15,19 @@ std::vector<FoldScore> cross_validate(const Corpus& corpus, const TrainOptions& 
                                       const Notice& notice) {
   if (folds < 2) throw Error("cross-validation needs at least 2 folds");
   const std::vector<Range> cuts = cut_folds(corpus, folds, notice);
+  TrainOptions plain = options;
+  plain.calibration = false;
   std::vector<FoldScore> scores;
   for (int fold = 0; fold < folds; ++fold) {
     Corpus rest = corpus;
     const Corpus held_out = take_sentences(rest, cuts[fold].begin, cuts[fold].end);
-    const auto model =
-        std::make_shared<Model>(train(std::move(rest), options, fold == 0 ? notice : Notice()));
+    Trainer trainer(std::move(rest), {}, plain, fold == 0 ? notice : Notice());
+    while (trainer.step()) {
+    }
+    const auto model = std::make_shared<Model>(trainer.model());
     scores.push_back({.fold = fold + 1,
                       .sentences = held_out.sentences.size(),
-                      .score = headline_score(model, held_out,
-                                              {.scoring = {.constraints = options.constraints}}),
+                      .score = trainer.score(model, held_out),
                       .is_f1 = model->has_spans()});
     if (on_fold) on_fold(scores.back());
   }

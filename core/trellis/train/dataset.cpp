@@ -2,6 +2,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
+#include <trellis/base/limits.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -27,8 +28,13 @@ LabelSet collect_labels(const Corpus& corpus, Scheme scheme, bool partial) {
     const Sentence& sentence = corpus.sentences[index];
     for (std::size_t token = 0; token < sentence.size(); ++token) {
       try {
-        for_each_name(sentence.labels[token], partial,
-                      [&](std::string_view name) { found.add(name); });
+        for_each_name(sentence.labels[token], partial, [&](std::string_view name) {
+          if (name.size() > limits::label_bytes) {
+            throw Error(fmt::format("this label has more than {} bytes; is the right column read?",
+                                    limits::label_bytes));
+          }
+          found.add(name);
+        });
       } catch (const Error& error) {
         throw Error(corpus.locate(index, token), error.what());
       }
@@ -96,19 +102,19 @@ Dataset Dataset::unlabelled(const Corpus& corpus, LabelSet labels) {
   return dataset;
 }
 
-Vocabulary vocabulary_of(const Corpus& corpus) {
+Vocabulary vocabulary_of(const Corpus& corpus, const Vocabulary& known) {
   KeyIndex spellings;  // So that each is folded once.
-  KeyIndex words;
+  KeyIndex words = KeyIndex::of_short_keys(known.words.short_keys());
   for (const Sentence& sentence : corpus.sentences) {
     for (std::size_t token = 0; token < sentence.size(); ++token) {
       const std::string_view word = sentence.words()[token];
-      const std::uint32_t known = spellings.size();
-      if (spellings.add(hash_bytes(word)) == known && !word.empty()) {
+      const std::uint32_t next = spellings.size();
+      if (spellings.add(hash_bytes(word)) == next && !word.empty()) {
         words.add(hash_folded(word));
       }
     }
   }
-  return {KeyIndex::of_short_keys(words.short_keys())};
+  return {std::move(words)};
 }
 
 }  // namespace trellis

@@ -34,6 +34,7 @@ struct Dataset {
   static Dataset unlabelled(const Corpus& corpus, LabelSet labels);
 };
 
-Vocabulary vocabulary_of(const Corpus& corpus);
+/// The corpus's words, and those that are `known` already.
+Vocabulary vocabulary_of(const Corpus& corpus, const Vocabulary& known);
 
 }  // namespace trellis

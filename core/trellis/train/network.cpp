@@ -5,10 +5,21 @@
 
 #include <trellis/base/hash.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 namespace trellis {
+
+namespace {
+
+bool is_int8(const std::shared_ptr<const Encoder>& encoder) {
+  Inspection inspection;
+  if (encoder) encoder->inspect(0, inspection);
+  return inspection.is_quantized;
+}
+
+}  // namespace
 
 Network::Network(const Corpus& corpus, const Dataset& dataset, Parts parts)
     : corpus_(&corpus),
@@ -18,8 +29,12 @@ Network::Network(const Corpus& corpus, const Dataset& dataset, Parts parts)
       workers_(pool_.size()) {
   for (const auto& encoder : encoders_) {
     first_parameters_.push_back(parameters_.size());
-    for (const Parameter& parameter : encoder->parameters()) parameters_.push_back(parameter);
+    for (const Parameter& parameter : encoder->parameters()) {
+      parameters_.push_back(parameter);
+      origin_weights_.push_back(is_int8(encoder->origin) ? parameter.weights->values : Floats());
+    }
   }
+  first_parameters_.push_back(parameters_.size());
   if (parts.constraints && dataset.labels.scheme() != Scheme::none) {
     mask_ = TransitionTable::mask_of(dataset.labels);
   }
@@ -83,9 +98,26 @@ double Network::maximize(GradientSum& counts) {
   return fit;
 }
 
-Encoders Network::freeze(float scale) const {
+bool Network::has_moved(std::size_t encoder) const {
+  constexpr float negligible = 3e-5F;  // Far less than a step of int8.
+  const auto is_near = [](float now, float then) { return std::abs(now - then) < negligible; };
+  for (std::size_t index = first_parameters_[encoder]; index < first_parameters_[encoder + 1];
+       ++index) {
+    if (!std::ranges::equal(parameters_[index].weights->values, origin_weights_[index], is_near))
+      return true;
+  }
+  return false;
+}
+
+Encoders Network::freeze() const {
   Encoders frozen;
-  for (const auto& encoder : encoders_) encoder->freeze(scale, frozen);
+  for (std::size_t index = 0; index < encoders_.size(); ++index) {
+    if (is_int8(encoders_[index]->origin) && !has_moved(index)) {
+      frozen.push_back(encoders_[index]->origin);
+    } else {
+      encoders_[index]->freeze(frozen);
+    }
+  }
   return frozen;
 }
 

@@ -39,7 +39,8 @@ class Network {
   /// Trainable::maximize(), for each encoder.
   double maximize(GradientSum& counts);
 
-  Encoders freeze(float scale) const;
+  /// An encoder in int8 that has learnt nothing stays as it was.
+  Encoders freeze() const;
 
  private:
   struct Worker {
@@ -47,14 +48,16 @@ class Network {
     std::unique_ptr<Objective> objective;
   };
 
+  bool has_moved(std::size_t encoder) const;
   void evaluate(std::span<BatchItem> batch, std::size_t item, Worker& worker);
 
   const Corpus* corpus_;
   const Dataset* dataset_;
   std::vector<std::unique_ptr<Trainable>> encoders_;
   std::vector<Parameter> parameters_;
-  std::vector<std::size_t> first_parameters_;  // For each encoder.
+  std::vector<std::size_t> first_parameters_;  // For each encoder, and one past the last.
   std::optional<TransitionTable> mask_;
+  std::vector<Floats> origin_weights_;  // For each parameter whose encoder has an origin in int8.
   ThreadPool pool_;
   std::vector<Worker> workers_;
   std::vector<BatchItem> items_;

@@ -1,16 +1,21 @@
 #include <trellis/train/options.hpp>
 
+#include <trellis/base/format.hpp>
+#include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include <algorithm>
 
 namespace trellis {
 
-void TrainOptions::declare(OptionSet& options) {
+void TrainOptions::declare(OptionSet& all) {
+  OptionSet options;
   constexpr int million = 1'000'000;
-  options.choice("model", model, model_kind_names, "The objective");
-  Option& main = options.text("encoder", encoder, "NAME", "What scores the tokens");
+  options.choice("model", model, model_kind_names, "The objective (default: crf)");
+  Option& main =
+      options.text("encoder", encoder, "NAME", "What scores the tokens (default: features)");
   for (const EncoderSetup* setup : encoders.all()) {
     std::ranges::copy(setup->names(), std::back_inserter(main.choices));
   }
@@ -21,14 +26,20 @@ void TrainOptions::declare(OptionSet& options) {
   options.add(
       {.name = "init",
        .type = Option::Type::model,
-       .help = "Start from this model",
+       .help = "Go on from this model, and keep all that it knows",
        .argument = "MODEL",
        .store = [this](const Option::Value& file) { init = load_model(file.text, file.file); }});
+  options.flag("new-labels", new_labels, "Keep only the encoders of that model, for another task");
+  options.choice(
+      "tune", tuning, tuning_names,
+      "Learn a correction on top of that model, or change all of it (default: by the corpus)");
   options.file("clusters", clusters, "Brown clusters, as features or embeddings");
   options.number("min-count", min_count, 1, million, "Keep features that occur at least N times");
   for (EncoderSetup* setup : encoders.all()) {
-    setup->declare(options, [](const Option::Value& file) {
-      return load_model(file.text, file.file)->trained();
+    setup->declare(options, [this](const Option::Value& file) {
+      const auto source = load_model(file.text, file.file);
+      credited.push_back(source->card);
+      return source->trained();
     });
   }
 
@@ -38,7 +49,7 @@ void TrainOptions::declare(OptionSet& options) {
   options.number("patience", patience, 0, million,
                  "Stop after N epochs with no better held-out score; 0 keeps the last epoch");
   options.number("batch", batch, 1, 4096, "Sentences in each online step");
-  options.number("rate", rate, 1e-8F, 100.0F, "The online learning rate");
+  options.number("rate", rate, 0.0F, 100.0F, "The online learning rate");
   options.choice("schedule", schedule, schedule_names, "How the learning rate moves");
   options.number("l1", l1, 0.0F, 1e6F, "Add X times the L1 norm of the weights to the summed loss");
   options.number("l2", l2, 0.0F, 1e6F,
@@ -54,10 +65,23 @@ void TrainOptions::declare(OptionSet& options) {
   options.flag("balanced", balanced, "Weigh each label's tokens by how rare it is (local)");
   options.flag("partial", partial,
                "Read ? or _ as an unknown label, and A|B as one of a set (crf, local)");
+  options.flag("calibration", calibration, "Leave the confidences as training made them");
   options.number("seed", seed, std::uint64_t{0}, std::uint64_t{UINT64_MAX},
                  "The same seed gives the same model, on any number of threads");
   options.number("threads", threads, 1, limits::threads,
                  "Threads (default: one for each core, where that pays)");
+
+  for (Option option : options.all()) {
+    option.store = [this, store = option.store, flag = option.flag()](const Option::Value& value) {
+      store(value);
+      if (value.file.empty()) return;
+      const std::string name = own_name(value.file);
+      inputs.push_back(
+          {fmt::format("{} {}{}{}", flag, value.key, value.key.empty() ? "" : "=", name),
+           hash_combine(hash_bytes(value.key), hash_bytes(value.text))});
+    };
+    all.add(std::move(option));
+  }
 }
 
 void TrainOptions::set(std::string_view name, std::string_view value) {

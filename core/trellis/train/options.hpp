@@ -13,12 +13,16 @@
 
 namespace trellis {
 
+/// How much of the model given to --init may change.
+enum class Tuning : std::uint8_t { correction, all };
+inline constexpr Names<Tuning, 2> tuning_names{"kind of tuning", {"correction", "all"}};
+
 /// How to train. What is left unset takes the default that suits the rest; docs/training.md has
 /// them.
 struct TrainOptions {
-  ModelKind model = ModelKind::crf;
-  std::string encoder = "features";
-  EncoderTable encoders;  ///< Each encoder's own options.
+  std::optional<ModelKind> model;  ///< By default that of `init`, or else a CRF.
+  std::string encoder;             ///< By default that of `init`, or else "features".
+  EncoderTable encoders;           ///< Each encoder's own options.
   std::optional<NamedText> clusters;
   int min_count = 1;
 
@@ -37,14 +41,27 @@ struct TrainOptions {
   bool balanced = false;
   bool partial = false;
 
+  bool calibration = true;
+
   std::shared_ptr<const Model> init;
+  bool new_labels = false;
+  std::optional<Tuning> tuning;
+  bool resumes_old_rows = false;  ///< See upgrade_for_checkpoint().
 
   std::optional<Tokenizer> tokenizer;  ///< By default, the one that fits the corpus.
-  SentenceRule sentences = SentenceRule::automatic;
+  std::optional<SentenceRule> sentences;
   std::uint64_t seed = 1;
   std::optional<int> threads;  ///< The result does not depend on it.
 
-  void declare(OptionSet& options);
+  /// A file or a model that an option was given.
+  struct Input {
+    std::string option;      ///< As a card gives it: "--clusters paths.txt".
+    std::uint64_t hash = 0;  ///< Of its contents.
+  };
+  std::vector<Input> inputs;
+  std::vector<Card> credited;  ///< Of the models that an encoder takes a part from.
+
+  void declare(OptionSet& all);
   /// Sets an option by its name on the command line, without the dashes. A flag takes "true" or
   /// "false", and an option that names a file takes the file's contents.
   void set(std::string_view name, std::string_view value);

@@ -1,6 +1,10 @@
 #include <trellis/train/recipe.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/corpus/transforms/relabel.hpp>
+#include <trellis/train/inheritance.hpp>
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -27,26 +31,105 @@ std::vector<float> balanced_weights(const Dataset& dataset) {
   return weights;
 }
 
+// A BERT that was imported without a classifier has no kind of its own, and no labels.
+const ObjectiveEntry* objective_of(const Model& model) {
+  const auto* found = std::ranges::find(
+      objective_table, model.kind, [](const ObjectiveEntry& entry) { return entry.traits.name; });
+  return found == objective_table.end() ? nullptr : found;
+}
+
+// Naming a neural encoder puts a CRF on it, even if it had only a softmax.
+const ObjectiveEntry* objective_for(const TrainOptions& options) {
+  if (options.model) return &objective_table.at(static_cast<std::size_t>(*options.model));
+  const ObjectiveEntry* old =
+      options.init && !options.new_labels ? objective_of(*options.init) : nullptr;
+  const bool gains_chain = !options.encoder.empty() && options.encoder != "features";
+  return old == nullptr || (gains_chain && !old->traits.is_chain) ? objective_table.data() : old;
+}
+
 }  // namespace
 
-Recipe::Recipe(TrainOptions options)
-    : options_(std::move(options)),
-      objective_(&objective_table.at(static_cast<std::size_t>(options_.model))) {
+Recipe::Recipe(TrainOptions options, bool has_labels)
+    : options_(std::move(options)), objective_(objective_for(options_)) {
+  unsaid_.has_partial_labels = options_.partial;
   if (options_.init) init_ = options_.init->trained();
-  request_ = {.objective = objective_->traits,
-              .encoder = options_.encoder,
-              .optimizer = options_.optimizer,
-              .has_l2 = options_.l2.has_value(),
-              .min_count = options_.min_count,
-              .clusters = options_.clusters ? &*options_.clusters : nullptr,
-              .seed = options_.seed,
-              .init = init_ ? &*init_ : nullptr};
+  std::string_view own = "features";
+  for (const EncoderSetup* setup : options_.encoders.all()) {
+    if (init_ && !setup->name_in(*init_).empty()) own = setup->name_in(*init_);
+  }
+  if (options_.encoder.empty()) options_.encoder = own;
+  request_ = {
+      .objective = objective_->traits,
+      .encoder = options_.encoder,
+      .optimizer = options_.optimizer,
+      .has_l2 = options_.l2.has_value(),
+      .min_count = options_.min_count,
+      .clusters = options_.clusters ? &*options_.clusters : nullptr,
+      .seed = options_.seed,
+      .rate = options_.rate,
+      .has_labels = has_labels && (!init_ || options_.init->has_named_labels),
+      .init = init_ ? &*init_ : nullptr,
+      .keeps_labels = init_ && !options_.new_labels && objective_of(*options_.init) != nullptr,
+      .is_correction = options_.tuning == Tuning::correction,
+      .has_old_rows = options_.resumes_old_rows};
   for (const EncoderSetup* setup : options_.encoders.all()) {
     if (main_ == nullptr && setup->is_main(request_)) main_ = setup;
   }
   if (main_ == nullptr) throw Error(fmt::format("unknown encoder {}", quote(options_.encoder)));
   request_.main_reads_clusters = main_->reads_clusters();
   check();
+  refuse_if(request_.keeps_labels && options_.encoder != own,
+            fmt::format("the model given to --init needs --encoder {}", own));
+}
+
+Dataset Recipe::take_corpus(Corpus& corpus, const Notice& notice) {
+  if (const auto states = hidden_states()) return Dataset::unlabelled(corpus, states->labels);
+  if (request_.keeps_labels) {
+    const std::string difference = difference_of_task(*options_.init, corpus, options_.partial);
+    refuse_if(!difference.empty() && objective().is_generative(),
+              fmt::format("an HMM cannot go on from --init: {}", difference));
+    request_.keeps_labels = difference.empty();
+    request_.is_correction &= difference.empty();
+    if (notice && !difference.empty()) {
+      notice(fmt::format("the labels start afresh, as with --new-labels, since {}", difference));
+    }
+  }
+  if (!request_.keeps_labels) return Dataset::of(corpus, options_.partial, notice);
+
+  const LabelSet& old = init_->labels;
+  const Scheme scheme = scheme_of(corpus, options_.partial ? is_partial_label : nullptr);
+  if (scheme != old.scheme() && scheme != Scheme::none && !options_.partial) {
+    relabel(corpus, {.scheme = old.scheme()}, notice);
+  }
+  corpus.scheme = old.scheme();
+  Dataset dataset = Dataset::of(corpus, options_.partial, notice);
+  unsaid_.types = types_lacking(old, dataset.labels);
+  if (notice && !unsaid_.types.empty()) {
+    notice(fmt::format("this corpus never marks {}, so the model keeps its own idea of {}",
+                       fmt::join(unsaid_.types, ", "), unsaid_.types.size() == 1 ? "it" : "them"));
+  }
+  keep_labels(old, dataset);
+  fill_in_types(options_.init, unsaid_.types, corpus, dataset);
+  choose_tuning(corpus);
+  if (notice && request_.is_correction && !options_.tuning) {
+    notice(
+        "the model learns a correction, and so keeps what it knows; --tune all lets all of it "
+        "change");
+  }
+  return dataset;
+}
+
+// A small corpus cannot remind a whole model of what it knows. But whoever sets the optimizer of a
+// network means to train that network.
+void Recipe::choose_tuning(const Corpus& corpus) {
+  constexpr std::size_t enough_tokens = 20'000;
+  const TrainOptions& given = options_;
+  const bool trains_network = given.encoder != "features" &&
+                              (given.optimizer || given.rate || given.schedule || given.clip ||
+                               given.encoders.get<SparseSetup>().preset == Preset::none);
+  const bool suits =
+      !trains_network && (!unsaid_.types.empty() || corpus.token_count() < enough_tokens);
+  request_.is_correction = given.tuning ? given.tuning == Tuning::correction : suits;
 }
 
 void Recipe::check() const {
@@ -55,7 +138,15 @@ void Recipe::check() const {
   refuse_if(given.partial && objective().normalization != Normalization::global,
             "--partial is for --model crf and local, which can sum over the unknown labels");
   for (const EncoderSetup* setup : given.encoders.all()) setup->check(request_);
-  const bool has_steps = given.rate || given.schedule || given.batch || given.dropout;
+  refuse_if((given.new_labels || given.tuning) && !init_,
+            "--new-labels and --tune are for --init MODEL");
+  refuse_if(request_.is_correction && !request_.keeps_labels,
+            "--tune correction is for a model whose labels go on");
+  refuse_if(request_.keeps_labels &&
+                objective().is_generative() != (given.init->normalization == Normalization::joint),
+            "an HMM goes on only as an HMM, and no other model as one; leave out --model");
+  const bool has_steps = (given.rate && !(init_ && objective().is_generative())) ||
+                         given.schedule || given.batch || given.dropout;
   refuse_if(objective().is_generative() &&
                 (has_steps || given.optimizer || given.l1 || given.l2 || given.margin),
             "an HMM is estimated by counting, so it takes no optimizer, penalty, rate, margin, "
@@ -73,11 +164,13 @@ void Recipe::check() const {
 
 Plan Recipe::plan(const TrainingData& data) const {
   const TrainOptions& given = options_;
+  const bool is_sparse = request_.is_correction && !objective().is_generative();
+  const EncoderSetup& proposer = is_sparse ? given.encoders.get<SparseSetup>() : *main_;
   // The penalised minimum is the model that was asked for, so L-BFGS has no early stop by default.
   Plan plan =
       given.optimizer == OptimizerKind::lbfgs
           ? Plan{.optimizer = OptimizerKind::lbfgs, .epochs = 2000, .l2 = given.l1 ? 0 : 0.1F}
-          : main_->defaults(request_, data);
+          : proposer.defaults(request_, data);
   plan.epochs = given.epochs.value_or(plan.epochs);
   plan.patience = given.patience.value_or(plan.patience);
   plan.batch = given.batch.value_or(plan.batch);
@@ -91,15 +184,14 @@ Plan Recipe::plan(const TrainingData& data) const {
   plan.threads = given.threads.value_or(plan.threads);
   refuse_if(given.clip > 0 && plan.optimizer != OptimizerKind::adam,
             "--clip is for --optimizer adam, which sums a step's gradient before it moves");
-  if (given.encoder == "features" && !objective().is_hinge()) {
-    // Fitted on the held-out parts of five corpora, by the log loss of the confidences.
-    plan.temperature = 1 + plan.margin * (data.labels->scheme() != Scheme::none ? 0.17F : 0.08F);
-  }
-  if (main_->reads_clusters() && !objective().is_hinge()) {
-    // A network is too sure even without a margin. Fitted on EWT's and Re-DocRED's held-out parts.
-    plan.temperature = 1.4F + 0.5F * plan.margin;
-  }
+  plan.temperature += plan.temperature_per_margin * plan.margin;
   return plan;
+}
+
+void Recipe::prepare(TrainingData& data) const {
+  const int labels = data.labels->size();
+  data.from_init = request_.keeps_labels ? LabelMap(init_->labels, labels) : LabelMap(labels);
+  for (const EncoderSetup* setup : options_.encoders.all()) setup->prepare(request_, data);
 }
 
 std::unique_ptr<Network> Recipe::assemble(TrainingData data, const Dataset& dataset,
@@ -109,7 +201,7 @@ std::unique_ptr<Network> Recipe::assemble(TrainingData data, const Dataset& data
   Network::Parts parts{.make_objective = [&] { return objective_->make(settings); },
                        .constraints = options_.constraints && objective().is_chain,
                        .threads = plan.threads};
-  for (const EncoderSetup* setup : options_.encoders.all()) setup->prepare(request_, data);
+  prepare(data);
   for (const EncoderSetup* setup : options_.encoders.all()) {
     if (auto encoder = setup->start(request_, data, plan))
       parts.encoders.push_back(std::move(encoder));
@@ -142,6 +234,7 @@ std::string Recipe::describe(const Plan& plan) const {
     add_number("l2", plan.l2, true);
     add_number("min-count", options_.min_count, options_.min_count > 1);
   }
+  if (request_.keeps_labels) text += request_.is_correction ? " --tune correction" : " --tune all";
   if (!options_.constraints) text += " --no-constraints";
   if (options_.balanced) text += " --balanced";
   if (options_.partial) text += " --partial";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/corpus/corpus.hpp>
+#include <trellis/train/calibration.hpp>
 #include <trellis/train/dataset.hpp>
 #include <trellis/train/options.hpp>
 #include <trellis/train/recipe.hpp>
@@ -45,22 +46,34 @@ class Trainer {
   /// How much of the current pass is done, from 0 to 1.
   double pass_fraction() const;
 
-  /// The best model so far: that of the best pass where there is early stopping, and else the
-  /// latest.
+  /// The best model so far, calibrated: that of the best epoch where there is early stopping, and
+  /// else the latest.
   Model model();
 
+  /// The headline score on `gold`, which leaves unsaid whatever the training corpus does.
+  double score(const std::shared_ptr<const Model>& model, const Corpus& gold) const;
+
   bool has_checkpoints() const { return plan_.is_online() && !recipe_.objective().is_generative(); }
-  /// The state of an online run. A trainer with the same data and options, the number of passes
+  /// The state of an online run. A trainer with the same data and options, the number of epochs
   /// and threads aside, can resume() from it and end with just the weights of an unbroken run.
   std::string checkpoint() const;
   /// `name` is the checkpoint's file, for messages.
   void resume(std::string_view bytes, std::string_view name);
 
  private:
+  Trainer(Corpus corpus, Corpus held_out, TrainOptions given, const Notice& notice,
+          std::shared_ptr<const FeatureSet> features);
+
+  void draw_outline(Tokenizer tokenizer);
+  bool has_learnt() const;
   void end_pass(double loss);
   Model freeze();
+  Model uncalibrated_model();
+  bool needs_calibration(const Model& model) const;
+  void step_fold();
   bool stops_early() const { return plan_.patience > 0 && !held_out_.sentences.empty(); }
   std::string fingerprint() const;
+  std::string inputs_fingerprint() const;
 
   Corpus corpus_;
   Corpus held_out_;
@@ -73,7 +86,17 @@ class Trainer {
   bool has_converged_ = false;
   int best_pass_ = 0;
   std::optional<Model> best_;
+
+  // Without held-out data, the confidences are calibrated on smaller runs, after the real one.
+  std::shared_ptr<const FeatureSet> features_;
+  int folds_left_ = 0;
+  std::unique_ptr<Trainer> fold_;
+  Calibration calibration_{1};
 };
+
+/// The first release's checkpoints of a run with --init are of a run whose labels started afresh.
+/// If `checkpoint` is one, this changes the options to those that resume it.
+void upgrade_for_checkpoint(std::string_view checkpoint, TrainOptions& options);
 
 /// Trains to the end.
 Model train(Corpus corpus, const TrainOptions& options = {}, const Notice& notice = {});

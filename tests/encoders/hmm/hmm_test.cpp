@@ -81,7 +81,8 @@ TEST_CASE("the likelihood is the sum over all labellings") {
 }
 
 TEST_CASE("from each start, Baum-Welch never lowers the likelihood") {
-  TrainOptions from_model = options_of("model=hmm");
+  // With smoothing, what never falls is the likelihood times the prior that the old model gives.
+  TrainOptions from_model = options_of("model=hmm baum-welch smoothing=false");
   from_model.init = trained(travel_corpus(3, 5), options_of("model=hmm"));
   TrainOptions from_dictionary = options_of("model=hmm");
   from_dictionary.encoders.get<HmmSetup>().tag_dictionary = {

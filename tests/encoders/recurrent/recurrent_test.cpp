@@ -181,12 +181,11 @@ TEST_CASE("a model's sparse features go on with it, also those that the new corp
     const FeatureTable& before = start.trained().find<SparseEncoder>()->nodes();
     const FeatureTable& after = second.trained().find<SparseEncoder>()->nodes();
     REQUIRE(before.index.size() > 100);
-    const float temperature = Trainer(other, {}, options).plan().temperature;
+    CHECK(second.temperature == start.temperature);
     for (std::uint32_t row = 0; row < before.index.size(); row += 7) {
       const std::uint32_t kept = after.index.find(before.index.keys()[row]);
       CHECK((kept == KeyIndex::missing ? 0 : after.weights.at(kept, second.labels.find("B-PER"))) ==
-            doctest::Approx(before.weights.at(row, start.labels.find("B-PER")) / temperature)
-                .epsilon(1e-4));
+            doctest::Approx(before.weights.at(row, start.labels.find("B-PER"))).epsilon(1e-4));
     }
     options.encoders.get<SparseSetup>().preset = Preset::none;
     CHECK(train(other, options).trained().find<SparseEncoder>() == nullptr);

@@ -23,7 +23,7 @@ Corpus names_corpus() {
 }
 
 TrainOptions fine_tuning(ModelKind kind = ModelKind::crf) {
-  return {.model = kind, .encoder = "bert", .init = tiny_bert()};
+  return {.model = kind, .encoder = "bert", .init = tiny_bert(), .tuning = Tuning::all};
 }
 
 // A network of the tiny BERT, run on `copies` of each sentence as one batch.

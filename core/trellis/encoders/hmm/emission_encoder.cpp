@@ -116,12 +116,14 @@ Settings EmissionEncoder::save(ArchiveWriter& archive) const {
 }
 
 // No event can be dropped without changing the others' probabilities, and int8 has no infinity.
-std::shared_ptr<const Encoder> EmissionEncoder::compressed(float /*threshold*/) const {
+std::shared_ptr<const Encoder> EmissionEncoder::compressed(const Pruning& /*pruning*/) const {
   const Block& weights = events_.weights;
   const bool stays = weights.is_quantized() || weights.has_minus_infinity();
+  if (stays && events_.names.empty()) return nullptr;
+  // A scale for each row keeps the frequent events, whose logs are small, the most exact.
   return std::make_shared<EmissionEncoder>(
       features_, FeatureTable{.index = KeyIndex::of_short_keys(events_.index.short_keys()),
-                              .weights = stays ? weights : weights.quantized(false)});
+                              .weights = stays ? weights : weights.quantized(true)});
 }
 
 }  // namespace trellis

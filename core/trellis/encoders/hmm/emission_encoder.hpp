@@ -19,6 +19,7 @@ class EmissionEncoder final : public Encoder {
                                              int labels);
 
   const FeatureSet& features() const { return *features_; }
+  const std::shared_ptr<const FeatureSet>& shared_features() const { return features_; }
   const FeatureTable& events() const { return events_; }
   /// log P(event | label).
   float log_probability(std::uint32_t event, int label) const {
@@ -34,7 +35,7 @@ class EmissionEncoder final : public Encoder {
                std::vector<ScorePart>& parts) const override;
   void inspect(std::size_t top_count, Inspection& result) const override;
   Settings save(ArchiveWriter& archive) const override;
-  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+  std::shared_ptr<const Encoder> compressed(const Pruning& pruning) const override;
 
  private:
   std::shared_ptr<const FeatureSet> features_;

@@ -64,8 +64,6 @@ void start_from_dictionary(const NamedText& file, const LabelSet& labels, const 
 void start_from_model(const TrainedEncoders& model, const StringList& words, HmmCounts& tables) {
   const auto transitions = model.find<TransitionEncoder>();
   const auto emissions = model.find<EmissionEncoder>();
-  refuse_if(!transitions || !emissions,
-            "Baum-Welch starts from an HMM, and the --init model is none");
   tables.transitions = transitions->table().weights;
   WordEvents events(emissions->features(), words);
   std::vector<std::uint32_t> event_of;
@@ -101,6 +99,10 @@ void HmmSetup::declare(OptionSet& options, const LoadModel& /*load*/) {
 void HmmSetup::check(const TrainingRequest& request) const {
   refuse_if(!is_main(request) && (uses_baum_welch(request) || !smoothing),
             "--baum-welch, --states, --tag-dictionary and --no-smoothing are for --model hmm");
+  refuse_if(is_main(request) && request.init != nullptr &&
+                !(request.keeps_labels && request.init->find<EmissionEncoder>() &&
+                  request.init->find<TransitionEncoder>()),
+            "an HMM goes on only from another HMM, with its labels");
   const std::array starts{states.has_value(), request.init != nullptr, tag_dictionary.has_value()};
   refuse_if(
       uses_baum_welch(request) && std::ranges::count(starts, true) != 1,
@@ -126,11 +128,13 @@ Plan HmmSetup::defaults(const TrainingRequest& request, const TrainingData& /*da
 }
 
 std::string HmmSetup::describe(const TrainingRequest& request) const {
-  return fmt::format("{}{}", smoothing ? "" : " --no-smoothing",
-                     uses_baum_welch(request) ? " --baum-welch" : "");
+  return fmt::format("{}{}{}{}", smoothing ? "" : " --no-smoothing",
+                     uses_baum_welch(request) ? " --baum-welch" : "",
+                     states ? fmt::format(" --states {}", *states) : "",
+                     request.rate ? fmt::format(" --rate {:g}", *request.rate) : "");
 }
 
-std::unique_ptr<Trainable> HmmSetup::start(const TrainingRequest& request, TrainingData& data,
+std::unique_ptr<Trainable> HmmSetup::start(const TrainingRequest& request, const TrainingData& data,
                                            const Plan& /*plan*/) const {
   if (!is_main(request)) return nullptr;
   if (!has_words(*data.corpus)) {
@@ -138,6 +142,13 @@ std::unique_ptr<Trainable> HmmSetup::start(const TrainingRequest& request, Train
                 "an HMM emits words, and this corpus has only attributes; choose another --model");
   }
   auto hmm = std::make_unique<TrainableHmm>(*data.corpus, data.labels->size(), smoothing);
+  // Baum-Welch without smoothing is the textbook's, which knows no prior.
+  if (request.init != nullptr && (smoothing || !uses_baum_welch(request))) {
+    // A dozen sentences that count only once would seldom outweigh what they are to correct.
+    const float weight = request.is_correction ? 10 : 1;
+    hmm->go_on_from(
+        {*request.init, hmm->words(), data.labels->size(), request.rate.value_or(weight)});
+  }
   if (!uses_baum_welch(request)) return hmm;
   HmmCounts tables = hmm->counts();
   if (request.init != nullptr) {

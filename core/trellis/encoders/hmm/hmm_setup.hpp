@@ -22,12 +22,13 @@ class HmmSetup final : public EncoderSetup {
   std::optional<HiddenStates> hidden_states(const TrainingRequest& request) const override;
   Plan defaults(const TrainingRequest& request, const TrainingData& data) const override;
   std::string describe(const TrainingRequest& request) const override;
-  std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+  std::unique_ptr<Trainable> start(const TrainingRequest& request, const TrainingData& data,
                                    const Plan& plan) const override;
 
  private:
   bool uses_baum_welch(const TrainingRequest& request) const {
-    return baum_welch || states || tag_dictionary || (is_main(request) && request.init != nullptr);
+    return baum_welch || states || tag_dictionary ||
+           (is_main(request) && request.init != nullptr && !request.has_labels);
   }
 };
 

@@ -61,16 +61,18 @@ void TrainableHmm::backward(Batch batch, GradientSink& sink, std::size_t first, 
 double TrainableHmm::maximize(GradientSum& counts, std::size_t first) {
   std::ranges::copy(counts.part(counts.values(), first), counts_.transitions.values.begin());
   std::ranges::copy(counts.part(counts.values(), first + 1), counts_.emissions.values.begin());
-  HmmCounts tables = counts_;
-  normalize_counts(tables);
+  HmmCounts tables = prior_ ? prior_->log_probabilities(counts_) : counts_;
+  if (!prior_) normalize_counts(tables);
   const double fit = log_likelihood_of(counts_.transitions, tables.transitions) +
                      log_likelihood_of(counts_.emissions, tables.emissions);
   set_log_probabilities(std::move(tables));
   return fit;
 }
 
-void TrainableHmm::freeze(float /*scale*/, Encoders& frozen) const {
-  for (auto& encoder : estimate_hmm(counts_, words_, smoothing_)) frozen.push_back(encoder);
+void TrainableHmm::freeze(Encoders& frozen) const {
+  const Encoders hmm =
+      prior_ ? prior_->estimate(counts_) : estimate_hmm(counts_, words_, smoothing_);
+  frozen.insert(frozen.end(), hmm.begin(), hmm.end());
 }
 
 }  // namespace trellis

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <trellis/encoders/hmm/hmm_estimate.hpp>
+#include <trellis/encoders/hmm/hmm_prior.hpp>
 #include <trellis/encoders/sparse/trainable_features.hpp>
 #include <trellis/encoders/transitions/transition_setup.hpp>
+
+#include <optional>
 
 namespace trellis {
 
@@ -18,6 +21,8 @@ class TrainableHmm final : public Trainable {
   /// Those of the last M step; at first, zeros.
   const HmmCounts& counts() const { return counts_; }
   void set_log_probabilities(HmmCounts tables);
+  /// Its counts are then added to those of `prior`, which is for its words.
+  void go_on_from(HmmPrior prior) { prior_ = std::move(prior); }
 
   std::vector<Parameter> parameters() override {
     return {transitions_.parameters()[0], emissions_.parameters()[0]};
@@ -26,7 +31,7 @@ class TrainableHmm final : public Trainable {
   void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
   double maximize(GradientSum& counts, std::size_t first) override;
-  void freeze(float scale, Encoders& frozen) const override;
+  void freeze(Encoders& frozen) const override;
 
  private:
   TrainableTransitions transitions_;
@@ -34,6 +39,7 @@ class TrainableHmm final : public Trainable {
   StringList words_;
   HmmCounts counts_;
   bool smoothing_;
+  std::optional<HmmPrior> prior_;
 };
 
 }  // namespace trellis

@@ -24,7 +24,7 @@ class WordEvents {
   }
 
   /// Gives `table` a row for one of the last keys, if it has none, and returns the row.
-  std::uint32_t add(std::size_t place, FeatureTable& table) const {
+  std::uint32_t add(std::size_t place, FeatureTable& table) {
     const std::uint32_t row = table.index.add(keys_.ids[place]);
     if (row == table.names.size()) {
       std::string name;

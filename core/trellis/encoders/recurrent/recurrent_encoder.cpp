@@ -170,7 +170,7 @@ std::shared_ptr<const Encoder> RecurrentEncoder::load(ArchiveReader& archive,
   return std::make_shared<RecurrentEncoder>(std::move(embeddings), std::move(network));
 }
 
-std::shared_ptr<const Encoder> RecurrentEncoder::compressed(float /*threshold*/) const {
+std::shared_ptr<const Encoder> RecurrentEncoder::compressed(const Pruning& /*pruning*/) const {
   if (network_.output.weights.is_quantized()) return nullptr;
   const auto quantize = [](Block& block) {
     if (!block.is_quantized() && !block.name.ends_with(".bias")) block = block.quantized(true);

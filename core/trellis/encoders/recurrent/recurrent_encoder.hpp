@@ -24,11 +24,11 @@ class RecurrentEncoder final : public Encoder {
   std::string_view kind() const override { return name; }
   std::unique_ptr<Workspace> make_workspace() const override;
   void inspect(std::size_t /*top_count*/, Inspection& result) const override {
-    result.is_quantized = embeddings_[0].table.is_quantized();
+    result.note_weights(embeddings_[0].table);
   }
   Settings save(ArchiveWriter& archive) const override;
-  /// A network has no weights that it can do without, so `threshold` is not used.
-  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+  /// A network has no weights that it can do without, so it prunes none.
+  std::shared_ptr<const Encoder> compressed(const Pruning& pruning) const override;
 
  private:
   std::vector<Embedding> embeddings_;

@@ -12,6 +12,11 @@ EncoderLoader RecurrentSetup::loader() const {
   return {RecurrentEncoder::name, RecurrentEncoder::load};
 }
 
+std::string_view RecurrentSetup::name_in(const TrainedEncoders& model) const {
+  const auto encoder = model.find<RecurrentEncoder>();
+  return encoder ? cell_kind_names[encoder->network().shape.cell] : "";
+}
+
 void RecurrentSetup::declare(OptionSet& options, const LoadModel& load) {
   constexpr int most = limits::recurrent_size;
   options.choice("direction", direction, direction_names, "Which way a recurrent layer reads");
@@ -85,12 +90,14 @@ Plan RecurrentSetup::defaults(const TrainingRequest& request, const TrainingData
           .epochs = epochs * (data.stops_early ? 2 : 1),
           .patience = std::max(3, epochs / 3),
           .batch = 16,
-          .rate = request.init != nullptr ? rate / 5 : rate,
+          .rate = request.keeps_labels || request.has_old_rows ? rate / 5 : rate,
           .margin = request.objective.margin,
           .dropout = 0.4F,
           .clip = is_adam ? 5.0F : 0.0F,
           .averages = true,
-          .recency = 3};
+          .recency = 3,
+          .temperature = 1.4F,
+          .temperature_per_margin = 0.5F};
 }
 
 std::string RecurrentSetup::describe(const TrainingRequest& request) const {

@@ -21,6 +21,7 @@ class RecurrentSetup final : public EncoderSetup {
 
   EncoderLoader loader() const override;
   std::vector<std::string_view> names() const override { return {"lstm", "gru", "rnn"}; }
+  std::string_view name_in(const TrainedEncoders& model) const override;
   bool reads_clusters() const override { return true; }
   void declare(OptionSet& options, const LoadModel& load) override;
   void check(const TrainingRequest& request) const override;
@@ -28,7 +29,7 @@ class RecurrentSetup final : public EncoderSetup {
   std::string describe(const TrainingRequest& request) const override;
   /// If the model also has sparse features, the network gets an embedding of each other column
   /// that they read.
-  std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+  std::unique_ptr<Trainable> start(const TrainingRequest& request, const TrainingData& data,
                                    const Plan& plan) const override;
 
  private:

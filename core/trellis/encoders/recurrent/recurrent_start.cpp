@@ -155,21 +155,12 @@ RecurrentNetwork random_network(const RecurrentNetwork::Shape& sizes,
   return network;
 }
 
-// The model's network as floats. A label that it lacks starts from zeros.
-RecurrentNetwork network_for_labels(const TrainedEncoders& model, const LabelSet& labels) {
-  RecurrentNetwork network = model.find<RecurrentEncoder>()->network();
+// The network as floats, with an output for each of the new model's labels.
+RecurrentNetwork carried_network(RecurrentNetwork network, const TrainingData& data) {
   for (Block* block : network.blocks()) *block = block_as_floats(*block);
-  network.shape.labels = static_cast<std::size_t>(labels.size());
-  Linear& output = network.output;
-  const Block weights = std::exchange(
-      output.weights, {output.weights.name, {network.shape.labels, output.weights.shape.columns}});
-  const Block bias = std::exchange(output.bias, {output.bias.name, {1, network.shape.labels}});
-  for (int label = 0; label < labels.size(); ++label) {
-    const int old = model.labels.find(labels.name(label));
-    if (old == LabelSet::missing) continue;
-    std::copy_n(weights.row(old), weights.width(), output.weights.row(label));
-    output.bias.row(0)[label] = bias.row(0)[old];
-  }
+  network.output.weights = data.from_init.rows(network.output.weights, network.shape.labels);
+  network.output.bias = data.from_init.columns(network.output.bias);
+  network.shape.labels = static_cast<std::size_t>(data.labels->size());
   return network;
 }
 
@@ -197,31 +188,33 @@ std::vector<Embedding> RecurrentSetup::new_embeddings(const TrainingRequest& req
   return maker.take();
 }
 
-std::unique_ptr<Trainable> RecurrentSetup::start(const TrainingRequest& request, TrainingData& data,
-                                                 const Plan& plan) const {
+std::unique_ptr<Trainable> RecurrentSetup::start(const TrainingRequest& request,
+                                                 const TrainingData& data, const Plan& plan) const {
   if (!is_main(request)) return nullptr;
   refuse_if(!has_words(*data.corpus),
             "a recurrent encoder reads words, and this corpus has none; use --encoder features");
-  std::vector<Embedding> embeddings;
-  if (request.init != nullptr) {
-    const auto known = request.init->find<RecurrentEncoder>()->embeddings();
-    embeddings.assign(known.begin(), known.end());
-    for (Embedding& embedding : embeddings) embedding.table = block_as_floats(embedding.table);
-  } else {
-    embeddings = new_embeddings(request, data);
+  const TrainableRecurrent::Options options{plan.dropout, word_dropout};
+  if (request.init == nullptr) {
+    std::vector<Embedding> embeddings = new_embeddings(request, data);
+    RecurrentNetwork network =
+        random_network({.cell = cell_kind_names.parse(request.encoder),
+                        .direction = direction,
+                        .layers = static_cast<std::size_t>(layers),
+                        .hidden_size = simd::padded(hidden_size),
+                        .character_size = simd::padded(character_size),
+                        .labels = static_cast<std::size_t>(data.labels->size())},
+                       embeddings, request.seed);
+    return std::make_unique<TrainableRecurrent>(*data.corpus, std::move(embeddings),
+                                                std::move(network), options);
   }
-  const RecurrentNetwork::Shape shape{.cell = cell_kind_names.parse(request.encoder),
-                                      .direction = direction,
-                                      .layers = static_cast<std::size_t>(layers),
-                                      .hidden_size = simd::padded(hidden_size),
-                                      .character_size = simd::padded(character_size),
-                                      .labels = static_cast<std::size_t>(data.labels->size())};
-  RecurrentNetwork network = request.init != nullptr
-                                 ? network_for_labels(*request.init, *data.labels)
-                                 : random_network(shape, embeddings, request.seed);
-  return std::make_unique<TrainableRecurrent>(
-      *data.corpus, std::move(embeddings), std::move(network),
-      TrainableRecurrent::Options{plan.dropout, word_dropout});
+  const auto old = request.init->find<RecurrentEncoder>();
+  std::vector<Embedding> embeddings(old->embeddings().begin(), old->embeddings().end());
+  for (Embedding& embedding : embeddings) embedding.table = block_as_floats(embedding.table);
+  auto tuned = std::make_unique<TrainableRecurrent>(*data.corpus, std::move(embeddings),
+                                                    carried_network(old->network(), data), options);
+  if (data.from_init.changes_nothing()) tuned->origin = old;
+  if (!request.is_correction) return tuned;
+  return std::make_unique<FrozenEncoder>(*tuned, *data.corpus, data.labels->size());
 }
 
 }  // namespace trellis

@@ -194,11 +194,8 @@ void TrainableRecurrent::backward(Batch batch, GradientSink& sink, std::size_t f
   });
 }
 
-void TrainableRecurrent::freeze(float scale, Encoders& frozen) const {
-  RecurrentNetwork network = network_;
-  network.output.weights.scale(scale);
-  network.output.bias.scale(scale);
-  frozen.push_back(std::make_shared<RecurrentEncoder>(embeddings_, std::move(network)));
+void TrainableRecurrent::freeze(Encoders& frozen) const {
+  frozen.push_back(std::make_shared<RecurrentEncoder>(embeddings_, network_));
 }
 
 }  // namespace trellis

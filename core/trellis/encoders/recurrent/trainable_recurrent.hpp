@@ -24,7 +24,7 @@ class TrainableRecurrent final : public Trainable {
   void begin(Batch batch, ThreadPool& pool) override;
   void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  void freeze(float scale, Encoders& frozen) const override;
+  void freeze(Encoders& frozen) const override;
 
  private:
   // Sentences that one thread reads side by side.

@@ -59,9 +59,39 @@ void drop_rare_rows(FeatureCorpus& features, const std::vector<std::uint32_t>& c
 
 }  // namespace
 
+FeatureTable FeatureCorpus::finished(float scale, const Block& more) const {
+  FeatureTable both = more.values.empty() ? FeatureTable() : table;
+  simd::add_scaled(both.weights.values.data(), more.values.data(), 1, more.values.size());
+  const FeatureTable& all = more.values.empty() ? table : both;
+  FeatureTable learnt = all.select(all.rows_in_use());
+  learnt.weights.scale(scale);
+  if (start.index.size() == 0) return learnt;
+
+  // A compressed table has no names and no usage, and so neither has the sum.
+  FeatureTable sum = start;
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t row = 0; row < learnt.index.size(); ++row) {
+    rows.push_back(sum.index.add(learnt.index.keys()[row]));
+    if (!start.names.empty() && rows.back() == sum.names.size())
+      sum.names.push_back(learnt.names[row]);
+    if (start.usage.empty()) continue;
+    sum.usage.resize(sum.index.size());
+    sum.usage[rows.back()] = std::hypot(sum.usage[rows.back()], learnt.usage[row]);
+  }
+  Block& weights = sum.weights;
+  weights.shape.rows = sum.index.size();
+  weights.values.resize(weights.shape.rows * weights.width());
+  for (std::uint32_t row = 0; row < rows.size(); ++row) {
+    simd::add_scaled(weights.row(rows[row]), learnt.weights.row(row), 1, weights.width());
+  }
+  return sum;
+}
+
 FeatureCorpus FeatureCorpus::extract(const Corpus& corpus, const FeatureSet& features,
-                                     const FeatureSet::Lines& lines, int min_count) {
-  FeatureCorpus result{.sentences = std::vector<FeatureRows>(corpus.sentences.size())};
+                                     const FeatureSet::Lines& lines, int min_count,
+                                     FeatureTable start) {
+  FeatureCorpus result{.sentences = std::vector<FeatureRows>(corpus.sentences.size()),
+                       .start = std::move(start)};
   FeatureTable& table = result.table;
   Extractor extractor(features, {.names_features = true});
   FeatureKeys keys;
@@ -85,6 +115,7 @@ FeatureCorpus FeatureCorpus::extract(const Corpus& corpus, const FeatureSet& fea
     }
     for (const std::uint64_t key : keys.ids) table.index.prefetch(key);
     map_features(keys, result.sentences[index], row_of);
+    if (result.start.index.size() > 0) result.start.look_up(keys, result.start_rows.emplace_back());
   }
 
   const std::vector<std::uint32_t> counts = measure_rows(result);

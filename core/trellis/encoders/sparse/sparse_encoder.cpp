@@ -81,7 +81,7 @@ void inspect_table(const FeatureSet& features, const FeatureTable& table, float 
                    std::size_t top_count, Inspection& result) {
   result.template_text = features.written.text;
   result.feature_count += table.index.size();
-  result.is_quantized = table.weights.is_quantized();
+  result.note_weights(table.weights);
   if (table.names.empty()) return;
   std::vector<std::pair<float, std::uint32_t>> ranked;
   for (std::size_t label = 0; label < table.weights.shape.columns; ++label) {
@@ -109,9 +109,12 @@ Settings SparseEncoder::save(ArchiveWriter& archive) const {
   return save_feature_set(*features_, archive);
 }
 
-std::shared_ptr<const Encoder> SparseEncoder::compressed(float threshold) const {
-  const auto prune = [threshold](const FeatureTable& table, const FeatureSet::Lines& lines) {
-    return prune_table(table, threshold,
+std::shared_ptr<const Encoder> SparseEncoder::compressed(const Pruning& pruning) const {
+  const bool is_compressed =
+      nodes_.weights.is_quantized() && (features_->edges.empty() || edges_.weights.is_quantized());
+  if (is_compressed && !pruning.is_forced) return nullptr;
+  const auto prune = [&pruning](const FeatureTable& table, const FeatureSet::Lines& lines) {
+    return prune_table(table, pruning,
                        std::ranges::any_of(lines, &FeatureSet::Line::is_real_valued));
   };
   return std::make_shared<SparseEncoder>(features_, prune(nodes_, features_->nodes),

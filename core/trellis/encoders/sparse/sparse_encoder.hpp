@@ -29,7 +29,7 @@ class SparseEncoder final : public Encoder {
                std::vector<ScorePart>& parts) const override;
   void inspect(std::size_t top_count, Inspection& result) const override;
   Settings save(ArchiveWriter& archive) const override;
-  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+  std::shared_ptr<const Encoder> compressed(const Pruning& pruning) const override;
 
  private:
   std::shared_ptr<const FeatureSet> features_;

@@ -54,6 +54,26 @@ bool is_dense(const Corpus& corpus) {
   return true;
 }
 
+// `old`, and after it the lines of `more` that it lacks.
+Template joined(const Template& old, const Template& more) {
+  std::string text = old.text;
+  for (const auto lines : {&Template::nodes, &Template::edges}) {
+    for (const TemplateLine& line : more.*lines) {
+      if (std::ranges::count(old.*lines, line.source, &TemplateLine::source) > 0) continue;
+      text += fmt::format("{}{}\n", text.ends_with('\n') ? "" : "\n", line.source);
+    }
+  }
+  return Template::parse(std::move(text), "the template of the model given to --init");
+}
+
+// As floats, for the new model's labels.
+FeatureTable carried(const FeatureTable& old, const LabelMap& labels) {
+  if (old.index.size() == 0) return {};
+  Block weights = labels.columns(old.weights);
+  if (weights.shape.depth > 1) weights = labels.rows(weights, weights.shape.depth);
+  return {old.index, std::move(weights), old.names, old.usage};
+}
+
 float features_per_token(const Template& written, const Corpus& corpus) {
   const std::size_t tokens = corpus.token_count();
   std::size_t features = tokens * (written.nodes.size() + written.edges.size());
@@ -97,19 +117,35 @@ void SparseSetup::check(const TrainingRequest& request) const {
                 (preset || is_asked_for(request) || request.min_count > 1 || !is_main(request)),
             "an HMM emits words and takes no features or encoder; leave them out, or choose "
             "another --model");
-  refuse_if(request.init != nullptr && is_main(request) && !request.objective.is_generative(),
-            "--init is for --model hmm and for neural encoders");
+  refuse_if(request.init != nullptr && is_main(request) && !request.objective.is_generative() &&
+                !request.init->find<SparseEncoder>(),
+            "the model given to --init has no sparse features; leave out --encoder and --model, to "
+            "go on with what it has");
+}
+
+std::string_view SparseSetup::name_in(const TrainedEncoders& model) const {
+  return model.find<SparseEncoder>() ? "features" : "";
+}
+
+// For another task, features that are asked for replace the model's. For the same, they are added.
+std::shared_ptr<const SparseEncoder> SparseSetup::inherited(const TrainingRequest& request) const {
+  const bool are_replaced =
+      preset == Preset::none || (!request.keeps_labels && is_asked_for(request));
+  return request.init == nullptr || are_replaced ? nullptr : request.init->find<SparseEncoder>();
 }
 
 Template SparseSetup::template_for(const TrainingRequest& request, const Corpus& corpus) const {
-  if (feature_template) return Template::parse(feature_template->text, feature_template->name);
+  const auto old = inherited(request);
   PresetInputs inputs{.words = has_words(corpus),
                       .attributes = !corpus.sentences[0].attributes.empty(),
                       .clusters = request.clusters != nullptr};
   for (const auto& list : word_lists) inputs.word_lists.push_back(list.name);
-  const Preset chosen = preset.value_or(Preset::standard);
-  return Template::parse(preset_text(chosen, inputs),
-                         fmt::format("the preset {}", preset_names[chosen]));
+  const Preset chosen = preset.value_or(old ? Preset::none : Preset::standard);
+  Template asked = feature_template
+                       ? Template::parse(feature_template->text, feature_template->name)
+                       : Template::parse(preset_text(chosen, inputs),
+                                         fmt::format("the preset {}", preset_names[chosen]));
+  return old ? joined(old->features().written, asked) : asked;
 }
 
 Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& data) const {
@@ -127,6 +163,7 @@ Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& d
           std::clamp(3.2F / features_per_token(template_for(request, corpus), corpus), 0.2F, 1.6F),
       .margin = objective.margin,
       .averages = objective.is_hinge(),
+      .temperature_per_margin = data.labels->scheme() == Scheme::none ? 0.08F : 0.17F,
       .threads = 1};  // A step is too short to share out.
   // A margin does the work of a penalty, and costs no time.
   if (!objective.is_hinge() && objective.is_chain && !request.has_l2) plan.margin = 4;
@@ -135,6 +172,12 @@ Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& d
     plan.rate = 2;
     plan.epochs *= 3;
     plan.patience *= 2;
+    plan.margin = std::min(plan.margin, 1.0F);
+  }
+  // A wide margin on a handful of mistakes would move much text that was right.
+  constexpr std::size_t handful_of_tokens = 2000;
+  if (request.is_correction && corpus.token_count() < handful_of_tokens &&
+      data.labels->size() == request.init->labels.size()) {
     plan.margin = std::min(plan.margin, 1.0F);
   }
   if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
@@ -147,38 +190,47 @@ std::string SparseSetup::describe(const TrainingRequest& /*request*/) const {
 }
 
 void SparseSetup::prepare(const TrainingRequest& request, TrainingData& data) const {
-  if (request.objective.is_generative()) return;
-  if (is_main(request) || is_asked_for(request)) {
-    std::vector<WordList> lists;
+  const auto old = inherited(request);
+  const bool is_needed = old || is_main(request) || is_asked_for(request) || request.is_correction;
+  if (request.objective.is_generative() || !is_needed || data.features) return;
+
+  if (old && !is_asked_for(request) && request.clusters == nullptr) {
+    data.features = old->shared_features();
+  } else {
+    std::vector<WordList> lists = old ? old->features().lists : std::vector<WordList>();
     for (const auto& [name, file] : word_lists) {
       refuse_if(std::ranges::count(lists, name, &WordList::name) > 0,
                 fmt::format("two word lists are named {}", quote(name)));
       lists.push_back(WordList::parse(name, file.text, file.name, data.tokenizer));
     }
     Template written = template_for(request, *data.corpus);
-    Clusters clusters;
+    Clusters clusters = old ? old->features().clusters : Clusters();
     if (request.clusters != nullptr && written.reads_clusters()) {
+      refuse_if(!clusters.empty(),
+                "the model given to --init has its clusters; leave out --clusters");
       clusters = Clusters::parse(request.clusters->text, request.clusters->name);
     }
     data.features =
         std::make_shared<FeatureSet>(std::move(written), std::move(lists), std::move(clusters));
-  } else if (request.init != nullptr && !preset) {
-    if (const auto old = request.init->find<SparseEncoder>())
-      data.features = old->shared_features();
   }
-  if (data.features)
-    check_template(data.features->written, *data.corpus, request.objective.is_chain);
+  check_template(data.features->written, *data.corpus, request.objective.is_chain);
 }
 
-std::unique_ptr<Trainable> SparseSetup::start(const TrainingRequest& request, TrainingData& data,
-                                              const Plan& plan) const {
+std::unique_ptr<Trainable> SparseSetup::start(const TrainingRequest& request,
+                                              const TrainingData& data, const Plan& plan) const {
   if (!data.features) return nullptr;
-  auto sparse = std::make_unique<TrainableFeatures>(
-      *data.corpus, data.features, data.labels->size(),
-      TrainableFeatures::Options{request.min_count, plan.dropout});
-  const auto old = request.init != nullptr ? request.init->find<SparseEncoder>() : nullptr;
-  if (old && old->shared_features() == data.features) {
-    sparse->start_from(old->nodes(), request.init->labels, *data.labels);
+  const auto old = inherited(request);
+  TrainableFeatures::Options options{request.min_count, plan.dropout};
+  if (old && request.keeps_labels) {
+    options.start_nodes = carried(old->nodes(), data.from_init);
+    options.start_edges = carried(old->edges(), data.from_init);
+  }
+  auto sparse = std::make_unique<TrainableFeatures>(*data.corpus, data.features,
+                                                    data.labels->size(), std::move(options));
+  if (request.is_correction) sparse->correct_only(request.init->labels.size());
+  if (old && request.has_old_rows) sparse->add_rows_of(old->nodes());
+  if (old && old->shared_features() == data.features && data.from_init.changes_nothing()) {
+    sparse->origin = old;
   }
   return sparse;
 }

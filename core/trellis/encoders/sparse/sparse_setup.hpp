@@ -6,6 +6,8 @@
 
 namespace trellis {
 
+class SparseEncoder;
+
 /// A linear model over a template's features: alone, or beside a neural encoder.
 class SparseSetup final : public EncoderSetup {
  public:
@@ -20,16 +22,19 @@ class SparseSetup final : public EncoderSetup {
 
   EncoderLoader loader() const override;
   std::vector<std::string_view> names() const override { return {"features"}; }
+  std::string_view name_in(const TrainedEncoders& model) const override;
   void declare(OptionSet& options, const LoadModel& load) override;
   void check(const TrainingRequest& request) const override;
   Plan defaults(const TrainingRequest& request, const TrainingData& data) const override;
   std::string describe(const TrainingRequest& request) const override;
   void prepare(const TrainingRequest& request, TrainingData& data) const override;
-  std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+  std::unique_ptr<Trainable> start(const TrainingRequest& request, const TrainingData& data,
                                    const Plan& plan) const override;
 
  private:
   bool is_asked_for(const TrainingRequest& request) const;
+  /// The features that go on from the model given to --init; null if none do.
+  std::shared_ptr<const SparseEncoder> inherited(const TrainingRequest& request) const;
   Template template_for(const TrainingRequest& request, const Corpus& corpus) const;
 };
 

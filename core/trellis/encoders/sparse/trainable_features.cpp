@@ -3,9 +3,11 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/random.hpp>
+#include <trellis/encoders/sparse/inertia.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace trellis {
@@ -16,12 +18,14 @@ TrainableFeatures::TrainableFeatures(const Corpus& corpus,
     : corpus_(&corpus), features_(std::move(features)), dropout_(options.dropout) {
   const auto columns = static_cast<std::size_t>(labels);
   if (has_edges()) {
-    edges_ = FeatureCorpus::extract(corpus, *features_, features_->edges, options.min_count);
+    edges_ = FeatureCorpus::extract(corpus, *features_, features_->edges, options.min_count,
+                                    std::move(options.start_edges));
     const Block::Shape shape{edges_.table.index.size(), columns, columns};
     check_edge_memory(shape);
     edges_.table.weights = Block(SparseEncoder::edge_block, shape);
   }
-  nodes_ = FeatureCorpus::extract(corpus, *features_, features_->nodes, options.min_count);
+  nodes_ = FeatureCorpus::extract(corpus, *features_, features_->nodes, options.min_count,
+                                  std::move(options.start_nodes));
   nodes_.table.weights = Block(SparseEncoder::node_block, {nodes_.table.index.size(), columns});
 }
 
@@ -41,38 +45,28 @@ void TrainableFeatures::check_edge_memory(Block::Shape shape) const {
                           limits::edge_weight_bytes / limits::mebibyte));
 }
 
-void TrainableFeatures::start_from(const FeatureTable& trained, const LabelSet& trained_labels,
-                                   const LabelSet& labels) {
-  FeatureTable& table = nodes_.table;
-  if (trained.index.has_short_keys()) {
-    table.index = KeyIndex::of_short_keys(table.index.short_keys());
-  }
-  std::vector<std::uint32_t> rows;
-  for (const std::uint64_t key : trained.index.keys()) {
-    const std::size_t old = rows.size();
-    rows.push_back(table.index.add(key));
-    if (rows.back() == table.names.size() && !trained.names.empty()) {
-      table.names.push_back(trained.names[old]);
-    }
-    // What one pruning has kept should outlast the next.
-    constexpr float usage_if_pruned = 1000;
-    table.usage.resize(table.index.size());
-    table.usage[rows.back()] += trained.usage.empty() ? usage_if_pruned : trained.usage[old];
-  }
-  if (trained.names.empty()) table.names.clear();
-  if (!nodes_.magnitudes.empty()) nodes_.magnitudes.resize(table.index.size(), 1);
+void TrainableFeatures::correct_only(int old_labels) {
+  old_labels_ = old_labels;
+  const Block::Shape shape = nodes_.table.weights.shape;
+  if (old_labels_ < shape.columns) added_ = Block("features.added", shape);
+  added_magnitudes_ = nodes_.magnitudes;
+  slow_general_features(*corpus_, *features_, features_->nodes, nodes_);
+  slow_general_features(*corpus_, *features_, features_->edges, edges_);
+}
 
+void TrainableFeatures::add_rows_of(const FeatureTable& old) {
+  FeatureTable& table = nodes_.table;
+  if (old.index.has_short_keys()) table.index = KeyIndex::of_short_keys(table.index.short_keys());
+  for (const std::uint64_t key : old.index.keys()) table.index.add(key);
+  table.names.clear();
+  table.usage.clear();
+  if (!nodes_.magnitudes.empty()) nodes_.magnitudes.resize(table.index.size(), 1);
   table.weights = Block(table.weights.name, {table.index.size(), table.weights.shape.columns});
-  for (int label = 0; label < labels.size(); ++label) {
-    const int old_label = trained_labels.find(labels.name(label));
-    for (std::size_t old = 0; old < rows.size() && old_label != LabelSet::missing; ++old) {
-      table.weights.row(rows[old])[label] = trained.weights.at(old, old_label) / (1 - dropout_);
-    }
-  }
 }
 
 std::vector<Parameter> TrainableFeatures::parameters() {
   std::vector<Parameter> list{{&nodes_.table.weights, nodes_.magnitudes}};
+  if (has_added()) list.push_back({&added_, added_magnitudes_});
   if (has_edges()) list.push_back({&edges_.table.weights, edges_.magnitudes});
   return list;
 }
@@ -101,6 +95,11 @@ void TrainableFeatures::add_scores(Batch batch, std::size_t item, Lattice& latti
   nodes_.table.prefetch(rows);
   nodes_.table.add_to_nodes(rows, lattice);
   if (has_edges()) edges_.table.add_to_edges(edges_.sentences[sentence], lattice);
+  for (int token = 0; has_added() && token < lattice.tokens(); ++token) {
+    added_.add_rows(lattice.node(token), rows.ids_of(token), rows.values_of(token));
+  }
+  if (!nodes_.start_rows.empty()) nodes_.start.add_to_nodes(nodes_.start_rows[sentence], lattice);
+  if (!edges_.start_rows.empty()) edges_.start.add_to_edges(edges_.start_rows[sentence], lattice);
 }
 
 const FeatureRows& TrainableFeatures::Share::of(const FeatureRows* all, std::size_t sentence,
@@ -116,6 +115,26 @@ const FeatureRows& TrainableFeatures::Share::of(const FeatureRows* all, std::siz
     return (spread * shards) >> 32 == shard ? row : KeyIndex::missing;
   });
   return own = latest;
+}
+
+void TrainableFeatures::pass_to_nodes(const FeatureRows& nodes, const Lattice& gradient,
+                                      float weight, Shard& shard, GradientSink& sink,
+                                      std::size_t first) const {
+  shard.rows.aim({&sink, first, gradient.stride()});
+  for (int token = 0; token < gradient.tokens() && !has_added(); ++token) {
+    shard.rows.add(nodes, token, gradient.node(token), weight);
+  }
+  if (!has_added()) return;
+  const std::array<std::size_t, 3> bounds{0, old_labels_, gradient.stride()};
+  for (const std::size_t block : {0, 1}) {
+    shard.rows.aim({&sink, first + block, gradient.stride()});
+    shard.part.assign(gradient.stride(), 0.0F);
+    for (int token = 0; token < gradient.tokens(); ++token) {
+      const float* row = gradient.node(token);
+      std::copy(row + bounds[block], row + bounds[block + 1], &shard.part[bounds[block]]);
+      shard.rows.add(nodes, token, shard.part.data(), weight);
+    }
+  }
 }
 
 // Threads share the work by rows, so that every row takes its terms in the same order however many
@@ -137,13 +156,10 @@ void TrainableFeatures::backward(Batch batch, GradientSink& sink, std::size_t fi
       }
       const FeatureRows& nodes = shard.nodes.of(&node_rows(batch, item), sentence, keeps);
       sink.prefetch(first, nodes.ids);
-      shard.rows.aim({&sink, first, gradient.stride()});
-      for (int token = 0; token < gradient.tokens(); ++token) {
-        shard.rows.add(nodes, token, gradient.node(token), weight);
-      }
+      pass_to_nodes(nodes, gradient, weight, shard, sink, first);
       if (!has_edges()) continue;
       const FeatureRows& edges = shard.edges.of(&edges_.sentences[sentence], sentence, keeps);
-      shard.rows.aim({&sink, first + 1, gradient.matrix_size()});
+      shard.rows.aim({&sink, first + (has_added() ? 2 : 1), gradient.matrix_size()});
       for (int token = 1; token < gradient.tokens(); ++token) {
         shard.rows.add(edges, token, gradient.pair(token), weight);
       }
@@ -151,15 +167,10 @@ void TrainableFeatures::backward(Batch batch, GradientSink& sink, std::size_t fi
   });
 }
 
-void TrainableFeatures::freeze(float scale, Encoders& frozen) const {
-  const auto copy = [](const FeatureTable& table, float factor) {
-    FeatureTable used = table.select(table.rows_in_use());
-    used.weights.scale(factor);
-    return used;
-  };
+void TrainableFeatures::freeze(Encoders& frozen) const {
   // With all its features a token would score more than it ever did under dropout.
-  frozen.push_back(std::make_shared<SparseEncoder>(
-      features_, copy(nodes_.table, scale * (1 - dropout_)), copy(edges_.table, scale)));
+  frozen.push_back(std::make_shared<SparseEncoder>(features_, nodes_.finished(1 - dropout_, added_),
+                                                   edges_.finished(1)));
 }
 
 }  // namespace trellis

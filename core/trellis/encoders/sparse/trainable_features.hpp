@@ -11,7 +11,9 @@ class TrainableFeatures final : public Trainable {
  public:
   struct Options {
     int min_count = 1;
-    float dropout = 0;  ///< The chance that a token goes without each of its features.
+    float dropout = 0;         ///< The chance that a token goes without each of its features.
+    FeatureTable start_nodes;  ///< Floats to go on from, if any.
+    FeatureTable start_edges;
   };
 
   /// `corpus` must outlive it. Throws, naming the template's line, if features of label pairs would
@@ -19,10 +21,11 @@ class TrainableFeatures final : public Trainable {
   TrainableFeatures(const Corpus& corpus, std::shared_ptr<const FeatureSet> features, int labels,
                     Options options);
 
-  /// Takes over a trained table of the same template's U lines, rows that the corpus lacks
-  /// included. Labels are matched by name. Call it before parameters().
-  void start_from(const FeatureTable& trained, const LabelSet& trained_labels,
-                  const LabelSet& labels);
+  /// For a correction: the first `old_labels` labels learn as inertia.cpp says, and any further
+  /// ones as freely as ever.
+  void correct_only(int old_labels);
+  /// Adds a row of zeros for each feature of `old` that the corpus lacks.
+  void add_rows_of(const FeatureTable& old);
 
   const FeatureCorpus& nodes() const { return nodes_; }
 
@@ -30,7 +33,7 @@ class TrainableFeatures final : public Trainable {
   void begin(Batch batch, ThreadPool& pool) override;
   void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  void freeze(float scale, Encoders& frozen) const override;
+  void freeze(Encoders& frozen) const override;
 
  private:
   // One thread's part of each sentence's rows.
@@ -46,9 +49,13 @@ class TrainableFeatures final : public Trainable {
     Share nodes;
     Share edges;
     SparseGradient rows;
+    Floats part;  // Of a token's gradient.
   };
 
   bool has_edges() const { return !features_->edges.empty(); }
+  bool has_added() const { return added_.shape.columns > 0; }
+  void pass_to_nodes(const FeatureRows& nodes, const Lattice& gradient, float weight, Shard& shard,
+                     GradientSink& sink, std::size_t first) const;
   void check_edge_memory(Block::Shape shape) const;
   const FeatureRows& node_rows(Batch batch, std::size_t item) const {
     return dropout_ > 0 ? kept_[item] : nodes_.sentences[batch[item].sentence];
@@ -59,6 +66,10 @@ class TrainableFeatures final : public Trainable {
   float dropout_;
   FeatureCorpus nodes_;
   FeatureCorpus edges_;
+  // Under correct_only(), the further labels have node weights of their own, with the same rows.
+  std::size_t old_labels_ = 0;
+  Block added_;
+  std::vector<float> added_magnitudes_;
   std::vector<FeatureRows> kept_;  // For each item of the batch, what dropout left.
   std::vector<Shard> shards_;
 };

@@ -109,7 +109,7 @@ Settings BertEncoder::save(ArchiveWriter& archive) const {
   return {};
 }
 
-std::shared_ptr<const Encoder> BertEncoder::compressed(float /*threshold*/) const {
+std::shared_ptr<const Encoder> BertEncoder::compressed(const Pruning& /*pruning*/) const {
   if (network_.piece_embeddings.is_quantized()) return nullptr;
   Transformer smaller(network_.shape, [&](const std::string& block_name, Block::Shape shape) {
     Block block = network_.block(block_name);

@@ -25,14 +25,14 @@ class BertEncoder final : public Encoder {
   /// Throws if the network has no classifier.
   std::unique_ptr<Workspace> make_workspace() const override;
   void inspect(std::size_t /*top_count*/, Inspection& result) const override {
-    result.is_quantized = network_.piece_embeddings.is_quantized();
+    result.note_weights(network_.piece_embeddings);
   }
   std::pair<const WordPiece*, const Block*> piece_embeddings() const override {
     return {&vocabulary_, &network_.piece_embeddings};
   }
   Settings save(ArchiveWriter& archive) const override;
   /// Quantises the embeddings and the layers' matrices. It prunes nothing.
-  std::shared_ptr<const Encoder> compressed(float threshold) const override;
+  std::shared_ptr<const Encoder> compressed(const Pruning& pruning) const override;
 
  private:
   WordPiece vocabulary_;

@@ -9,34 +9,25 @@
 namespace trellis {
 namespace {
 
-// A new label starts from zeros, which needs no seed and leaves the layers alone in the first
-// steps.
-Transformer transformer_for_labels(const TrainedEncoders& start, const LabelSet& labels) {
-  const Transformer& old = start.find<BertEncoder>()->network();
+// The network as floats, with a classifier for the new model's labels. One that starts from zeros
+// needs no seed, and leaves the layers alone in the first steps.
+Transformer carried_transformer(const Transformer& old, const LabelMap& map, int labels) {
   TransformerShape shape = old.shape;
-  shape.labels = labels.size();
-  Transformer network(shape, [&](const std::string& name, Block::Shape block_shape) {
-    return name.starts_with("bert.classifier.") ? Block(name, block_shape)
-                                                : block_as_floats(old.block(name));
-  });
-  if (old.shape.labels == 0) return network;
-  const Block old_weights = block_as_floats(old.classifier.whole_weights());
-  for (int label = 0; label < labels.size(); ++label) {
-    const int known = start.labels.find(labels.name(label));
-    if (known == LabelSet::missing) continue;
-    std::copy_n(old_weights.row(known), shape.width, network.classifier.weights.row(label));
-    network.classifier.bias.row(0)[label] = old.classifier.bias.row(0)[known];
-  }
-  return network;
+  shape.labels = labels;
+  return {shape, [&](const std::string& name, Block::Shape block_shape) {
+            if (!name.starts_with("bert.classifier.")) return block_as_floats(old.block(name));
+            if (!map.keeps_labels() || old.shape.labels == 0) return Block(name, block_shape);
+            return name.ends_with(".bias") ? map.columns(old.block(name))
+                                           : map.rows(old.block(name), old.shape.labels);
+          }};
 }
 
 }  // namespace
 
-TrainableBert::TrainableBert(const Corpus& corpus, const LabelSet& labels,
-                             const TrainedEncoders& start, float dropout)
-    : corpus_(&corpus),
-      vocabulary_(start.find<BertEncoder>()->word_piece()),
-      network_(transformer_for_labels(start, labels)),
+TrainableBert::TrainableBert(const TrainingData& data, const BertEncoder& start, float dropout)
+    : corpus_(data.corpus),
+      vocabulary_(start.word_piece()),
+      network_(carried_transformer(start.network(), data.from_init, data.labels->size())),
       dropout_{dropout},
       windows_(vocabulary_, network_.shape.positions),
       trace_(network_.shape.layers),
@@ -95,11 +86,8 @@ void TrainableBert::backward(Batch batch, GradientSink& sink, std::size_t first,
   }
 }
 
-void TrainableBert::freeze(float scale, Encoders& frozen) const {
-  Transformer copy = network_;
-  copy.classifier.weights.scale(scale);
-  copy.classifier.bias.scale(scale);
-  frozen.push_back(std::make_shared<BertEncoder>(vocabulary_, std::move(copy)));
+void TrainableBert::freeze(Encoders& frozen) const {
+  frozen.push_back(std::make_shared<BertEncoder>(vocabulary_, network_));
 }
 
 }  // namespace trellis

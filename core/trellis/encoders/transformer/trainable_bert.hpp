@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/corpus/corpus.hpp>
+#include <trellis/encoders/setup.hpp>
 #include <trellis/encoders/trainable.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/encoders/transformer/transformer_gradient.hpp>
@@ -12,16 +13,13 @@ namespace trellis {
 
 class TrainableBert final : public Trainable {
  public:
-  /// Starts from the weights of `start`, which has a BertEncoder, and keeps its classifier for the
-  /// labels that it knows by the same names. `corpus` must outlive this.
-  TrainableBert(const Corpus& corpus, const LabelSet& labels, const TrainedEncoders& start,
-                float dropout);
+  TrainableBert(const TrainingData& data, const BertEncoder& start, float dropout);
 
   std::vector<Parameter> parameters() override;
   void begin(Batch batch, ThreadPool& pool) override;
   void add_scores(Batch batch, std::size_t item, Lattice& lattice) override;
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  void freeze(float scale, Encoders& frozen) const override;
+  void freeze(Encoders& frozen) const override;
 
  private:
   const Corpus* corpus_;

@@ -42,7 +42,9 @@ class TransitionEncoder final : public Encoder {
                std::vector<ScorePart>& parts) const override;
   void inspect(std::size_t top_count, Inspection& result) const override;
   Settings save(ArchiveWriter& archive) const override;
-  std::shared_ptr<const Encoder> compressed(float /*threshold*/) const override { return nullptr; }
+  std::shared_ptr<const Encoder> compressed(const Pruning& /*pruning*/) const override {
+    return nullptr;
+  }
 
  private:
   TransitionTable table_;

@@ -20,9 +20,10 @@ void TrainableTransitions::backward(Batch batch, GradientSink& sink, std::size_t
                  width);
 }
 
-void TrainableTransitions::freeze(float scale, Encoders& frozen) const {
+void TrainableTransitions::freeze(Encoders& frozen) const {
   TransitionTable table = table_;
-  table.weights.scale(scale);
+  Floats& weights = table.weights.values;
+  if (start_) simd::add_scaled(weights.data(), start_->weights.row(0), 1, weights.size());
   frozen.push_back(std::make_shared<TransitionEncoder>(std::move(table)));
 }
 
@@ -31,11 +32,19 @@ EncoderLoader TransitionSetup::loader() const {
 }
 
 std::unique_ptr<Trainable> TransitionSetup::start(const TrainingRequest& request,
-                                                  TrainingData& data, const Plan& /*plan*/) const {
-  const bool is_left_out = data.features && !data.features->written.has_transitions;
-  if (!request.objective.is_chain || request.objective.is_generative() || is_left_out)
-    return nullptr;
-  return std::make_unique<TrainableTransitions>(data.labels->size(), false);
+                                                  const TrainingData& data,
+                                                  const Plan& /*plan*/) const {
+  if (!request.objective.is_chain || request.objective.is_generative()) return nullptr;
+  const auto old = request.keeps_labels ? request.init->find<TransitionEncoder>() : nullptr;
+  if (!old && data.features && !data.features->written.has_transitions) return nullptr;
+  auto transitions = std::make_unique<TrainableTransitions>(data.labels->size(), false);
+  if (old) {
+    const Block& weights = old->table().weights;
+    transitions->start_from(TransitionTable(
+        data.from_init.rows(data.from_init.columns(weights), weights.shape.columns)));
+  }
+  if (request.is_correction) transitions->correct_only(request.init->labels.size());
+  return transitions;
 }
 
 }  // namespace trellis

@@ -10,16 +10,28 @@ class TrainableTransitions final : public Trainable {
   /// Without `has_ends`, the start and stop weights stay 0.
   TrainableTransitions(int labels, bool has_ends) : table_(labels), has_ends_(has_ends) {}
 
-  std::vector<Parameter> parameters() override { return {{&table_.weights}}; }
+  /// What it learns is then added to `start`, so that a penalty pulls towards that and not to 0.
+  void start_from(TransitionTable start) { start_ = std::move(start); }
+
+  std::vector<Parameter> parameters() override { return {{&table_.weights, inertia_}}; }
+  /// Transitions affect all text, so a correction should hardly touch those from the old labels.
+  void correct_only(int old_labels) {
+    inertia_.assign(table_.weights.shape.rows, 1);
+    constexpr float of_old_label = 30;  // Its transitions touch every sentence.
+    std::fill_n(inertia_.begin(), old_labels, of_old_label);
+  }
   void add_scores(Batch /*batch*/, std::size_t /*item*/, Lattice& lattice) override {
+    if (start_) start_->add_to(lattice);
     table_.add_to(lattice);
   }
   void backward(Batch batch, GradientSink& sink, std::size_t first, ThreadPool& pool) override;
-  void freeze(float scale, Encoders& frozen) const override;
+  void freeze(Encoders& frozen) const override;
 
  private:
+  std::optional<TransitionTable> start_;
   TransitionTable table_;
   bool has_ends_;
+  std::vector<float> inertia_;
   Floats sum_;
 };
 
@@ -28,7 +40,7 @@ class TrainableTransitions final : public Trainable {
 class TransitionSetup final : public EncoderSetup {
  public:
   EncoderLoader loader() const override;
-  std::unique_ptr<Trainable> start(const TrainingRequest& request, TrainingData& data,
+  std::unique_ptr<Trainable> start(const TrainingRequest& request, const TrainingData& data,
                                    const Plan& plan) const override;
 };
 

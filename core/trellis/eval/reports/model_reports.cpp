@@ -37,10 +37,10 @@ std::string card_text(const Model& model, const Inspection& inspection) {
   encoders.reserve(model.encoders.size());
   for (const auto& encoder : model.encoders) encoders.emplace_back(encoder->kind());
   table.add_row({"encoders", joined(encoders)});
-  if (inspection.feature_count > 0) {
-    table.add_row({"weights", fmt::format("{}{}", counted(inspection.feature_count, "feature"),
-                                          inspection.is_quantized ? ", in int8" : "")});
-  }
+  const std::string features =
+      inspection.feature_count > 0 ? counted(inspection.feature_count, "feature") + ", " : "";
+  table.add_row({"weights", features + (inspection.is_quantized ? "in int8" : "in floats")});
+  if (model.temperature != 1) table.add_row({"temperature", fixed_point(model.temperature, 2)});
   for (const auto& [key, value] : model.card.entries) table.add_row({key, value});
   return table.text();
 }
@@ -135,6 +135,7 @@ std::string inspection_json(const Model& model, const Inspection& inspection) {
                    {"card", OrderedJson::object()},
                    {"template", inspection.template_text},
                    {"features", inspection.feature_count},
+                   {"temperature", model.temperature},
                    {"quantized", inspection.is_quantized}};
   for (const auto& [key, value] : model.card.entries) json["card"][key] = value;
   if (!inspection.transitions.empty()) {

@@ -11,7 +11,6 @@ class BatchLearner final : public Learner {
  public:
   BatchLearner(std::unique_ptr<Network> network, const Plan& plan)
       : network_(std::move(network)),
-        temperature_(plan.temperature),
         gradient_(network_->parameters()),
         lbfgs_(gather(), plan.l1, plan.l2, network_->pool()) {}
 
@@ -33,7 +32,7 @@ class BatchLearner final : public Learner {
 
   Encoders freeze() override {
     scatter(lbfgs_.point());
-    auto frozen = network_->freeze(1 / temperature_);
+    auto frozen = network_->freeze();
     scatter(lbfgs_.trial());
     return frozen;
   }
@@ -58,7 +57,6 @@ class BatchLearner final : public Learner {
   }
 
   std::unique_ptr<Network> network_;
-  float temperature_;
   GradientSum gradient_;
   Lbfgs lbfgs_;
   std::size_t position_ = 0;

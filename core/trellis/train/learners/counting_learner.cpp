@@ -34,7 +34,7 @@ class CountingLearner final : public Learner {
     return static_cast<double>(position_) / static_cast<double>(network_->sentence_count());
   }
 
-  Encoders freeze() override { return network_->freeze(1); }
+  Encoders freeze() override { return network_->freeze(); }
 
  private:
   std::unique_ptr<Network> network_;
