@@ -13,7 +13,7 @@ course() {
     esac
     gmb_train "$column" -o "$work/gmb-$task-$kind" --model $model --encoder lstm --threads 1 \
       --word-size 32 --character-size 24 --hidden-size 64 --min-count 2 --epochs 16 "$@"
-    ship "gmb-$task-$kind" "$work/gmb-last-200.conll" \
+    ship "gmb-$task-$kind" "$work/gmb-last-200.conll" --prune 0.2 \
       --card "description=A BiLSTM over words and characters under $top, for $subject" \
       --card "credit=$gmb_credit" --card "terms=DbCL 1.0" \
       --card "weaknesses=Trained on 62,000 words of world news, for teaching."

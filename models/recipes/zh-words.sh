@@ -9,7 +9,7 @@ for part in dev test; do
 done
 "$trellis" train -q "$work/dev.conll" --tokenizer characters \
   --features "$recipes/zh-words.template" -o "$work/zh-words"
-ship zh-words "$work/test.conll" \
+ship zh-words "$work/test.conll" --prune 0.2 \
   --card "description=Words in simplified Chinese, as spans of characters" \
   --card "credit=Universal Dependencies Chinese GSDSimp, labelled by Qi and Yasuoka" \
   --card "terms=CC BY-SA 4.0"

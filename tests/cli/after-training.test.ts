@@ -244,3 +244,12 @@ test("labels too long for any file are refused, and no model is written", ({ san
   );
   expect(sandbox.has("m")).toBe(false);
 });
+
+test("an item may have 40,000 attributes, and each keeps its name", ({ sandbox }) => {
+  const item = (label: string) =>
+    [label, ...Array.from({ length: 40_000 }, (_, index) => `${label}${index}`)].join("\t");
+  sandbox.write("a.items", `${item("x")}\n${item("y")}\n`);
+  sandbox.succeed(["train", "a.items", "--input", "crfsuite", "-o", "m"]);
+  expect(sandbox.succeed(["inspect", "m"])).toMatch(/80,000 features/);
+  expect(sandbox.read("m")).toContain("y39999");
+});

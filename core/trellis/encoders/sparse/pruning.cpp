@@ -76,7 +76,9 @@ FeatureTable prune_table(const FeatureTable& table, const Pruning& pruning, bool
   std::vector<std::uint32_t> rows(table.index.size());
   std::iota(rows.begin(), rows.end(), 0);
   FeatureTable pruned = table.select(rows);
-  const double spare = 0.001 * worth_of_change(pruned, Block("zeros", pruned.weights.shape));
+  // A large table comes of much data, and has more features that can stand in for each other.
+  const double share = std::clamp(2e-8 * static_cast<double>(rows.size()), 0.001, 0.005);
+  const double spare = share * worth_of_change(pruned, Block("zeros", pruned.weights.shape));
   // What an earlier compression kept has no usage, and nothing more to spare.
   if (!table.usage.empty() || pruning.is_forced) {
     drop_weights(pruned, pruning.threshold ? *pruning.threshold * *pruning.threshold
