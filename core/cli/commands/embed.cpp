@@ -145,7 +145,7 @@ void export_folder(const path& site, const nlohmann::json& manifest, FileContent
   files.erase(std::string(one_file_page));
   // In someone else's page, only the script can tell the widget which models are here.
   files["export.js"] =
-      fmt::format("(globalThis.trellisExports ??= {{}})[new URL(\".\", import.meta.url)] = {};\n",
+      fmt::format("(globalThis.trellisExports ?\?= {{}})[new URL(\".\", import.meta.url)] = {};\n",
                   manifest.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
   files["widget.js"].insert(0, "import \"./export.js\";\n");
   for (const std::string_view page : {front_page, frame_page}) {
