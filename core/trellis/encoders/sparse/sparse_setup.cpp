@@ -174,11 +174,10 @@ Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& d
     plan.patience *= 2;
     plan.margin = std::min(plan.margin, 1.0F);
   }
-  // A wide margin on a handful of mistakes would move much text that was right.
-  constexpr std::size_t handful_of_tokens = 2000;
-  if (request.is_correction && corpus.token_count() < handful_of_tokens &&
-      data.labels->size() == request.init->labels.size()) {
-    plan.margin = std::min(plan.margin, 1.0F);
+  // A wide margin would push on every token of a correction, and so move much text that was right.
+  constexpr std::size_t handful_of_tokens = 5000;
+  if (request.is_correction) {
+    plan.margin = std::min(plan.margin, corpus.token_count() < handful_of_tokens ? 1.0F : 2.0F);
   }
   if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
   if (plan.optimizer == OptimizerKind::sgd) plan.rate = objective.is_perceptron() ? 1 : 0.02F;
