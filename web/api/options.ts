@@ -110,12 +110,16 @@ export interface Compare {
 }
 
 export interface Train {
-  /** The objective. The default is crf. */
+  /** The objective (default: crf). */
   model?: "crf" | "hmm" | "local" | "memm" | "perceptron" | "ssvm" | "search";
-  /** What scores the tokens. The default is features. */
+  /** What scores the tokens (default: features). */
   encoder?: "features" | "lstm" | "gru" | "rnn" | "bert";
-  /** Start from this model. */
+  /** Go on from this model, and keep all that it knows. */
   init?: Uint8Array;
+  /** Keep only the encoders of that model, for another task. */
+  newLabels?: boolean;
+  /** Learn a correction on top of that model, or change all of it (default: by the corpus). */
+  tune?: "correction" | "all";
   /** Brown clusters, as features or embeddings. It takes the file's text. */
   clusters?: string;
   /** Keep features that occur at least N times. The default is 1. */
@@ -182,6 +186,8 @@ export interface Train {
   balanced?: boolean;
   /** Read ? or _ as an unknown label, and A|B as one of a set (crf, local). */
   partial?: boolean;
+  /** If false: Leave the confidences as training made them. */
+  calibration?: boolean;
   /** The same seed gives the same model, on any number of threads. The default is 1. */
   seed?: number;
   /** Threads (default: one for each core, where that pays). */
@@ -193,7 +199,7 @@ export interface Train {
 }
 
 export interface Compress {
-  /** Drop the weights that matter less than this; 0 keeps all. */
+  /** Drop the weights that matter less than this; 0 keeps all (default: what the scores can spare). */
   prune?: number;
   /** Prune just enough to fit, such as 500KB or 1MB. */
   maxBytes?: number;

@@ -33,9 +33,10 @@ std::vector<float> balanced_weights(const Dataset& dataset) {
 
 // A BERT that was imported without a classifier has no kind of its own, and no labels.
 const ObjectiveEntry* objective_of(const Model& model) {
-  const auto* found = std::ranges::find(
-      objective_table, model.kind, [](const ObjectiveEntry& entry) { return entry.traits.name; });
-  return found == objective_table.end() ? nullptr : found;
+  for (const ObjectiveEntry& entry : objective_table) {
+    if (entry.traits.name == model.kind) return &entry;
+  }
+  return nullptr;
 }
 
 // Naming a neural encoder puts a CRF on it, even if it had only a softmax.
