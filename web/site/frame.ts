@@ -6,13 +6,14 @@ import { withExportDefaults } from "../widget/models/catalogue.ts";
 const tagger = new TrellisTagger();
 
 function followAddress(): void {
-  const { panels, theme, readonly, store, ...state } = withExportDefaults(
+  const { panels, theme, readonly, guided, store, ...state } = withExportDefaults(
     decodeState(location.hash),
   );
   Object.assign(tagger, {
     panels,
     store,
     readonly: readonly !== undefined,
+    guided: guided !== undefined,
     state: encodeState(state),
   });
   tagger.theme = theme === "dark" || theme === "auto" ? theme : "light";

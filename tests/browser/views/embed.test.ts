@@ -159,6 +159,18 @@ test("the settings, and a change in the preview, go into the snippets", async ()
   expect(await accessibilityViolations(page)).toEqual([]);
 });
 
+test("a snippet explains the terms only if it is told to", async () => {
+  const page = await open(browser, `${(await host()).origin}/site/#view=embed`);
+  const terms = previewOf(page).getByText("says how sure the model is");
+  await previewOf(page).locator("tr.viterbi").waitFor();
+  expect(await terms.count()).toBe(0);
+  await page.getByLabel("Explain the terms").check();
+  await terms.first().waitFor();
+  await button(page, "Iframe").click();
+  await page.locator("trellis-preview iframe[src]").waitFor();
+  await terms.first().waitFor();
+});
+
 test("a snippet keeps its readers' work only if it is told to", async () => {
   const site = await host({ headers: shared });
   const page = await open(browser, `${site.origin}/site/#view=hand`);

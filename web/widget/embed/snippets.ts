@@ -2,7 +2,7 @@
 import { encodeState, shorthands, type State } from "../base/state.ts";
 
 /** How the element is dressed. An iframe’s address carries these beside the state. */
-export type Dress = Partial<Record<"panels" | "theme" | "readonly" | "store", string>>;
+export type Dress = Partial<Record<"panels" | "theme" | "readonly" | "guided" | "store", string>>;
 
 export interface Embedding {
   state: State;
@@ -42,6 +42,7 @@ export function scriptSnippet({ state, dress, site }: Embedding): string {
     dress.theme && attribute("theme", dress.theme),
     dress.store && attribute("store", dress.store),
     dress.readonly && "readonly",
+    dress.guided && "guided",
   ];
   const script = `<script type="module" ${attribute("src", `${site}widget.js`)}></script>`;
   return `${script}\n${tag("trellis-tagger", attributes.filter(Boolean) as string[], standIn)}`;

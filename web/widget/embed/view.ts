@@ -112,7 +112,7 @@ function needs({ id }: Form, site: string): unknown {
   </ul>`;
 }
 
-/** Writes a snippet. State: `of` (the state to embed), form, site, panels, theme, readonly and store. */
+/** Writes a snippet. State: `of` (the state to embed), form, site, and the keys of Dress. */
 @define("trellis-embed")
 export default class EmbedView extends View {
   static override styles = [base, layout, styles];
@@ -132,9 +132,9 @@ export default class EmbedView extends View {
   }
 
   #embedding(site: string): Embedding {
-    const { panels, theme, readonly, store } = this.state;
+    const { panels, guided, theme, readonly, store } = this.state;
     const state = carried(this.#embedded, site);
-    const dress = { panels: viewOf(state) === "tag" ? panels : undefined, theme, readonly, store };
+    const dress = { ...(viewOf(state) === "tag" && { panels, guided }), theme, readonly, store };
     return { state, dress, site };
   }
 
@@ -152,6 +152,7 @@ export default class EmbedView extends View {
       <div class="ticks">
         ${panels.map(([id, name]) => tick(name, shown.includes(id), (isOn) => toggle(id, isOn)))}
       </div>
+      ${tick("Explain the terms", Boolean(this.state.guided), (isOn) => this.change({ guided: isOn ? "on" : undefined }))}
     </fieldset>`;
   }
 

@@ -87,6 +87,11 @@ const styles = css`
     border: 1px dashed var(--faint);
     background: color-mix(in srgb, var(--greedy) 14%, var(--paper));
   }
+  @container (max-width: 24em) {
+    table input[aria-invalid] {
+      min-width: 3em;
+    }
+  }
   td.sum {
     padding-inline: 0.3em;
     color: var(--faint);
