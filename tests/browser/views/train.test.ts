@@ -247,6 +247,52 @@ test("a slipped span is repaired by a button, and no message names a flag", asyn
   expect((await textsOf(page.locator("p, summary"))).join()).not.toMatch(/--[a-z]|`/);
 });
 
+const brat = {
+  text: "Mira Kask left Tartu.\n",
+  spans: "T1\tPER 0 9\tMira Kask\nT2\tLOC 15 20\tTartu\n",
+};
+
+test("brat's files are read together or one by one, and the page says what it read", async () => {
+  const page = await openSite(browser, "view=train&corpus=own");
+  await choose(page, { "a.ann": brat.spans });
+  await expectBeside(button(page, "Choose a file"), /\.txt/);
+  await choose(page, { "a.txt": brat.text });
+  await shows(page.locator(".reading")).toMatch(/^Read .*brat.* 1 sentence, 5 tokens, 2 spans\.$/);
+  await expectBeside(page.getByLabel("Last sentences held out"), /takes two sentences/);
+
+  await choose(page, {
+    ...{ "c.txt": "Nobody has read this.\n", "c.ann": "" },
+    ...{ "b.txt": brat.text, "b.ann": brat.spans, "a.txt": brat.text, "a.ann": brat.spans },
+  });
+  await shows(page.locator(".reading")).toMatch(/2 sentences, 10 tokens, 4 spans/);
+  await page.getByText(/^Note: .*“Keep unannotated texts”/).waitFor();
+  await train(page, 1);
+  await page.getByLabel("Keep unannotated texts").check();
+  await page.reload();
+  await shows(page.locator(".reading")).toMatch(/3 sentences, 15 tokens, 4 spans/);
+});
+
+test("other tools' exports are read, or refused in the page's own words", async () => {
+  const page = await openSite(browser, "view=train&corpus=own");
+  const said = page.locator(".reading, [role=alert], .reading ~ p");
+  const files: [string, string, RegExp][] = [
+    [
+      "inline.xml",
+      "<c><s><PER>Mira Kask</PER> left</s><s>They left</s></c>",
+      /^Read .*xml.* 1 span/i,
+    ],
+    ["rows.csv", `tokens,tags\n"['Ana', 'left']","['B-PER', 'O']"\n`, /^Read .* 2 tokens, 1 span/],
+    ["numbers.conll", "Ana\t1\nleft\t0\n\n".repeat(3), /numbers\.conll.*“Label names”/],
+    ["ids.csv", "sentence_id,pos,tag\n1,NNP,B-PER\n1,VBD,O\n", /ids\.csv.*“Word column”/],
+    ["corpus.parquet", "PAR1\0\0\0\0PAR1", /corpus\.parquet.*Parquet/],
+  ];
+  for (const [name, text, expected] of files) {
+    await choose(page, { [name]: text });
+    await shows(said).toMatch(expected);
+    expect((await textsOf(said)).join()).not.toMatch(/--[a-z]|`|command-line/);
+  }
+});
+
 test("a corpus that has changed on disk is said to have, and can be read again", async ({
   sandbox,
 }) => {

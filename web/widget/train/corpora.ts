@@ -5,7 +5,7 @@ import { readList, type State } from "../base/state.ts";
 import { courseCorpus, courseHeldOut, hasCourseCorpus } from "../models/course.ts";
 import { chosen } from "../parts/view.ts";
 import { countIn, readingKeys } from "./fields.ts";
-import type { OwnCorpora, OwnFile } from "./own-corpus.ts";
+import { namesOf, type OwnCorpora, type OwnFile } from "./own-corpus.ts";
 import sample from "./sample.txt?raw";
 
 interface Offer {
@@ -42,12 +42,13 @@ function checkEncoding(encoding?: string): void {
 }
 
 /** What is left empty is recognised from the file. The engine checks the rest. */
-function readOwn(state: State, [file]: readonly OwnFile[]): CorpusSource {
+function readOwn(state: State, [file, ...others]: readonly OwnFile[]): CorpusSource {
   if (!file) throw new Error("Choose a file first.");
   checkEncoding(state.encoding);
   return {
     name: file.name,
     content: file.bytes,
+    otherFiles: others.map(({ name, bytes }) => ({ name, content: bytes })),
     wordColumn: state["word-column"],
     labelColumn: state["label-column"],
     encoding: state.encoding,
@@ -57,6 +58,7 @@ function readOwn(state: State, [file]: readonly OwnFile[]): CorpusSource {
     tokenizer: state.tokenizer as CorpusSource["tokenizer"],
     spanOffsets: state["span-offsets"] as CorpusSource["spanOffsets"],
     repairSpans: state["repair-spans"] === "on",
+    keepEmpty: state["keep-empty"] === "on",
   };
 }
 
@@ -86,7 +88,7 @@ export const corpora: readonly Offer[] = [
     id: "own",
     name: "Your own file",
     about:
-      "CoNLL columns, CoNLL-U, a table, JSON, word/TAG text, or brat’s pair of files. It stays in this browser.",
+      "CoNLL, a table, word/TAG text, XML, or an export of a labelling tool; for brat, the .ann and .txt files. It stays in this browser.",
     load: readOwn,
   },
 ];
@@ -96,19 +98,19 @@ export async function readChosenCorpus(state: State, own: OwnCorpora): Promise<R
   const files = offer.id === "own" ? ((await own.get(state.file)) ?? []) : [];
   const source = await offer.load(state, files);
   const stats = await corpusStats(source);
-  if (stats.sentences < 2) throw new Error("It takes two sentences: one to learn, one to test on.");
   const origin = files.flatMap(({ bytes, lastModified }) => [
     ...[bytes.length, lastModified],
     ...readingKeys.map((key) => state[key]),
   ]);
   return {
     ...{ source, stats, origin: origin.join() },
-    name: files[0]?.name ?? offer.name,
+    name: namesOf(files) || offer.name,
     usualHeldOut: offer.heldOut ?? clamp(Math.round(stats.sentences / 5), 1, 1000),
   };
 }
 
 export function heldOutProblem(state: State, { stats }: Reading): string | undefined {
+  if (stats.sentences < 2) return "It takes two sentences: one to learn from, and one to test on.";
   const fits = (countIn(state, "held-out") ?? 1) < stats.sentences;
   return fits
     ? undefined

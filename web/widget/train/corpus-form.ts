@@ -1,6 +1,7 @@
 // The form for the corpus: which one, how to read it, and how much of it to test on.
 import { html, nothing, type TemplateResult } from "lit";
 
+import type { Format } from "../../api/engine.ts";
 import { menuField } from "../parts/controls.ts";
 import { about, problem } from "../parts/problem.ts";
 import { chosen } from "../parts/view.ts";
@@ -17,7 +18,19 @@ export interface CorpusForm extends Form {
   error: unknown;
 }
 
-const formats = ["columns", "conllu", "table", "json", "slash", "crfsuite"];
+/** Keyed by the engine's own type, so that no format can be left out of the menu. */
+const formats = Object.keys({
+  columns: 0,
+  conllu: 0,
+  table: 0,
+  rows: 0,
+  json: 0,
+  brat: 0,
+  webanno: 0,
+  xml: 0,
+  slash: 0,
+  crfsuite: 0,
+} satisfies Record<Exclude<Format, "text">, 0>);
 const schemes = ["none", "io", "iob1", "iob2", "iobes", "bilou"];
 const tokenizers = ["ud", "penn", "fine", "whitespace", "characters"];
 const offsetUnits = ["code-points", "utf16", "bytes"];
@@ -25,8 +38,11 @@ const offsetUnits = ["code-points", "utf16", "bytes"];
 function readingForm(form: CorpusForm): TemplateResult {
   const { state, error } = form;
   const options = Object.values(readingFields).map(({ option }) => option);
+  const isNamed = (notice: string) => options.some((option) => notice.includes(`\`${option}\``));
   const isNeeded =
-    about(error, ...options) !== undefined || readingKeys.some((key) => key in state);
+    about(error, ...options) !== undefined ||
+    (form.reading?.stats.notices.some(isNamed) ?? false) ||
+    readingKeys.some((key) => key in state);
   return html`<details ?open=${isNeeded}>
     <summary>How to read it</summary>
     <div class="pairs">
@@ -35,7 +51,7 @@ function readingForm(form: CorpusForm): TemplateResult {
       ${choice(form, "scheme", schemes)} ${entry(form, "label-names", "O, B-PER, …")}
       ${choice(form, "tokenizer", tokenizers)} ${choice(form, "span-offsets", offsetUnits)}
     </div>
-    ${flag(form, "repair-spans")}
+    ${flag(form, "repair-spans")} ${flag(form, "keep-empty")}
   </details>`;
 }
 

@@ -14,6 +14,7 @@ export const readingFields = {
   tokenizer: { label: "Tokenizer", option: "tokenizer" },
   "span-offsets": { label: "Offsets count", option: "spanOffsets" },
   "repair-spans": { label: "Repair spans", option: "repairSpans" },
+  "keep-empty": { label: "Keep unannotated texts", option: "keepEmpty" },
 };
 
 export const fields = {

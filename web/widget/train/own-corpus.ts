@@ -1,5 +1,6 @@
 // The user's own corpus. Its bytes are copied when it is chosen, since a browser refuses to read a
 // file that has changed on disk since. A state's `file` names the copy, so Undo brings an old one back.
+import { count } from "../base/numbers.ts";
 import type { Store } from "../base/storage.ts";
 
 export interface OwnFile {
@@ -11,35 +12,19 @@ export interface OwnFile {
 const largest = 200e6;
 const prefix = "train/corpus/";
 
-function stemOf({ name }: { name: string }): string {
-  return name.replace(/\.(ann|txt)$/i, "");
-}
-
 /** brat keeps a text in NAME.txt, and its spans in NAME.ann. */
-export function isBratSpans({ name }: { name: string }): boolean {
-  return /\.ann$/i.test(name);
-}
-
-function isPair(files: readonly { name: string }[]): boolean {
-  const [one, other] = files;
-  return (
-    files.length === 2 &&
-    stemOf(one!) === stemOf(other!) &&
-    isBratSpans(one!) !== isBratSpans(other!)
-  );
+function isBratPair(files: readonly { name: string }[]): boolean {
+  const [spans = "", text] = files.map(({ name }) => name).sort();
+  return files.length === 2 && spans.endsWith(".ann") && text === spans.replace(/ann$/, "txt");
 }
 
 export function namesOf(files: readonly OwnFile[]): string {
+  if (files.length > 2) return `${files[0]!.name} and ${count(files.length - 1, "other file")}`;
   return files.map(({ name }) => name).join(" and ");
 }
 
 async function copyOf(file: File): Promise<OwnFile> {
-  const { name, size, lastModified } = file;
-  if (size > largest) {
-    throw new Error(
-      `${name} is over ${largest / 1e6} MB. The command-line program can train on it.`,
-    );
-  }
+  const { name, lastModified } = file;
   const buffer = await file.arrayBuffer().catch((cause: unknown) => {
     throw new Error(`${name} cannot be read. Choose a file, not a folder.`, { cause });
   });
@@ -57,20 +42,21 @@ export class OwnCorpora {
     this.#store = store;
   }
 
-  /** Copies one file or a brat pair, which may come a file at a time. Returns the copy's id. */
+  /** Copies the files of one corpus. A brat pair may come a file at a time. Returns the copy's id. */
   async add(chosen: readonly File[], inPlaceOf = ""): Promise<string> {
-    if (chosen.length > 1 && !isPair(chosen)) {
-      throw new Error("Choose one file, or brat’s .ann file together with its .txt file.");
+    if (chosen.reduce((sum, { size }) => sum + size, 0) > largest) {
+      throw new Error(
+        `That is over ${largest / 1e6} MB. The command-line program can train on it.`,
+      );
     }
     const fresh = await Promise.all(chosen.map(copyOf));
-    const partner = (await this.get(inPlaceOf))?.find((old) => isPair([old, ...fresh]));
+    const partner = (await this.get(inPlaceOf))?.find((old) => isBratPair([old, ...fresh]));
     const id = Math.random().toString(36).slice(2, 10);
-    const files = partner ? [partner, ...fresh] : fresh;
-    // The file with the labels comes first.
-    this.#keep(
-      id,
-      files.toSorted((one, other) => Number(isBratSpans(other)) - Number(isBratSpans(one))),
+    // The last sentences are held out, so their order must not be that of the user's clicks.
+    const files = [...(partner ? [partner] : []), ...fresh].sort((one, other) =>
+      one.name.localeCompare(other.name, "en", { numeric: true }),
     );
+    this.#keep(id, files);
     this.#originals.set(id, [...chosen]);
     this.#replaced.add(inPlaceOf);
     this.#store.remove(prefix + inPlaceOf);

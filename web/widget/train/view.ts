@@ -68,6 +68,9 @@ const styles = css`
     overflow-wrap: anywhere;
     text-align: center;
   }
+  .reading {
+    overflow-wrap: anywhere;
+  }
   .drop span {
     display: block;
   }
@@ -159,7 +162,9 @@ export default class TrainView extends View {
     const before = this.#files.value?.[0]?.name;
     try {
       const file = await this.#workshop.ownCorpora.add(files, this.state.file);
-      const kept: string[] = before === files[0]!.name ? ["label-column", "word-column"] : [];
+      const kept: string[] = files.some(({ name }) => name === before)
+        ? ["label-column", "word-column"]
+        : [];
       const reset = [...readingKeys, "held-out"].filter((key) => !kept.includes(key));
       this.#edit(
         { ...Object.fromEntries(reset.map((key) => [key, undefined])), corpus: "own", file },
@@ -237,13 +242,14 @@ export default class TrainView extends View {
       const lost = this.state.file && "The file that was chosen here is not in this browser.";
       return html`<p class="hint">${lost} Choose a labelled file, to see what it holds.</p>`;
     }
-    const { sentences, tokens, labels } = value.stats;
+    const { sentences, tokens, labels, reading } = value.stats;
     const size = [
       count(sentences, "sentence"),
       count(tokens, "token"),
       count(labels.length, "label"),
     ];
     return html`<div class="stack">
+      <p class="hint reading">${reading.replace(/^read /, "Read ")}.</p>
       ${notices(value.stats.notices)}
       <details .open=${!this.#workshop.active && !this.#workshop.selected}>
         <summary>${value.name} · ${size.join(", ")}</summary>
