@@ -23,7 +23,7 @@ afterAll(() => browser.close());
 
 test("Train scores runs beside the baseline, explains mistakes, and hands over the model", async () => {
   const page = await openSite(browser, "view=train");
-  await shows(page.locator("summary")).toContain("190 sentences");
+  await shows(page.locator(".reading")).toContain("190 sentences");
   await button(page, "Train").click();
   await page.getByText("Mistakes of run 1").waitFor();
   for (const name of ["shape (Xx, 99)", "prefixes", "suffixes", "neighbours", "word pairs"]) {
@@ -112,7 +112,7 @@ test("a corpus, its runs and their models are there after a reload, also after �
   await choose(page, { "people.conll": people });
   await train(page, 1);
   await page.reload();
-  await shows(page.locator("summary")).toContain("people.conll · 20 sentences");
+  await shows(page.locator(".reading")).toMatch(/people\.conll.* 20 sentences/);
   await shows(page.locator(".runs .selected")).toMatch(/^1\. CRF .* 100\.0 /);
   await train(page, 2);
   await button(page, "Use it now →").click();
@@ -209,6 +209,15 @@ test("a run is scored on no sentence that it learnt from, wherever documents end
   expect(info.types).toEqual(["LOC", "PER"]);
 });
 
+test("a label that is unknown counts as no mistake", async () => {
+  const page = await openSite(browser, "view=train&corpus=own&partial=on");
+  await choose(page, { "people.conll": `${people}Jürgen\tB-PER\nvisited\t?\nZaragoza\t?\n\n` });
+  await train(page, 1);
+  await shows(page.locator(".runs tr")).toMatch(
+    /the 3 fully labelled of the last 4 sentences.* 1\. CRF .* 100\.00% /,
+  );
+});
+
 test("a score with nothing to count is a dash", async () => {
   const page = await openSite(browser, "view=train&corpus=own");
   await choose(page, { "people.conll": people + "They\tO\nleft\tO\n\n".repeat(5) });
@@ -281,7 +290,7 @@ test("other tools' exports are read, or refused in the page's own words", async 
       "<c><s><PER>Mira Kask</PER> left</s><s>They left</s></c>",
       /^Read .*xml.* 1 span/i,
     ],
-    ["rows.csv", `tokens,tags\n"['Ana', 'left']","['B-PER', 'O']"\n`, /^Read .* 2 tokens, 1 span/],
+    ["rows.csv", `tokens,tags\n"['Ana', 'left']","['B-PER', 'O']"\n`, /Read .* 2 tokens, 1 span/],
     ["numbers.conll", "Ana\t1\nleft\t0\n\n".repeat(3), /numbers\.conll.*“Label names”/],
     ["ids.csv", "sentence_id,pos,tag\n1,NNP,B-PER\n1,VBD,O\n", /ids\.csv.*“Word column”/],
     ["corpus.parquet", "PAR1\0\0\0\0PAR1", /corpus\.parquet.*Parquet/],
@@ -305,7 +314,7 @@ test("a corpus that has changed on disk is said to have, and can be read again",
   await train(page, 2);
   await expectBeside(button(page, "Choose a file"), /has changed on disk/);
   await choose(page, path);
-  await shows(page.locator("summary")).toContain("40 sentences");
+  await shows(page.locator(".reading")).toContain("40 sentences");
   await shows(page.getByRole("alert")).toBe("");
 });
 

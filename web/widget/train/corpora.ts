@@ -1,6 +1,12 @@
 // The corpora to train on, and how a state says to read them.
-import { type CorpusSource, corpusStats, type CorpusStats } from "../../api/engine.ts";
-import { clamp } from "../base/numbers.ts";
+import {
+  type CorpusSource,
+  corpusStats,
+  type CorpusStats,
+  type LabelledSentence,
+  readCorpus,
+} from "../../api/engine.ts";
+import { clamp, count } from "../base/numbers.ts";
 import { readList, type State } from "../base/state.ts";
 import { courseCorpus, courseHeldOut, hasCourseCorpus } from "../models/course.ts";
 import { chosen } from "../parts/view.ts";
@@ -121,4 +127,27 @@ export async function loadDataset(state: State, own: OwnCorpora): Promise<Datase
   const reading = await readChosenCorpus(state, own);
   const heldOut = countIn(state, "held-out") ?? reading.usualHeldOut;
   return { ...reading, heldOut, key: [reading.name, heldOut, reading.origin].join() };
+}
+
+/** The held-out sentences that a model can be scored on: an unknown label is neither right nor wrong. */
+export async function readTestSet(
+  heldOut: CorpusSource,
+  isPartial: boolean,
+): Promise<{ name: string; source: CorpusSource; sentences: LabelledSentence[] }> {
+  const { sentences, scheme } = await readCorpus(heldOut);
+  const name = `last ${count(sentences.length, "sentence")}`;
+  const unknown = isPartial ? /^[?_]$|.\|./ : /^\?$/;
+  // Where a question mark is a label of its own, as in some tag sets, the word is one too.
+  const isKnown = ({ words, labels }: LabelledSentence) =>
+    labels!.every((label, token) => label === words[token] || !unknown.test(label));
+  const known = sentences.filter(isKnown);
+  if (known.length === sentences.length) return { name, source: heldOut, sentences };
+  if (known.length === 0) {
+    return { name: `${name}, with unknown labels counted as mistakes`, source: heldOut, sentences };
+  }
+  return {
+    name: `the ${known.length} fully labelled of the ${name}`,
+    source: { content: known, scheme },
+    sentences: known,
+  };
 }

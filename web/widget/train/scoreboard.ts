@@ -5,7 +5,6 @@ import { css, html, nothing, type TemplateResult } from "lit";
 
 import type { Evaluation, Figures, SpanScores } from "../../api/engine.ts";
 import { points, spanPoints } from "../base/format.ts";
-import { count } from "../base/numbers.ts";
 import type { Run, Workshop } from "./workshop.ts";
 
 export const scoreboardStyles = css`
@@ -53,7 +52,7 @@ function baselineSpans({ baseline, strict }: Evaluation): SpanScores | undefined
 }
 
 function table(runs: readonly Run[], workshop: Workshop): TemplateResult {
-  const { corpus, heldOut, evaluation } = runs[0]!;
+  const { corpus, evaluation } = runs[0]!;
   const hasSpans = evaluation.f1 !== undefined;
   const best = Math.max(...runs.map((run) => headline(run.evaluation)));
   const figures = (found: Figures, spans?: SpanScores) => {
@@ -87,7 +86,7 @@ function table(runs: readonly Run[], workshop: Workshop): TemplateResult {
   return html`<table class="sums runs">
     <thead>
       <tr>
-        <th class="words">${corpus.name}, last ${count(heldOut.length, "sentence")}</th>
+        <th class="words">${corpus.name}, ${corpus.part}</th>
         <th>accuracy</th>
         ${hasSpans ? spanHeadings : nothing}
         <th class="wide">training</th>

@@ -242,17 +242,12 @@ export default class TrainView extends View {
       const lost = this.state.file && "The file that was chosen here is not in this browser.";
       return html`<p class="hint">${lost} Choose a labelled file, to see what it holds.</p>`;
     }
-    const { sentences, tokens, labels, reading } = value.stats;
-    const size = [
-      count(sentences, "sentence"),
-      count(tokens, "token"),
-      count(labels.length, "label"),
-    ];
+    const { labels, reading } = value.stats;
     return html`<div class="stack">
       <p class="hint reading">${reading.replace(/^read /, "Read ")}.</p>
       ${notices(value.stats.notices)}
       <details .open=${!this.#workshop.active && !this.#workshop.selected}>
-        <summary>${value.name} · ${size.join(", ")}</summary>
+        <summary>Its ${count(labels.length, "label")}</summary>
         ${statistics(value.stats)}
       </details>
     </div>`;

@@ -5,7 +5,6 @@ import {
   type LabelledSentence,
   loadTagger,
   type Pass,
-  readCorpus,
   train,
   type TrainProgress,
 } from "../../api/engine.ts";
@@ -13,7 +12,7 @@ import { count } from "../base/numbers.ts";
 import type { State } from "../base/state.ts";
 import type { Store } from "../base/storage.ts";
 import { dropModel, keepModel, modelFile, providedModels } from "../models/models.ts";
-import { loadDataset } from "./corpora.ts";
+import { loadDataset, readTestSet } from "./corpora.ts";
 import { OwnCorpora } from "./own-corpus.ts";
 import { describeRecipe, optionsOf, usesLbfgs } from "./recipe.ts";
 
@@ -32,7 +31,8 @@ export interface Run extends Job {
   details: string;
   /** Says how far it got, if the user stopped it. */
   stopped?: string;
-  corpus: { name: string; key: string };
+  /** `part` says which of its sentences were scored. */
+  corpus: { name: string; part: string; key: string };
   heldOut: LabelledSentence[];
   constraints: boolean;
   seconds: number;
@@ -160,20 +160,20 @@ export class Workshop extends EventTarget {
     }
 
     const constraints = options.constraints ?? true;
+    const test = await readTestSet(tested, options.partial === true);
     const tagger = await loadTagger(model);
     const errors = { limit: dataset.stats.tokens };
-    const [evaluation, { sentences }] = await Promise.all([
-      tagger.evaluate(tested, { strict: true, constraints, errors }),
-      readCorpus(tested),
-    ]).finally(() => tagger.dispose());
+    const evaluation = await tagger
+      .evaluate(test.source, { strict: true, constraints, errors })
+      .finally(() => tagger.dispose());
     const run = {
-      ...{ state, constraints, seconds, passes, evaluation, heldOut: sentences },
+      ...{ state, constraints, seconds, passes, evaluation, heldOut: test.sentences },
       ...describeRecipe(state, isStopped ? undefined : passes.length),
       ...(isStopped
         ? { stopped: howFar(passes.length, progress.epochs, state) }
         : { reported: job.reported }),
-      corpus: { name: dataset.name, key: dataset.key },
-      notices: notices.filter((notice) => !dataset.stats.notices.includes(notice)),
+      corpus: { name: dataset.name, part: test.name, key: dataset.key + test.name },
+      notices: [...new Set(notices)].filter((notice) => !dataset.stats.notices.includes(notice)),
       ...(await this.#nextNames()),
     };
     this.#add(run, model);
