@@ -180,9 +180,11 @@ export default class EmbedView extends View {
 
   #snippet(form: Form, site: string): TemplateResult {
     const embedding = this.#embedding(site);
+    // The preview stores nothing, and so lacks the line that lists what is stored.
+    const height = this.height + (embedding.dress.store ? 40 : 0);
     const snippet = {
       script: scriptSnippet(embedding),
-      iframe: frameSnippet(embedding, this.height),
+      iframe: frameSnippet(embedding, height),
       link: frameAddress(embedding),
     }[form.id];
     return html`<pre class="code" tabindex="0">${snippet}</pre>
