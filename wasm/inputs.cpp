@@ -54,10 +54,11 @@ Sentence sentence_of(const val& tokens) {
 }
 
 TagCall::TagCall(const Model& model, const val& given, bool takes_rules)
-    : decoding{.catalog = model.catalog} {
+    : decoding{.catalog = model.catalog}, text(model.text) {
   const Fields fields(given, "the options");
   read_options(fields, decoding, {"tokenizer", "sentences"});
-  text = text_options_of(fields, model.text);
+  fields.get("tokenizer", tokenizer_names, text.tokenizer);
+  fields.get("sentences", sentence_rule_names, text.sentences);
   if (!takes_rules && !decoding.rules.empty()) {
     throw Error("this call takes no rules; use tagWithRules()");
   }
@@ -70,12 +71,6 @@ ScoreOptions score_options_of(const Fields& given, const LabelSet& labels,
   options.some_of(decoding, {"constraints", "pin"});
   fill_options(given, options, others);
   return decoding.resolve(labels).scoring;
-}
-
-TextOptions text_options_of(const Fields& options, TextOptions defaults) {
-  options.get("tokenizer", tokenizer_names, defaults.tokenizer);
-  options.get("sentences", sentence_rule_names, defaults.sentences);
-  return defaults;
 }
 
 TextSentences::TextSentences(const val& text, TextOptions options) : text_(read_text(text)) {

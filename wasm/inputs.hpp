@@ -26,7 +26,6 @@ struct TagCall {
 /// The options `constraints` and `pins`, beside `others` that the caller reads.
 ScoreOptions score_options_of(const Fields& given, const LabelSet& labels,
                               std::initializer_list<std::string_view> others);
-TextOptions text_options_of(const Fields& options, TextOptions defaults);
 
 /// The sentences of a JavaScript string, with UTF-16 offsets.
 class TextSentences {

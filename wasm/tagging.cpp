@@ -107,7 +107,7 @@ val tag_tokens(Tagger& tagger, const val& tokens, const val& given) {
 val list_best(Tagger& tagger, const val& tokens, const val& count, const val& given) {
   const Sentence sentence = sentence_of(tokens);
   const Model& model = tagger.model();
-  const TagOptions options = TagCall(model, given).decoding.resolve_for_nbest(model.labels);
+  const TagOptions options = TagCall(model, given).decoding.resolve(model.labels, true);
   Packer packer(model, options, sentence.size());
   const int wanted = read_as<int>(count, "the count");
   if (wanted > 0 && sentence.size() > limits::listed_tokens / wanted) {

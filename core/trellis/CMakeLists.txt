@@ -24,7 +24,8 @@ if(EMSCRIPTEN)
   # The page's first screen downloads these, and they run once for a model or a call.
   set(small api/decoding.cpp base/error.cpp base/options.cpp
     features/feature_set.cpp features/feature_storage.cpp features/template.cpp
-    model/catalog.cpp model/model_file.cpp storage/archive.cpp storage/safetensors.cpp)
+    model/catalog.cpp model/container.cpp model/model_file.cpp
+    storage/archive.cpp storage/safetensors.cpp)
   set_source_files_properties(${small} PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
   list(JOIN small "|" pattern)
   set(trellis_small_sources ${pattern} PARENT_SCOPE)

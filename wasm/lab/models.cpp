@@ -81,20 +81,19 @@ val sentence_likelihood(Tagger& tagger, const val& tokens) {
 }
 
 val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
-  const Fields fields(given, "the options");
   TagRequest request{.pins_run_on = true};
-  read_options(fields, request, {"tokenizer", "sentences"});
+  ReadOptions reading{.format = Format::text, .needs_labels = false};
+  OptionSet declared;
+  request.declare(declared);
+  declared.some_of(reading, {"tokenizer", "sentences"});
+  fill_options({given, "the options"}, declared);
   TagWriter writer(tagger.shared_model(), request);
-  const auto [tokenizer, sentences] = text_options_of(fields, tagger.model().text);
   const std::string text = read_text(given_text);
-  const auto reader = open_reader(bytes_of(text), "the text",
-                                  {.format = Format::text,
-                                   .needs_labels = false,
-                                   .tokenizer = tokenizer,
-                                   .sentences = sentences});
+  const auto reader = open_reader(bytes_of(text), "the text", reading_for(tagger.model(), reading));
   std::string file;
   const TextSink out = [&file](std::string_view piece) {
-    if ((file += piece).size() <= limits::written_bytes) return;
+    file += piece;
+    if (file.size() <= limits::written_bytes) return;
     throw Error(fmt::format("the file would have over {} MiB; write the text in parts",
                             limits::written_bytes / limits::mebibyte));
   };

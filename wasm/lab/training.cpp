@@ -19,7 +19,7 @@ struct TrainingRun {
   std::unique_ptr<Trainer> trainer;
 };
 
-Training::ReadCorpus reader_of(const val& source) {
+ReadCorpus reader_of(const val& source) {
   if (source.isUndefined()) return {};
   return [source](const ReadOptions& options) { return corpus_of(source, options); };
 }

@@ -14,7 +14,6 @@ struct AugmentFlags {
   std::string output = "-";
   ReadFlags reading;
   Augmentation changes;
-  DeclaredOptions declared;
 };
 
 void run_augment(const AugmentFlags& flags) {
@@ -33,8 +32,7 @@ void add_augment(CLI::App& app) {
   command.add_option("FILE", flags->inputs, "Labelled files; - is standard input")->required();
   command.add_option("-o", flags->output, "Where to write, if not to standard output")
       ->type_name("FILE");
-  flags->changes.declare(flags->declared.set());
-  flags->declared.add_to(command);
+  add_flags_of(command, flags->changes);
   flags->reading.add_to(command);
   command.footer(
       "Example:\n"

@@ -12,7 +12,6 @@ struct CompareCommand {
   std::vector<std::string> paths;  ///< The models, and last the corpus.
   bool json = false;
   CompareRequest request;
-  DeclaredOptions declared;
   ReadFlags reading;
 
   void run() const {
@@ -36,8 +35,7 @@ void add_compare(CLI::App& app) {
       ->required()
       ->type_name("");
   command.add_flag("--json", compare->json, "Print everything as one line of JSON");
-  compare->request.declare(compare->declared.set());
-  compare->declared.add_to(command);
+  add_flags_of(command, compare->request);
   compare->reading.add_to(command);
   command.footer(
       "Examples:\n"

@@ -18,7 +18,6 @@ struct CompressFlags {
   std::string destination;
   std::vector<std::string> dev;
   Compression compression;
-  DeclaredOptions declared;
   ReadFlags reading;
 };
 
@@ -32,7 +31,7 @@ void run_compress(const CompressFlags& flags) {
     return load_model(bytes, path);
   }();
   const Corpus dev =
-      corpus_reader(flags.dev, flags.reading)(reading_for(*before, flags.reading.options));
+      read_corpus(flags.dev, {reading_for(*before, flags.reading.options), flags.reading.encoding});
 
   const Compression::Result result = flags.compression.run(before, dev);
   const std::string bytes = save_model(*result.model);
@@ -61,8 +60,7 @@ void add_compress(CLI::App& app) {
   command.add_option("--dev", flags->dev, "Labelled data, to score the model before and after")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  flags->compression.declare(flags->declared.set());
-  flags->declared.add_to(command);
+  add_flags_of(command, flags->compression);
   flags->reading.add_to(command);
   command.footer(
       "Example:\n  trellis compress ner.trellis -o small.trellis --max-size 1MB --dev dev.conll");

@@ -16,7 +16,6 @@ struct ConvertFlags {
   std::vector<std::string> outputs;
   ReadFlags reading;
   ConvertOptions options;
-  DeclaredOptions declared;
 };
 
 void check_outputs(const ConvertFlags& flags) {
@@ -37,10 +36,8 @@ void run_convert(ConvertFlags& flags) {
   check_outputs(flags);
   std::vector<std::string> extensions(flags.outputs.size());
   std::ranges::transform(flags.outputs, extensions.begin(), extension_of);
-  const auto read = [&flags](const ReadOptions& reading) {
-    return read_corpus(flags.inputs, {reading, flags.reading.encoding});
-  };
-  const Conversion result = convert_corpus(read, flags.reading.options, flags.options, extensions);
+  const Conversion result = convert_corpus(corpus_reader(flags.inputs, flags.reading),
+                                           flags.reading.options, flags.options, extensions);
 
   // No file is replaced until all have been written.
   std::deque<OutputFile> files;
@@ -61,13 +58,7 @@ void add_convert(CLI::App& app) {
   command.add_option("-o", flags->outputs, "Where to write, if not to standard output")
       ->allow_extra_args(false)
       ->type_name("FILE");
-  flags->options.declare(flags->declared.set());
-  flags->declared.add_to(command);
-  const auto set_output = [flags](const std::string& name) {
-    flags->declared.set().set("output", {name});
-  };
-  command.add_option_function<std::string>("--to", set_output, "The same as --output")
-      ->type_name("NAME");
+  add_flags_of(command, flags->options);
   flags->reading.add_to(command);
   command.footer(
       "Examples:\n"

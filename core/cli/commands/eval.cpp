@@ -13,7 +13,6 @@ struct EvalCommand {
   std::string model_path;
   std::vector<std::string> paths;
   EvalRequest request;
-  DeclaredOptions declared;
   ReadFlags reading;
   ReportFlags report;
 
@@ -35,8 +34,7 @@ void add_eval(CLI::App& app) {
       ->required()
       ->type_name("");
   eval->report.add_to(command);
-  eval->request.declare(eval->declared.set());
-  eval->declared.add_to(command);
+  add_flags_of(command, eval->request);
   eval->reading.add_to(command);
   command.footer(
       "Examples:\n"

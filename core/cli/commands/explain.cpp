@@ -16,7 +16,6 @@ struct ExplainFlags {
   std::size_t top = 8;
   bool json = false;
   ExplainRequest request;
-  DeclaredOptions declared;
   TextInput input;
 };
 
@@ -54,8 +53,7 @@ void add_explain(CLI::App& app) {
   command.add_option("--top", flags->top, "Terms to list for each token")
       ->type_name("N")
       ->capture_default_str();
-  flags->request.declare(flags->declared.set());
-  flags->declared.add_to(command);
+  add_flags_of(command, flags->request);
   command.add_flag("--json", flags->json, "Print a line of JSON for each token, with every term");
   flags->input.add_to(command);
   command.footer(

@@ -18,7 +18,6 @@ struct ImportFlags {
   std::string folder;
   std::string destination;
   BertImport options;
-  DeclaredOptions declared;
 };
 
 BertFiles read_bert_folder(const std::filesystem::path& folder) {
@@ -74,8 +73,7 @@ void add_import(CLI::App& app) {
   command.add_option("-o", flags->destination, "The model file to write")
       ->type_name("MODEL")
       ->required();
-  flags->options.declare(flags->declared.set());
-  flags->declared.add_to(command);
+  add_flags_of(command, flags->options);
   command.footer("Example:\n  trellis import bert-base-NER -o ner.trellis");
   command.callback([flags] { run_import(*flags); });
 }

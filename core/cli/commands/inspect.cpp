@@ -12,20 +12,15 @@ namespace {
 
 struct InspectFlags {
   std::string model;
-  std::optional<Preset> preset;
+  std::string preset;
   std::size_t top = 5;
   bool only_template = false;
   bool json = false;
 };
 
 void run_inspect(InspectFlags& flags) {
-  if (std::ranges::count(preset_names.names, flags.model) > 0) {
-    flags.preset = preset_names.parse(flags.model);
-  }
-  if (flags.preset) {
-    std::cout << preset_text(*flags.preset);
-    return;
-  }
+  if (std::ranges::count(preset_names.names, flags.model) > 0) flags.preset = flags.model;
+  if (!flags.preset.empty()) return write_file("-", preset_text(preset_names.parse(flags.preset)));
   if (flags.model.empty()) throw Error("name a model file, or a preset with --features");
   const auto model = open_model(flags.model);
   const Inspection inspection = inspect(*model, flags.top);
@@ -44,7 +39,9 @@ void add_inspect(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "inspect", "Show a model's card, transitions and top features, or a preset's template");
   auto* model = command.add_option("MODEL", flags->model, "A model file");
-  add_choice(command, "--features", preset_names, flags->preset, "Print this preset as a template")
+  command
+      .add_option("--features", flags->preset,
+                  "Print a preset as a template: " + preset_names.list())
       ->excludes(model);
   command.add_option("--top", flags->top, "Features to list for each label")
       ->type_name("N")

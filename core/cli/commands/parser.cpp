@@ -6,7 +6,6 @@
 #include <trellis/text/text_table.hpp>
 
 #include <algorithm>
-#include <array>
 #include <iostream>
 
 #include "../files/guard.hpp"
@@ -26,7 +25,6 @@ struct ParserCommand {
   std::string tag_column = "upos";
   std::string encoding;
   TrainOptions training{.model = ModelKind::ssvm};
-  DeclaredOptions declared;
   int threads = 1;
   bool json = false;
 
@@ -94,15 +92,11 @@ void add_parser_training(CLI::App& command, ParserCommand& flags) {
       ->allow_extra_args(false);
   command.add_option("--tags", flags.tag_column, "The column of tags to read (default: upos)")
       ->transform(CLI::IsMember({"upos", "xpos"}, CLI::ignore_case));
-  constexpr std::array<std::string_view, 7> shared{"model", "epochs", "rate", "margin",
-                                                   "l1",    "l2",     "seed"};
-  OptionSet all;
-  flags.training.declare(all);
-  for (const std::string_view name : shared) {
-    Option& option = flags.declared.set().add(*all.find(name));
-    if (name == "model") option.choices = {"perceptron", "ssvm"};
-  }
-  flags.declared.add_to(command);
+  OptionSet shared;
+  shared.some_of(flags.training, {"epochs", "rate", "margin", "l1", "l2", "seed"});
+  shared.choice("model", flags.training.model, model_kind_names, "The objective").choices = {
+      "perceptron", "ssvm"};
+  add_flags(command, shared);
 }
 
 }  // namespace

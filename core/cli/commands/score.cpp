@@ -13,7 +13,6 @@ struct ScoreCommand {
   std::string path = "-";
   std::string predicted_path;
   ScoreRequest request;
-  DeclaredOptions declared;
   bool is_raw = false;
   bool is_full = false;
   ReadFlags reading;
@@ -54,8 +53,7 @@ void add_score(CLI::App& app) {
   command.add_flag("-r,--raw", score->is_raw,
                    "Count each token but O as a phrase, as conlleval -r does");
   score->report.add_to(command);
-  score->request.declare(score->declared.set());
-  score->declared.add_to(command);
+  add_flags_of(command, score->request);
   score->reading.add_to(command);
   command.footer(
       "Examples:\n"

@@ -22,7 +22,6 @@ struct TagFlags {
   int threads = 0;
   std::string text_column;
   TagRequest request;
-  DeclaredOptions declared;
   ReadFlags reading;
 };
 
@@ -83,8 +82,7 @@ void add_tag(CLI::App& app) {
           "--text-column", flags->text_column,
           "Tag this column of a table or of JSON Lines, and give each row back with its spans")
       ->type_name("NAME");
-  flags->request.declare(flags->declared.set());
-  flags->declared.add_to(command);
+  add_flags_of(command, flags->request);
   add_threads_option(command, flags->threads, "Threads (default: one for each core, up to 8)");
   flags->reading.add_to(command);
   command.footer("Example:\n  echo 'Ana moved to Oslo.' | trellis tag en-ner --output json");

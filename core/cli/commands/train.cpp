@@ -26,15 +26,7 @@ struct TrainCommand {
   std::string resume;
   bool is_quiet = false;
   Training training;
-  DeclaredOptions declared;
   ReadFlags reading;
-
-  Training::ReadCorpus source(const std::vector<std::string>& paths) const {
-    if (paths.empty()) return {};
-    return [this, &paths](const ReadOptions& options) {
-      return read_corpus(paths, {options, reading.encoding});
-    };
-  }
 
   void say(const std::string& line) const {
     if (!is_quiet) std::cerr << line + '\n';
@@ -114,14 +106,15 @@ void run_train(TrainCommand& command) {
   check_destinations(command);
   if (command.is_quiet) command.reading.options.summary = {};
   Training& training = command.training;
-  Corpus corpus = training.read(command.source(command.files), command.reading.options);
+  Corpus corpus =
+      training.read(corpus_reader(command.files, command.reading), command.reading.options);
   if (command.folds > 0) run_folds(command, corpus, training.options);
   if (command.destination.empty()) return;
 
   const std::string checkpoint = read_checkpoint(command);
   upgrade_for_checkpoint(checkpoint, training.options);
-  const auto started =
-      training.start(std::move(corpus), command.source(command.dev), command.reading.options);
+  const auto started = training.start(
+      std::move(corpus), corpus_reader(command.dev, command.reading), command.reading.options);
   Trainer& trainer = *started;
   if (!command.checkpoint.empty() && !trainer.has_checkpoints()) Learner::refuse_checkpoints();
   if (!command.resume.empty()) trainer.resume(checkpoint, command.resume);
@@ -156,8 +149,7 @@ void add_train(CLI::App& app) {
                   "Go on from a checkpoint; --epochs counts its epochs too")
       ->type_name("FILE");
   command.add_flag("-q,--quiet", flags->is_quiet, "Show no progress");
-  flags->training.declare(flags->declared.set());
-  flags->declared.add_to(command, "Learning");
+  add_flags_of(command, flags->training, "Learning");
   flags->reading.add_to(command);
   command.footer("Example:\n  trellis train train.conll --dev dev.conll -o ner.trellis");
   command.callback([flags] { run_train(*flags); });

@@ -8,7 +8,6 @@
 
 #include "../files/files.hpp"
 #include "../files/home.hpp"
-#include "model_options.hpp"
 
 namespace trellis::cli {
 namespace {
@@ -27,16 +26,18 @@ bool names_choice(const Option& option, const std::string& argument) {
          (argument.find_first_of("./") == std::string::npos && !std::filesystem::exists(argument));
 }
 
-}  // namespace
-
-void DeclaredOptions::take(const Option& option, const std::string& argument) {
+void take_argument(const OptionSet& options, const Option& option, const std::string& argument) {
   const bool is_file = option.type == Option::Type::file && !names_choice(option, argument);
   Option::Value value{.text = argument};
   if (option.count == Option::Count::pairs) {
-    if (is_file && argument.find('=') == std::string::npos) {
+    const std::size_t equals = argument.find('=');
+    if (equals != 0 && equals != std::string::npos) {
+      value = {.text = argument.substr(equals + 1), .key = argument.substr(0, equals)};
+    } else if (is_file && equals != 0) {
       value.key = std::filesystem::path(argument).stem().string();
     } else {
-      std::tie(value.key, value.text) = split_assignment(argument, option.flag(), option.argument);
+      throw Error(
+          fmt::format("{} takes {}, not {}", option.flag(), option.argument, quote(argument)));
     }
   }
   if (is_file || option.type == Option::Type::model) {
@@ -44,27 +45,27 @@ void DeclaredOptions::take(const Option& option, const std::string& argument) {
     value.file = input_name(path);
     value.text = is_file ? read_file(path) : read_model_file(path);
   }
-  set_.set(option.name, std::move(value));
+  options.set(option.name, std::move(value));
 }
 
-void DeclaredOptions::add_to(CLI::App& command, const std::string& heading) {
-  for (const Option& option : set_.all()) {
+}  // namespace
+
+void add_flags(CLI::App& command, const OptionSet& options, const std::string& heading) {
+  const auto kept = std::make_shared<const OptionSet>(options);
+  for (const Option& option : kept->all()) {
+    const auto take = [kept, &option](const CLI::results_t& arguments) {
+      for (const std::string& argument : arguments) take_argument(*kept, option, argument);
+      return true;
+    };
     const std::string names = fmt::format("{},{}", option.flag(), option.alias);
-    CLI::Option* flag = nullptr;
     if (option.type == Option::Type::flag) {
-      const auto toggle = [this, &option] { take(option, option.starts_on() ? "false" : "true"); };
-      flag = command.add_flag_callback(names, toggle, option.help);
-    } else if (option.count == Option::Count::one) {
-      const auto store = [this, &option](const std::string& value) { take(option, value); };
-      flag = command.add_option_function<std::string>(names, store, help_of(option));
-    } else {
-      const auto store = [this, &option](const std::vector<std::string>& values) {
-        for (const std::string& value : values) take(option, value);
-      };
-      flag = command.add_option_function<std::vector<std::string>>(names, store, help_of(option))
-                 ->allow_extra_args(false);
-      if (option.argument.ends_with(",...")) flag->delimiter(',');
+      const auto toggle = [take, &option] { take({option.starts_on() ? "false" : "true"}); };
+      command.add_flag_callback(names, toggle, option.help)->group(heading);
+      continue;
     }
+    CLI::Option* flag = command.add_option(names, take, help_of(option));
+    if (option.count != Option::Count::one) flag->take_all();
+    if (option.argument.ends_with(",...")) flag->delimiter(',');
     if (option.argument == "SIZE") flag->transform(CLI::AsSizeValue(true).description(""));
     flag->type_name(std::string(option.argument))->group(heading);
   }

@@ -4,23 +4,17 @@
 #include <trellis/base/options.hpp>
 
 #include <string>
-#include <vector>
 
 namespace trellis::cli {
 
-/// A command's flags for the options that the library declares.
-class DeclaredOptions {
- public:
-  /// Where to declare them, before add_to().
-  OptionSet& set() { return set_; }
+/// Adds a flag for each option, under `heading` in the help. Their fields must outlive `command`.
+void add_flags(CLI::App& command, const OptionSet& options, const std::string& heading = "OPTIONS");
 
-  /// Adds a flag for each, listed under `heading` in the help. `*this` must outlive `command`.
-  void add_to(CLI::App& command, const std::string& heading = "OPTIONS");
-
- private:
-  void take(const Option& option, const std::string& argument);
-
-  OptionSet set_;
-};
+/// The same, for the options that `owner` declares.
+void add_flags_of(CLI::App& command, auto& owner, const std::string& heading = "OPTIONS") {
+  OptionSet options;
+  owner.declare(options);
+  add_flags(command, options, heading);
+}
 
 }  // namespace trellis::cli

@@ -41,17 +41,18 @@ void add_corpus_files(const std::string& path, std::vector<std::string>& names) 
 
 void print_notice(const std::string& notice) { std::cerr << "trellis: " << notice << '\n'; }
 
-void group_options_after(CLI::App& command, std::size_t count, const std::string& heading) {
-  const std::vector<CLI::Option*> all = command.get_options();
-  for (CLI::Option* option : std::span(all).subspan(count)) option->group(heading);
+ReadCorpus corpus_reader(std::span<const std::string> paths, const ReadFlags& flags) {
+  if (paths.empty()) return {};
+  return [paths, &flags](const ReadOptions& given) {
+    return read_corpus(paths, {given, flags.encoding});
+  };
 }
 
 void ReadFlags::add_to(CLI::App& command) {
-  declared = std::make_shared<DeclaredOptions>();
-  options.declare(declared->set());
-  declared->set().text("encoding", encoding, "NAME",
-                       "The encoding, if not UTF-8: latin1, utf-16, ...");
-  declared->add_to(command, "Reading");
+  OptionSet declared;
+  options.declare(declared);
+  declared.text("encoding", encoding, "NAME", "The encoding, if not UTF-8: latin1, utf-16, ...");
+  add_flags(command, declared, "Reading");
 }
 
 std::unique_ptr<Reader> ReadFlags::open_for_tagging(const std::string& path,

@@ -32,8 +32,10 @@ StatsReport report_statistics(const Corpus& corpus, bool by_label) {
 }
 
 void ConvertOptions::declare(OptionSet& options) {
-  options.choice("output", output, output_names,
-                 "The format to write, if not that of the extension or the input");
+  options
+      .choice("output", output, output_names,
+              "The format to write, if not that of the extension or the input")
+      .alias = "--to";
   options.choice("to-scheme", changes.scheme, scheme_names, "The scheme to write").key = "scheme";
   const auto rename = [this](const Option::Value& value) {
     if (!value.text.empty() && changes.renamed.emplace(value.key, value.text).second) return;
@@ -64,9 +66,8 @@ void ConvertOptions::declare(OptionSet& options) {
                  "The seed of the shuffle");
 }
 
-Conversion convert_corpus(const std::function<Corpus(const ReadOptions&)>& read,
-                          ReadOptions reading, const ConvertOptions& options,
-                          std::span<const std::string> extensions) {
+Conversion convert_corpus(const ReadCorpus& read, ReadOptions reading,
+                          const ConvertOptions& options, std::span<const std::string> extensions) {
   if (options.seed && !options.shuffles) throw Error("--seed needs --shuffle");
   Conversion result{.is_lossless = options.shares.size() < 2};
   // Every loss has a notice, but for those of an input whose rows are not kept.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trellis/api/read_corpus.hpp>
 #include <trellis/corpus/transforms/augmentation.hpp>
 #include <trellis/corpus/transforms/relabel.hpp>
 #include <trellis/corpus/writer.hpp>
@@ -35,9 +36,8 @@ struct Conversion {
 
 /// Converts the corpus that `read` gives, when called with `reading` as the conversion needs it.
 /// `extensions` has that of each part's file, which may choose its format; or is empty.
-Conversion convert_corpus(const std::function<Corpus(const ReadOptions&)>& read,
-                          ReadOptions reading, const ConvertOptions& options,
-                          std::span<const std::string> extensions);
+Conversion convert_corpus(const ReadCorpus& read, ReadOptions reading,
+                          const ConvertOptions& options, std::span<const std::string> extensions);
 
 /// The varied copies, as CoNLL columns.
 std::string augment_corpus(const Corpus& corpus, const Augmentation& changes, const Notice& notice);

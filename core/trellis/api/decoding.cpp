@@ -39,7 +39,7 @@ void Decoding::declare(OptionSet& options) {
   options.flag("confidence", confidence, "Give the probability of each label and span");
 }
 
-TagOptions Decoding::resolve(const LabelSet& labels) const {
+TagOptions Decoding::resolve(const LabelSet& labels, bool is_nbest) const {
   TagOptions options{.scoring = {.constraints = constraints}, .confidence = confidence};
   if (!rules.empty()) options.decoder.name = "dual";
   if (beam) options.decoder = {"beam", *beam};
@@ -50,12 +50,7 @@ TagOptions Decoding::resolve(const LabelSet& labels) const {
   for (const auto& [token, label] : pins) {
     options.scoring.pins.push_back({token, find_label(labels, label, "--pin")});
   }
-  return options;
-}
-
-TagOptions Decoding::resolve_for_nbest(const LabelSet& labels) const {
-  TagOptions options = resolve(labels);
-  if (options.decoder.name == "viterbi" && rules.empty()) return options;
+  if (!is_nbest || (options.decoder.name == "viterbi" && rules.empty())) return options;
   throw Error("--nbest lists the model's best paths exactly, and takes no rule or other decoder");
 }
 

@@ -23,9 +23,7 @@ struct Decoding {
 
   void declare(OptionSet& options);
   /// Throws if the options conflict, or if a pin's label is not among `labels`.
-  TagOptions resolve(const LabelSet& labels) const;
-  /// The same, for a list of the n best.
-  TagOptions resolve_for_nbest(const LabelSet& labels) const;
+  TagOptions resolve(const LabelSet& labels, bool is_nbest = false) const;
 };
 
 /// The label that the user named in `option`. Throws if there is none.

@@ -1,16 +1,12 @@
 #pragma once
 
 #include <trellis/api/decoding.hpp>
+#include <trellis/api/read_corpus.hpp>
 #include <trellis/eval/comparison.hpp>
 #include <trellis/eval/prediction_file.hpp>
 
-#include <functional>
-
 // What a user can do with gold labels: score a model, score any tool's labels, and compare models.
 namespace trellis {
-
-/// Reads a corpus of the user's. Their own reading options override those that it is given.
-using ReadCorpus = std::function<Corpus(const ReadOptions&)>;
 
 /// How labels are scored, and which errors are listed.
 struct Scoring {

@@ -21,11 +21,10 @@ void TagRequest::declare(OptionSet& options) {
   decoding.declare(options);
 }
 
-TagWriter::TagWriter(std::shared_ptr<const Model> model, const TagRequest& request,
+TagWriter::TagWriter(const std::shared_ptr<const Model>& model, const TagRequest& request,
                      const Notice& notice)
     : tagger_(model),
-      options_(request.nbest ? request.decoding.resolve_for_nbest(model->labels)
-                             : request.decoding.resolve(model->labels)),
+      options_(request.decoding.resolve(model->labels, request.nbest.has_value())),
       nbest_(request.nbest),
       documents_(tagger_, options_, request.decoding.rules),
       writer_(model->labels,
@@ -66,8 +65,16 @@ void TagWriter::tag(std::span<const Sentence> document, std::string_view file,
   for (std::size_t at = 0; at < pins.size(); ++at) text_pins_->take(document[at].size(), pins[at]);
   const std::vector<Tagging>& taggings = documents_.tag(document, file, pins).taggings;
   for (std::size_t at = 0; at < document.size(); ++at, ++index_) {
+    const auto write = [&](const Tagging& tagging, int rank) {
+      Labelling labelling = tagging.labelling();
+      labelling.rank = rank;
+      labelling.index = index_;
+      text_.clear();
+      writer_.write(document[at], labelling, text_);
+      out(text_);
+    };
     if (!nbest_) {
-      write(document[at], taggings[at], 0, out);
+      write(taggings[at], 0);
       continue;
     }
     // Without rules a document is one sentence, whose lattice the tagger still has.
@@ -76,19 +83,9 @@ void TagWriter::tag(std::span<const Sentence> document, std::string_view file,
     for (int rank = 0; Path& path : paths) {
       Tagging tagging{.labels = std::move(path)};
       tagger_.complete(options_.confidence, tagging);
-      write(document[at], tagging, ++rank, out);
+      write(tagging, ++rank);
     }
   }
-}
-
-void TagWriter::write(const Sentence& sentence, const Tagging& tagging, int rank,
-                      const TextSink& out) {
-  Labelling labelling = tagging.labelling();
-  labelling.rank = rank;
-  labelling.index = index_;
-  text_.clear();
-  writer_.write(sentence, labelling, text_);
-  out(text_);
 }
 
 void ExplainRequest::declare(OptionSet& options) {

@@ -32,7 +32,7 @@ using TextSink = std::function<void(std::string_view)>;
 class TagWriter {
  public:
   /// Throws if the options conflict, or do not fit the model.
-  TagWriter(std::shared_ptr<const Model> model, const TagRequest& request,
+  TagWriter(const std::shared_ptr<const Model>& model, const TagRequest& request,
             const Notice& notice = {});
 
   /// `index` sentences came before this one, which is from `file`.
@@ -45,7 +45,6 @@ class TagWriter {
  private:
   void end_document(std::string_view file, const TextSink& out);
   void tag(std::span<const Sentence> document, std::string_view file, const TextSink& out);
-  void write(const Sentence& sentence, const Tagging& tagging, int rank, const TextSink& out);
 
   Tagger tagger_;
   TagOptions options_;

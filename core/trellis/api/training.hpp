@@ -1,9 +1,9 @@
 #pragma once
 
 #include <trellis/api/card_changes.hpp>
+#include <trellis/api/read_corpus.hpp>
 #include <trellis/train/trainer.hpp>
 
-#include <functional>
 #include <memory>
 #include <optional>
 
@@ -11,9 +11,6 @@ namespace trellis {
 
 /// A training run as a user asks for it: read() the corpus, start() a trainer, step it, finish().
 struct Training {
-  /// Reads a corpus of the user's. Their own reading options override those that it is given.
-  using ReadCorpus = std::function<Corpus(const ReadOptions&)>;
-
   TrainOptions options;
   std::optional<int> hold_out_last;
   CardChanges card;
