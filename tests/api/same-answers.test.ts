@@ -55,7 +55,10 @@ test("train and compress", async ({ sandbox }) => {
   const dev = { content: gold, name: "gold" };
   const small = await trellis.compressModel(sandbox.bytes("m"), { ...options, dev });
   expect(Buffer.from(small).equals(sandbox.bytes("small"))).toBe(true);
-  const { card } = (await trellis.loadTagger(await trellis.compressModel(small))).info;
+
+  const scored = await trellis.train({ content: travels }, { dev });
+  const { card } = (await trellis.loadTagger(await trellis.compressModel(scored.model))).info;
+  expect(card).not.toHaveProperty(["held-out score"]);
   expect(card["held-out score before compression"]).toContain("on gold");
 });
 

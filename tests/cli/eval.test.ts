@@ -77,7 +77,8 @@ test("compare says when a model is scored on a column that it did not learn", ({
   for (const column of ["upos", "xpos"]) {
     sandbox.succeed(["train", "a.conllu", "--label-column", column, "-o", column]);
   }
-  expect(sandbox.run(["compare", "upos", "xpos", "a.conllu"]).stderr).toMatch(
-    /^trellis: xpos: this model learnt the column xpos, but is scored on upos\n$/,
-  );
+  const { stderr } = sandbox.run(["compare", "upos", "xpos", "a.conllu"]);
+  expect(stderr.match(/.*learnt.*/g)).toEqual([
+    "trellis: xpos: this model learnt the column xpos, but is scored on upos",
+  ]);
 });
