@@ -28,7 +28,8 @@ async function tagOpening(model: string) {
   const { text, beam } = opening;
   const comparison = tagger.compareDecoders(text, { beam, confidence: tagger.info.probabilistic });
   const words = tagger.tag(text)[0]!.tokens.map((token) => token.text);
-  const analysis = await tagger.analyse(words, { beam });
+  // The Tag view shows neither of these tables.
+  const analysis = { ...(await tagger.analyse(words, { beam })), forward: [], backward: [] };
   return { info: { ...tagger.info, card: {} }, comparison, analysis };
 }
 

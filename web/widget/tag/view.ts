@@ -60,8 +60,8 @@ export class TagView extends View {
     task: ([isNeeded]) => (isNeeded ? import("./panels.ts") : initialState),
   });
 
-  /** Where the edits since the last result began. Dictation sends a text line by line. */
-  #edited?: { text: string; offset: number };
+  /** Where the last edit began, until its sentence is known. */
+  #edited?: { text: string; offset: number; isPassage: boolean };
   #announced?: Result;
   #pinPlace = "";
   #busySince?: number;
@@ -73,8 +73,11 @@ export class TagView extends View {
     this.#session.follow(this.state, this.edition, this.#shows);
   }
 
-  #onEdit(text: string, { start, oldEnd }: TextEdit): void {
-    this.#edited = { text, offset: Math.min(start, this.#edited?.offset ?? start) };
+  #onEdit(text: string, { start, oldEnd, newEnd }: TextEdit): void {
+    // Dictation sends a text line by line, and it is read from its start. Typing is followed.
+    this.#edited = this.#edited?.isPassage
+      ? { text, offset: Math.min(start, this.#edited.offset), isPassage: true }
+      : { text, offset: start, isPassage: newEnd - start > 2 };
     this.#session.noteTyping();
     this.change(
       { text, cell: undefined },
