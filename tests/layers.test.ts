@@ -68,7 +68,8 @@ const webRows = [
   ["widget/models"],
   ["widget/figures"],
   ["widget/tag"],
-  ["widget/compare", "widget/hand", "widget/train", "widget/embed"],
+  ["widget/compare", "widget/hand", "widget/train"],
+  ["widget/embed"],
   ["widget"],
   ["site"],
 ];

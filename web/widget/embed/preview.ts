@@ -4,8 +4,8 @@ import { keyed } from "lit/directives/keyed.js";
 
 import { define } from "../base/define.ts";
 import { tell } from "../base/events.ts";
+import type { State } from "../base/state.ts";
 import { base } from "../base/theme.ts";
-import type { TrellisTagger } from "../element.ts";
 import { type Embedding, frameAddress, scriptSnippet } from "./snippets.ts";
 
 /**
@@ -58,7 +58,7 @@ export class Preview extends LitElement {
     page.body.style.margin = "0";
     page.addEventListener("trellis-state", ({ target }) => {
       this.#isEcho = true;
-      tell(this, "trellis-preview", (target as TrellisTagger).currentState);
+      tell(this, "trellis-preview", (target as EventTarget & { currentState: State }).currentState);
     });
     const fit = () => {
       const height = Math.ceil(page.documentElement.getBoundingClientRect().height);
