@@ -89,6 +89,14 @@ TEST_CASE("one correction mends its mistake, and nothing else changes") {
   });
 }
 
+TEST_CASE("a correction that marks nothing denies every type") {
+  const auto start = trained(travel_corpus(60));
+  REQUIRE(labels_for(start, "to Bed .") == "O B-LOC O");
+  const auto model = gone_on(start, slash_corpus("to/O Bed/O ./O\n"));
+  CHECK(labels_for(model, "to Bed .") == "O O O");
+  check_nothing_is_forgotten(start, model);
+}
+
 TEST_CASE("a corpus in another scheme goes on in the model's") {
   const auto start = trained(travel_corpus(60));
   const auto model =

@@ -13,8 +13,14 @@ namespace trellis {
 std::string difference_of_task(const Model& old, const Corpus& corpus, bool partial) {
   const bool has_spans = scheme_of(corpus, partial ? is_partial_label : nullptr) != Scheme::none;
   if (has_spans) return old.has_spans() ? "" : "this corpus marks spans, and that model does not";
+  const bool marks_something = std::ranges::any_of(corpus.sentences, [](const Sentence& sentence) {
+    for (std::size_t token = 0; token < sentence.labels.size(); ++token) {
+      if (sentence.labels[token] != "O") return true;
+    }
+    return false;
+  });
   // Bare labels such as QTY are spans to a model that learnt them so.
-  if (old.has_spans() && old.labels.scheme() != Scheme::io) {
+  if (marks_something && old.has_spans() && old.labels.scheme() != Scheme::io) {
     return "that model marks spans, and this corpus does not";
   }
   for (const Sentence& sentence : corpus.sentences) {

@@ -104,7 +104,8 @@ Dataset Recipe::take_corpus(Corpus& corpus, const Notice& notice) {
   }
   corpus.scheme = old.scheme();
   Dataset dataset = Dataset::of(corpus, options_.partial, notice);
-  unsaid_.types = types_lacking(old, dataset.labels);
+  // A corpus that marks nothing at all can only mean that there is nothing to mark.
+  if (!dataset.labels.type_names().empty()) unsaid_.types = types_lacking(old, dataset.labels);
   if (notice && !unsaid_.types.empty()) {
     notice(fmt::format("this corpus never marks {}, so the model keeps its own idea of {}",
                        fmt::join(unsaid_.types, ", "), unsaid_.types.size() == 1 ? "it" : "them"));
