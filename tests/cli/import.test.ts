@@ -34,7 +34,8 @@ function writeTagger(sandbox: Sandbox, names: string, labelOf: Record<string, st
 
 function spansIn(sandbox: Sandbox, text: string): string[] {
   const printed = sandbox.succeed(["tag", "bert.trellis", "--output", "json"], text);
-  return ((JSON.parse(printed) as Sentence).spans ?? []).map((span) => `${span.text} ${span.type}`);
+  const { spans = [] } = JSON.parse(printed) as Partial<Sentence>;
+  return spans.map((span) => `${span.text} ${span.type}`);
 }
 
 function inspected(sandbox: Sandbox): { scheme: string; card: Record<string, string> } {

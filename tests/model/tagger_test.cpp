@@ -126,7 +126,9 @@ TEST_CASE("explaining every token reads the sentence no more often when it is lo
     }
     void inspect(std::size_t /*top_count*/, Inspection& /*result*/) const override {}
     Settings save(ArchiveWriter& /*archive*/) const override { return {}; }
-    std::shared_ptr<const Encoder> compressed(const Pruning& /*pruning*/) const override { return {}; }
+    std::shared_ptr<const Encoder> compressed(const Pruning& /*pruning*/) const override {
+      return {};
+    }
     mutable int reads = 0;
   };
   const auto reads_for = [](int length) {

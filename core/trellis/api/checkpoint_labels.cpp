@@ -75,7 +75,7 @@ std::vector<Sentence> trial_sentences(const StringList& pieces) {
       const std::string_view piece = pieces[random.below(pieces.size())];
       if (!piece.starts_with("##") && !is_placeholder_label(piece)) words.push_back(piece);
     }
-    if (words.size() > 0) sentences.push_back({.columns = {words}});
+    if (!words.empty()) sentences.push_back({.columns = {words}});
   }
   return sentences;
 }

@@ -11,10 +11,10 @@ TEST_CASE("a row may hold a sentence and its labels") {
       "Sentences\n\nid;tags;sentence\n1;B-PER O B-LOC;Mira left Tartu\n;;\n2;B-PER O;Ole sleeps\n",
       "Mira left Tartu \tB-PER O B-LOC \nOle sleeps\tB-PER O\n",
       "sentence,word_labels\nMira left Tartu,\"B-PER,O,B-LOC\"\nOle sleeps,\"B-PER, O\"\n",
-      ",tokens,ner_tags\n0,\"['Mira', 'left', 'Tartu']\",\"['B-PER', 'O', 'B-LOC']\"\n"
-      "1,['Ole' 'sleeps'],\"['B-PER'\n 'O']\"\n",
-      "text,spans\nMira left Tartu,\"[(0, 4, 'PER'), (10, 15, 'LOC')]\"\nOle sleeps,\"[[0, 3, "
-      "\"\"PER\"\"]]\"\n"};
+      (",tokens,ner_tags\n0,\"['Mira', 'left', 'Tartu']\",\"['B-PER', 'O', 'B-LOC']\"\n"
+       "1,['Ole' 'sleeps'],\"['B-PER'\n 'O']\"\n"),
+      ("text,spans\nMira left Tartu,\"[(0, 4, 'PER'), (10, 15, 'LOC')]\"\nOle sleeps,\"[[0, 3, "
+       "\"\"PER\"\"]]\"\n")};
   for (const std::string& text : tables) {
     CAPTURE(text);
     CHECK(outline(text) == "Mira/B-PER left/O Tartu/B-LOC | Ole/B-PER sleeps/O");
