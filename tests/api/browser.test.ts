@@ -185,7 +185,7 @@ describe("the engine", () => {
         .tag("Ana", { beam: 0 })
         .catch((error: unknown) => error instanceof Error && error.message);
     });
-    expect(message).toContain("width");
+    expect(message).toContain("`beam`");
     expect(await findNames(page)).toEqual(names);
   });
 

@@ -136,14 +136,14 @@ TEST_CASE("the scheme is the one that the fewest labels break") {
 }
 
 TEST_CASE("gold labels that break the scheme are repaired, counted and reported") {
-  Corpus corpus = corpus_labelled("B-PER I-PER | O I-PER I-PER | ? I-LOC | B-LOC 0");
+  Corpus corpus = corpus_labelled("B-PER I-PER | O I-PER I-PER | ? I-LOC | B-LOC odd");
   NoticeLog log;
   const auto is_partial = [](std::string_view label) { return label == "?"; };
   CHECK(repair_labels(corpus, Scheme::iob2, log.notice(), is_partial) == 1);
   CHECK(replace_all(outline(corpus), "word/", "") ==
-        "B-PER I-PER | O B-PER I-PER | ? I-LOC | B-LOC 0");
+        "B-PER I-PER | O B-PER I-PER | ? I-LOC | B-LOC odd");
   check_says(log.text,
-             {"f:6: \"I-PER\" breaks the iob2 scheme", "repaired: 1", "f:13: \"0\" is neither"});
+             {"f:6: \"I-PER\" breaks the iob2 scheme", "repaired: 1", "f:13: \"odd\" is neither"});
 }
 
 TEST_CASE("bare labels are token labels, with a hint, and spans under IO") {

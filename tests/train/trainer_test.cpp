@@ -176,7 +176,7 @@ TEST_CASE("edge features learn what node features and transitions cannot, in eve
 TEST_CASE("edge features past the memory limit are refused with their line and their size") {
   std::string rows;
   for (int word = 0; word < 100'000; ++word) {
-    rows += fmt::format("w{} L{}{}", word, word % 50, word % 20 == 19 ? "\n\n" : "\n");
+    rows += fmt::format("w{} L{}{}", 7 * word, word % 50, word % 20 == 19 ? "\n\n" : "\n");
   }
   check_says(training_error(rows, with_template("B02:%x[0,0|shape]\nB01:%x[0,0]")),
              {"t.txt:2:", "1068 MB", "--min-count"});
