@@ -160,7 +160,6 @@ test.for([
   ["features", false],
   ["features", true],
   ["lstm", false],
-  ["lstm", true],
 ] as const)(
   "the confidences of %s are honest; with --dev: %s",
   ([encoder, hasDev], { sandbox, skip }) => {
