@@ -1,7 +1,8 @@
 // Temperature scaling (Guo et al. 2017). A model is surer of its training data than it should be
 // of new text. Dividing its scores by a temperature T > 1 softens the probabilities, and leaves the
-// best path as it was. T is chosen on held-out sentences, so that the claims which the model holds
-// more likely than not are right as often as it says:
+// best path as it was, unless each step has a softmax of its own, as in a MEMM. T is chosen on
+// held-out sentences, so that the claims which the model holds more likely than not are right as
+// often as it says:
 //
 //     excess(T) = weighted sum over those claims of (confidence - [the claim is right]) = 0
 //
