@@ -31,6 +31,16 @@ const tabs = [
     lead: "Type in the numbers from a blackboard or an exam, and check every step.",
   },
   { id: "train", name: "Train", lead: "Train a tagger here, in seconds, and read its mistakes." },
+  {
+    id: "label",
+    name: "Label",
+    lead: "Label your own text, and get a model that learns as you go.",
+  },
+  {
+    id: "exercise",
+    name: "Exercises",
+    lead: "Work through a decoder or a score with pencil and paper.",
+  },
   { id: "embed", name: "Embed", lead: "Put any view into a course page or a slide." },
   // A one-file export has no address that another page could load it from.
 ].filter(({ id }) => id !== "embed" || !manifest?.files);

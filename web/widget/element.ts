@@ -62,6 +62,8 @@ const styles = css`
   }
   trellis-compare,
   trellis-train,
+  trellis-label,
+  trellis-exercise,
   trellis-embed {
     margin-bottom: 0.75em;
   }

@@ -6,5 +6,7 @@ export const views: Record<string, () => Promise<View>> = {
   compare: async () => new (await import("./compare/view.ts")).default(),
   hand: async () => new (await import("./hand/view.ts")).default(),
   train: async () => new (await import("./train/view.ts")).default(),
+  label: async () => new (await import("./label/view.ts")).default(),
+  exercise: async () => new (await import("./exercise/view.ts")).default(),
   embed: async () => new (await import("./embed/view.ts")).default(),
 };
