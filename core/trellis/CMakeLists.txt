@@ -10,7 +10,7 @@ target_compile_options(trellis_core PRIVATE -fopenmp-simd)
 foreach(library eigen json utf8 xxhash fast_float fmt boost)
   target_link_libraries(trellis_core PRIVATE $<BUILD_INTERFACE:headers::${library}>)
 endforeach()
-set_source_files_properties(base/format.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/format.cpp text/regex.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These must round alike on every processor: see neural/layers/recurrent_cells.cpp.
 set_source_files_properties(neural/layers/recurrent_cells.cpp neural/kernels/quantized_matrix.cpp PROPERTIES
@@ -27,6 +27,7 @@ if(EMSCRIPTEN)
     model/catalog.cpp model/container.cpp model/model_file.cpp
     storage/archive.cpp storage/safetensors.cpp)
   set_source_files_properties(${small} PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(text/regex.cpp PROPERTIES COMPILE_OPTIONS -Os)
   list(JOIN small "|" pattern)
   set(trellis_small_sources ${pattern} PARENT_SCOPE)
 else()
