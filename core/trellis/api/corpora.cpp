@@ -94,15 +94,35 @@ Conversion convert_corpus(const ReadCorpus& read, ReadOptions reading,
   return result;
 }
 
-std::string augment_corpus(const Corpus& corpus, const Augmentation& changes,
-                           const Notice& notice) {
-  if (changes.swap_names + changes.join + changes.lower_case + changes.upper_case +
-          changes.title_case ==
-      0) {
+void AugmentOptions::declare(OptionSet& options) {
+  options.number("count", count, 1, 5'000'000,
+                 "How many sentences to make from those with slots, if not one of each");
+  changes.declare(options);
+}
+
+std::string augment_corpus(const ReadCorpus& read, const ReadOptions& reading,
+                           const AugmentOptions& options) {
+  const Augmentation& changes = options.changes;
+  const bool fills = options.slots.size() > 0;
+  if (fills == static_cast<bool>(read)) {
+    throw Error("give either labelled files to vary, or --slots with sentences to fill");
+  }
+  if (!fills && options.count) throw Error("--count is for --slots; for a corpus, use --copies");
+  if (!fills && !options.names.empty() && changes.swap_names == 0) {
+    throw Error("say how many spans to swap for those names, as in --swap-names 0.3");
+  }
+  const double cased = changes.lower_case + changes.upper_case + changes.title_case;
+  if (!fills && changes.swap_names + changes.join + cased == 0) {
     throw Error("say what to vary, as in --swap-names 0.3 --lower-case 0.1");
   }
-  const Corpus varied = augment(corpus, changes);
-  return write_corpus(varied, split_corpus(varied, std::array{1.0}, {}).front(), {}, notice);
+  const Tokenizer chosen = reading.tokenizer.value_or(Tokenizer::ud);
+  const std::size_t count = options.count ? *options.count : options.slots.size();
+  // Another seed, so that which name is drawn says nothing of how its sentence is varied.
+  const Corpus corpus =
+      fills ? options.slots.fill(options.names, count, chosen, ~changes.seed) : read(reading);
+  const Corpus varied = augment(corpus, changes, options.names, corpus.tokenizer.value_or(chosen));
+  return write_corpus(varied, split_corpus(varied, std::array{1.0}, {}).front(), {},
+                      reading.notice);
 }
 
 }  // namespace trellis

@@ -3,6 +3,7 @@
 #include <trellis/api/read_corpus.hpp>
 #include <trellis/corpus/transforms/augmentation.hpp>
 #include <trellis/corpus/transforms/relabel.hpp>
+#include <trellis/corpus/transforms/slot_sentences.hpp>
 #include <trellis/corpus/writer.hpp>
 
 // What a user can do with a corpus and no model: count it, convert it and vary it.
@@ -39,7 +40,17 @@ struct Conversion {
 Conversion convert_corpus(const ReadCorpus& read, ReadOptions reading,
                           const ConvertOptions& options, std::span<const std::string> extensions);
 
-/// The varied copies, as CoNLL columns.
-std::string augment_corpus(const Corpus& corpus, const Augmentation& changes, const Notice& notice);
+struct AugmentOptions {
+  Augmentation changes;
+  std::optional<int> count;  ///< How many sentences to make from `slots`; by default, one of each.
+  NameLists names;
+  SlotSentences slots;
+
+  void declare(OptionSet& options);
+};
+
+/// Varied copies, as CoNLL columns, of the corpus that `read` gives or else of the filled slots.
+std::string augment_corpus(const ReadCorpus& read, const ReadOptions& reading,
+                           const AugmentOptions& options);
 
 }  // namespace trellis

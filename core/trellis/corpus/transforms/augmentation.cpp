@@ -33,7 +33,8 @@ bool is_left_open(const StringList& words) {
 
 class Augmenter {
  public:
-  Augmenter(const Corpus& corpus, const Augmentation& changes)
+  Augmenter(const Corpus& corpus, const Augmentation& changes, const NameLists& lists,
+            Tokenizer tokenizer)
       : corpus_(&corpus), changes_(changes), labels_(scheme_of(corpus)), random_(changes.seed) {
     for (const Sentence& sentence : corpus.sentences) collect_names(sentence);
     types_ = labels_.type_names();
@@ -42,6 +43,7 @@ class Augmenter {
           "these labels mark no spans, so there are no names to swap; if they are bare "
           "types, add --scheme io");
     }
+    if (changes.swap_names > 0) collect_listed(lists, tokenizer);
   }
 
   // Moves `index` past the sentences that it takes.
@@ -84,6 +86,34 @@ class Augmenter {
     }
   }
 
+  void collect_listed(const NameLists& lists, Tokenizer tokenizer) {
+    Segmentation cut;
+    listed_.resize(types_.size());
+    for (std::size_t type = 0; type < types_.size(); ++type) {
+      for (const NameLists::Name& name : lists.names_of(types_[type])) {
+        const Range range = name.entry->name;
+        const auto text = std::string_view(name.entry->text).substr(range.begin, range.size());
+        segment(text, {.tokenizer = tokenizer, .sentences = SentenceRule::lines}, cut);
+        const int begin = static_cast<int>(listed_words_.size());
+        for (const Range token : cut.tokens) {
+          listed_words_.push_back(text.substr(token.begin, token.size()));
+        }
+        const int end = static_cast<int>(listed_words_.size());
+        if (end > begin) listed_[type].push_back({&listed_words_, begin, end});
+      }
+    }
+    if (!lists.empty() && listed_words_.empty()) {
+      throw Error(fmt::format("no list has names of a type that the corpus has, such as {}",
+                              quote(types_[0])));
+    }
+  }
+
+  Name draw_name(int type) {
+    const bool is_listed = !listed_[type].empty() && random_.uniform() < changes_.listed;
+    const std::vector<Name>& names = is_listed ? listed_[type] : names_[type];
+    return names[random_.below(names.size())];
+  }
+
   // Appends its words and its spans or, if the scheme has no spans, its labels.
   void append_sentence(std::size_t index, Sentence& varied, std::vector<Span>& spans) {
     const Sentence& sentence = corpus_->sentences[index];
@@ -94,9 +124,8 @@ class Augmenter {
     };
     int copied = 0;
     for (const Span& span : spans_[index]) {
-      const std::vector<Name>& others = names_[span.type];
       const Name name = random_.uniform() < changes_.swap_names
-                            ? others[random_.below(others.size())]
+                            ? draw_name(span.type)
                             : Name{&sentence.words(), span.begin, span.end};
       const int begin = append({&sentence.words(), std::exchange(copied, span.end), span.begin});
       spans.push_back({begin, append(name), span.type});
@@ -138,6 +167,8 @@ class Augmenter {
   std::vector<std::vector<Span>> spans_;  // For each sentence.
   KeyIndex distinct_;
   std::vector<std::vector<Name>> names_;  // For each type.
+  StringList listed_words_;
+  std::vector<std::vector<Name>> listed_;  // Likewise.
 };
 
 }  // namespace
@@ -146,6 +177,8 @@ void Augmentation::declare(OptionSet& options) {
   options.number("copies", copies, 1, 1000, "How many varied copies");
   options.number("swap-names", swap_names, 0.0F, 1.0F,
                  "The share of spans replaced by another of their type");
+  options.number("listed", listed, 0.0F, 1.0F,
+                 "The share of those swaps that draw from the lists of names");
   options.number("join", join, 0.0F, 1.0F,
                  "The share of sentences with no closing mark run into the next");
   options.number("lower-case", lower_case, 0.0F, 1.0F, "The share of sentences put in lower case");
@@ -155,7 +188,8 @@ void Augmentation::declare(OptionSet& options) {
                  "The seed of the choices");
 }
 
-Corpus augment(const Corpus& corpus, const Augmentation& changes) {
+Corpus augment(const Corpus& corpus, const Augmentation& changes, const NameLists& lists,
+               Tokenizer tokenizer) {
   if (changes.lower_case + changes.upper_case + changes.title_case > 1 + 1e-6) {
     throw Error("a sentence has one case, so the chances of the three cannot sum to more than 1");
   }
@@ -164,7 +198,7 @@ Corpus augment(const Corpus& corpus, const Augmentation& changes) {
         "that many copies are past the limit of {} tokens; make fewer, or split the corpus",
         limits::augmented_tokens));
   }
-  Augmenter augmenter(corpus, changes);
+  Augmenter augmenter(corpus, changes, lists, tokenizer);
   Corpus result{.layout = {.format = Format::columns, .input_columns = 1}, .scheme = corpus.scheme};
   for (int copy = 0; copy < changes.copies; ++copy) {
     for (std::size_t index = 0; index < corpus.sentences.size();) {

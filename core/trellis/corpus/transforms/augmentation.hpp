@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/corpus/corpus.hpp>
+#include <trellis/corpus/transforms/name_lists.hpp>
 
 #include <cstdint>
 
@@ -10,6 +11,7 @@ namespace trellis {
 struct Augmentation {
   int copies = 1;
   double swap_names = 0;  ///< For each span: that another of its type takes its place.
+  double listed = 0.5;    ///< For each swap: that a list gives the name, if one has its type.
   double join = 0;        ///< For each sentence with no closing mark: that it runs into the next.
   // For each sentence; together at most 1.
   double lower_case = 0;
@@ -21,6 +23,8 @@ struct Augmentation {
 };
 
 /// Varied copies of a labelled corpus, one after another, with only their words and labels.
-Corpus augment(const Corpus& corpus, const Augmentation& changes);
+/// `tokenizer` cuts the names of the lists.
+Corpus augment(const Corpus& corpus, const Augmentation& changes, const NameLists& lists = {},
+               Tokenizer tokenizer = Tokenizer::ud);
 
 }  // namespace trellis
