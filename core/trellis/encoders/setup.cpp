@@ -1,9 +1,15 @@
 #include <trellis/encoders/setup.hpp>
 
+#include <trellis/encoders/base.hpp>
+
 #include <algorithm>
 #include <cmath>
 
 namespace trellis {
+
+std::unique_ptr<const Base> EncoderSetup::base_in(const TrainedEncoders& /*model*/) const {
+  return nullptr;
+}
 
 bool EncoderSetup::is_main(const TrainingRequest& request) const {
   return std::ranges::count(names(), request.encoder) > 0;

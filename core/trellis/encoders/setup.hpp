@@ -15,7 +15,9 @@
 
 namespace trellis {
 
+class Base;
 struct FeatureSet;
+class WordStates;
 
 /// What an encoder may need to know of the objective that it is trained under.
 struct ObjectiveTraits {
@@ -49,6 +51,11 @@ struct TrainingRequest {
   bool is_correction = false;
   /// Whether the run is resumed from a checkpoint that has a row for each of its features.
   bool has_old_rows = false;
+
+  std::shared_ptr<WordStates> frozen_base;  ///< The base, if it stands still.
+  bool tunes_base = false;                  ///< Whether `init` is the base instead.
+  bool gives_states = false;                ///< Whether the model is to be a base itself.
+  int threads = 0;                          ///< As the user gave them, or 0.
 };
 
 /// What a training run learns from. It must outlive the encoders.
@@ -74,8 +81,10 @@ class EncoderSetup {
 
   virtual ~EncoderSetup() = default;
 
-  /// How to read one from a model file.
-  virtual EncoderLoader loader() const = 0;
+  /// How to read one from a model file. It has no name if no file holds this kind.
+  virtual EncoderLoader loader() const { return {}; }
+  /// The model's encoder of this kind as a base; null if it has none, or that cannot be one.
+  virtual std::unique_ptr<const Base> base_in(const TrainedEncoders& model) const;
 
   /// The values of --encoder that make it the main one.
   virtual std::vector<std::string_view> names() const { return {}; }
@@ -96,6 +105,9 @@ class EncoderSetup {
   virtual Plan defaults(const TrainingRequest& /*request*/, const TrainingData& /*data*/) const {
     return {};
   }
+  /// Changes the main encoder's defaults, to suit this one beside it.
+  virtual void adjust(const TrainingRequest& /*request*/, const TrainingData& /*data*/,
+                      Plan& /*plan*/) const {}
   /// The command-line options that give the same encoder, each after a space.
   virtual std::string describe(const TrainingRequest& /*request*/) const { return ""; }
 
@@ -104,6 +116,8 @@ class EncoderSetup {
   /// The encoder, ready to learn; or null, if the model is to go without.
   virtual std::unique_ptr<Trainable> start(const TrainingRequest& request, const TrainingData& data,
                                            const Plan& plan) const = 0;
+  /// Replaces whatever stood in for it during training by what a model file can hold.
+  virtual void finish(Encoders& /*encoders*/) const {}
 };
 
 /// `scale` over the cube root of the corpus's tokens: a small corpus needs more epochs to take as

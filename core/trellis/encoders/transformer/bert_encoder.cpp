@@ -70,6 +70,9 @@ std::shared_ptr<const Encoder> BertEncoder::load(ArchiveReader& archive,
   for (std::size_t index = 0; index < sizes.size(); ++index) {
     shape.*saved_transformer_sizes[index] = sizes[index];
   }
+  if (archive.has("bert.pooled_layers")) {
+    shape.pooled_layers = archive.get_integers("bert.pooled_layers", 1, UINT32_MAX)[0];
+  }
   if (shape.labels != 0 && std::cmp_not_equal(shape.labels, labels)) {
     throw Error("its classifier does not fit its labels");
   }
@@ -103,6 +106,9 @@ Settings BertEncoder::save(ArchiveWriter& archive) const {
     sizes.push_back(static_cast<std::uint32_t>(network_.shape.*size));
   }
   archive.put_integers("bert.sizes", sizes);
+  if (const auto pooled = static_cast<std::uint32_t>(network_.shape.pooled_layers); pooled > 0) {
+    archive.put_integers("bert.pooled_layers", {&pooled, 1});
+  }
   archive.put_floats("bert.epsilon", {&network_.shape.epsilon, 1});
   put_word_piece(archive, "bert.pieces", vocabulary_);
   for (const std::string& block : network_.block_names()) archive.put_block(network_.block(block));

@@ -8,6 +8,7 @@ namespace trellis {
 class BertSetup final : public EncoderSetup {
  public:
   EncoderLoader loader() const override;
+  std::unique_ptr<const Base> base_in(const TrainedEncoders& model) const override;
   std::vector<std::string_view> names() const override { return {"bert"}; }
   std::string_view name_in(const TrainedEncoders& model) const override;
   void check(const TrainingRequest& request) const override;

@@ -81,6 +81,15 @@ void run_transformer_layer(const TransformerLayer& layer, const TransformerShape
   layer.output_norm.forward(trace.output, trace.output_sum, shape.epsilon);
 }
 
+void add_to_pooled(const TransformerShape& shape, const PieceWindows::Group& input,
+                   ConstMatrix outputs, Matrix pooled) {
+  for (const PieceWindows::Word& word : input.words) {
+    for (std::size_t row = word.row; row < word.row + word.pieces; ++row) {
+      simd::add_scaled(pooled.row(word.row), outputs.row(row), shape.share_in(word), pooled.stride);
+    }
+  }
+}
+
 }  // namespace
 
 void TransformerShape::check() const {
@@ -97,6 +106,7 @@ void TransformerShape::check() const {
   check_size("inner width", inner_width, 1, 4 * limits::transformer_width);
   check_size("number of heads", heads, 1, limits::transformer_heads);
   check_size("number of layers", layers, 1, limits::transformer_layers);
+  check_size("number of pooled layers", pooled_layers, 0, layers);
   if (width % heads != 0) {
     throw Error(fmt::format("its {} heads cannot share a width of {} equally", heads, width));
   }
@@ -137,7 +147,9 @@ Transformer::Transformer(const TransformerShape& transformer_shape, const MakeBl
          .feed_forward_out = linear(layer + ".output.dense", width, shape.inner_width),
          .output_norm = norm(layer + ".output")});
   }
-  if (shape.labels > 0) classifier = linear("classifier", shape.labels, width);
+  // The other name makes a release that cannot pool refuse the file.
+  const char* name = shape.pooled_layers > 0 ? "classifier.pooled" : "classifier";
+  if (shape.labels > 0) classifier = linear(name, shape.labels, width);
 }
 
 void Transformer::pack() {
@@ -178,14 +190,17 @@ void Transformer::forward(const PieceWindows::Group& input, TransformerTrace& tr
   dropout.at(layers.size()).apply(trace.embedded);
 
   ConstMatrix state = trace.embedded;
+  if (shape.pooled_layers > 0) trace.pooled.zeros(rows, shape.width);
   for (std::size_t index = 0; index < layers.size(); ++index) {
     TransformerTrace::Layer& step = trace.layers[index % trace.layers.size()];
     run_transformer_layer(layers[index], shape, {input.windows, shape.heads}, state, step,
                           dropout.at(index), pool);
     state = step.output;
+    if (shape.is_pooled(index)) add_to_pooled(shape, input, state, trace.pooled);
   }
+  if (shape.labels == 0) return;
   trace.scores.resize(rows, shape.labels);
-  classifier.forward(trace.scores, state, pool);
+  classifier.forward(trace.scores, shape.pooled_layers > 0 ? trace.pooled : state, pool);
 }
 
 }  // namespace trellis

@@ -20,6 +20,15 @@ struct TransformerShape {
   std::size_t layers = 0;
   std::size_t labels = 0;  ///< 0 if it has no classifier yet.
   float epsilon = 0;       ///< Of its layer norms.
+  /// If 0, the classifier reads the last layer's output for a word's first piece. Otherwise it
+  /// reads the mean, over all the word's pieces, of the outputs of this many last layers.
+  std::size_t pooled_layers = 0;
+
+  bool is_pooled(std::size_t layer) const { return layer + pooled_layers >= layers; }
+  /// What each output counts for in that mean.
+  float share_in(const PieceWindows::Word& word) const {
+    return 1 / static_cast<float>(pooled_layers * word.pieces);
+  }
 
   /// Throws, naming the size, if one is impossible or past its limit.
   void check() const;
@@ -45,6 +54,7 @@ struct TransformerTrace {
 
   Buffer embedding_sum, embedded;
   std::vector<Layer> layers;
+  Buffer pooled;  ///< If layers are pooled: each word's mean, in the row of its first piece.
   Buffer scores;
 };
 

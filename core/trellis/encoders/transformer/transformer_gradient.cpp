@@ -62,6 +62,15 @@ void TransformerGradient::through_layer(const TransformerLayer& layer, const Att
   through_linear(layer.attention_in, input, projected_, state_, Into::add);
 }
 
+void TransformerGradient::through_pooling(const PieceWindows::Group& input) {
+  for (const PieceWindows::Word& word : input.words) {
+    for (std::size_t row = word.row; row < word.row + word.pieces; ++row) {
+      simd::add_scaled(state_.row(row), pooled_.row(word.row), network_->shape.share_in(word),
+                       state_.stride);
+    }
+  }
+}
+
 void TransformerGradient::through_embeddings(const PieceWindows::Group& input) const {
   const std::size_t pieces = parameter_of(network_->piece_embeddings);
   const std::size_t positions = parameter_of(network_->position_embeddings);
@@ -83,9 +92,16 @@ void TransformerGradient::backward(const PieceWindows::Group& input, const Trans
   inner_.resize(rows, shape.inner_width);
   projected_.resize(rows, 3 * shape.width);
 
-  through_linear(network_->classifier, trace.layers.back().output, score_gradient, state_,
-                 Into::replace);
+  if (shape.pooled_layers == 0) {
+    through_linear(network_->classifier, trace.layers.back().output, score_gradient, state_,
+                   Into::replace);
+  } else {
+    through_linear(network_->classifier, trace.pooled, score_gradient,
+                   pooled_.zeros(rows, shape.width), Into::replace);
+    state_.zeros(rows, shape.width);
+  }
   for (std::size_t index = shape.layers; index-- > 0;) {
+    if (shape.is_pooled(index)) through_pooling(input);
     through_layer(network_->layers[index], {input.windows, shape.heads},
                   index == 0 ? trace.embedded : trace.layers[index - 1].output, trace.layers[index],
                   dropout.at(index));

@@ -36,13 +36,14 @@ class TransformerGradient {
   ConstMatrix through_dropout(Dropout dropout);
   void through_layer(const TransformerLayer& layer, const Attention& attention, ConstMatrix input,
                      const TransformerTrace::Layer& trace, Dropout dropout);
+  void through_pooling(const PieceWindows::Group& input);
   void through_embeddings(const PieceWindows::Group& input) const;
 
   const Transformer* network_;
   std::vector<Block*> blocks_;
   Target target_;
   Buffer state_;  // The gradient of the values that pass from layer to layer.
-  Buffer branch_, inner_, attended_, projected_;
+  Buffer branch_, inner_, pooled_, attended_, projected_;
   Buffer weights_, bias_;
 };
 

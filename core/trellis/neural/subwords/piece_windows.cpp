@@ -54,7 +54,9 @@ void PieceWindows::add_sentence(const StringList& words) {
     const std::size_t read_end = begin + length == total ? total : begin + length - context;
     const std::size_t row = add_window(std::span(sentence_pieces_).subspan(begin, length));
     for (; word < words.size() && word_starts_[word] < read_end; ++word) {
-      words_.push_back({sentences_, static_cast<int>(word), row + word_starts_[word] - begin});
+      const std::size_t end = word + 1 < words.size() ? word_starts_[word + 1] : total;
+      words_.push_back({sentences_, static_cast<int>(word), row + word_starts_[word] - begin,
+                        std::min(end, begin + length) - word_starts_[word]});
     }
   }
   ++sentences_;

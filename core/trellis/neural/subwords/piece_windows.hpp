@@ -21,6 +21,7 @@ class PieceWindows {
     std::size_t sentence = 0;  ///< From 0, in the order added.
     int token = 0;
     std::size_t row = 0;
+    std::size_t pieces = 1;  ///< Those of its pieces that are in the window.
   };
 
   /// Some windows, with all that is in them. Rows count from its own first.
