@@ -80,6 +80,17 @@ export interface LabModule extends TagModule {
     options: Maybe<Api.CompareOptions>,
   ): Api.ModelComparison;
 
+  readExamples(file: Api.CorpusSource, options: Maybe<Api.ExampleReading>): Api.ExampleFile;
+  tokenizeExamples(examples: readonly Api.Example[], tokenizer: string): Api.TokenizedExamples;
+  spellExamples(examples: readonly Api.Example[], scheme: Api.Scheme): Api.LabelledSentence[];
+  guessExamples(model: Uint8Array, examples: readonly Api.Example[]): Api.Guess[];
+  writeExamples(
+    examples: readonly Api.Example[],
+    scheme: Api.Scheme,
+    output: Api.Output,
+    original: Maybe<Api.CorpusSource>,
+  ): Api.WrittenExamples;
+
   featureTemplate(preset: Api.Preset): string;
   startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;
   stepTraining(trainer: Handle): boolean;

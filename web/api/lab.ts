@@ -3,6 +3,8 @@ import { flatErrors, forBindings, withDev } from "./corpus.ts";
 import { labModule } from "./modules.ts";
 import type * as Api from "./types/index.ts";
 
+export * from "./labelling.ts";
+
 /** Decodes a sentence under hand-made tables, with every trace. */
 export async function analyseTables(
   tables: Api.Tables,
