@@ -213,7 +213,7 @@ test("one's own corpus, run and model are said to stay behind, and the model can
   await button(page, "Use it now →").click();
   await tab(page, "Embed").click();
   await shows(page.locator(".caution")).toContain("“run-1” is not on the host");
-  await shows(previewOf(page).getByRole("alert")).toContain("run-1");
+  await eventually(() => highlighted(page)).toEqual(["Jürgen PER", "Zaragoza LOC"]);
   const body = await downloaded(page, button(page, "Download run-1.trellis"));
   expect(body.toString()).not.toMatch(/zaragoza|visited/i);
   replies["/site/models/run-1.trellis"] = { body };

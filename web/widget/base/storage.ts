@@ -18,6 +18,9 @@ export interface Entry {
   savedAt: number;
 }
 
+/** Keys that are the same up to this are parts of one thing, which is listed and forgotten whole. */
+export const partSeparator = "//";
+
 /** Both are keyed by the store's name and the entry's key. Apart, they let a list read no value. */
 interface Schema extends DBSchema {
   entries: { key: [string, string]; value: Entry };
@@ -48,6 +51,10 @@ async function openDatabase(): Promise<Database> {
     blocking: () => database.close(),
   });
   return database;
+}
+
+function rangeOf(name: string, prefix: string): IDBKeyRange {
+  return IDBKeyRange.bound([name, prefix], [name, `${prefix}\uffff`]);
 }
 
 function sizeOf(value: unknown): number {
@@ -96,7 +103,7 @@ export class Store extends EventTarget {
     const cause = failed.some(({ isFull }) => isFull)
       ? "This browser’s storage is full"
       : "This browser does not let the page store anything";
-    const lost = failed.map(({ write }) => write!.entry.description).join("; ");
+    const lost = [...new Set(failed.map(({ write }) => write!.entry.description))].join("; ");
     return `${cause}. Leaving the page will lose: ${lost}.`;
   }
 
@@ -123,9 +130,18 @@ export class Store extends EventTarget {
   /** The entries whose keys begin with `prefix`, oldest first. */
   async list(prefix = ""): Promise<Entry[]> {
     const entries = await this.#read((database, name) =>
-      database.getAll("entries", IDBKeyRange.bound([name, prefix], [name, `${prefix}\uffff`])),
+      database.getAll("entries", rangeOf(name, prefix)),
     );
     return entries?.sort((one, other) => one.savedAt - other.savedAt) ?? [];
+  }
+
+  /** The keys that begin with `prefix`, each with its value, in one read. */
+  async loadAll<Value>(prefix: string): Promise<[string, Value][]> {
+    const found = await this.#read((database, name) => {
+      const [{ store }, range] = [database.transaction("values"), rangeOf(name, prefix)];
+      return Promise.all([store.getAllKeys(range), store.getAll(range)]);
+    });
+    return found?.[0].map(([, key], at) => [key, found[1][at] as Value]) ?? [];
   }
 
   async #read<Value>(read: (database: Database, name: string) => Promise<Value>) {

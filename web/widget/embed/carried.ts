@@ -34,6 +34,7 @@ export function carried(state: State, site: string): State {
     model: state.model && place(state.model),
     lanes: state.lanes && encodeLanes(lanes),
     file: undefined,
+    project: undefined,
   });
 }
 
@@ -48,5 +49,7 @@ export function losses(state: State): string[] {
       (state.corpus === "own"
         ? "Your corpus and your runs stay in this browser. Readers get these settings, and choose a file of their own."
         : "Your runs stay in this browser. Readers get these settings, and train for themselves."),
+    viewOf(state) === "label" &&
+      "Your projects stay in this browser. Readers get the form for a new one, with the texts and types that you typed into it.",
   ].flatMap((loss) => (loss ? [loss] : []));
 }

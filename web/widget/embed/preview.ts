@@ -4,7 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 
 import { define } from "../base/define.ts";
 import { tell } from "../base/events.ts";
-import type { State } from "../base/state.ts";
+import { encodeState, type State } from "../base/state.ts";
 import { base } from "../base/theme.ts";
 import { type Embedding, frameAddress, scriptSnippet } from "./snippets.ts";
 
@@ -32,6 +32,8 @@ export class Preview extends LitElement {
   ];
 
   @property({ attribute: false }) embedding!: Embedding;
+  /** A state with models that only this page has, and no frame could load. It is shown in place. */
+  @property({ attribute: false }) local?: State;
   @property({ type: Boolean }) isScript = false;
 
   /** The page in the frame, or its address. */
@@ -50,16 +52,41 @@ export class Preview extends LitElement {
     return this.#source !== before && !isEcho;
   }
 
+  #report({ target }: Event): void {
+    this.#isEcho = true;
+    tell(this, "trellis-preview", (target as EventTarget & { currentState: string }).currentState);
+  }
+
+  readonly #heights = new ResizeObserver(([entry]) => {
+    const height = Math.ceil(entry!.target.getBoundingClientRect().height);
+    if (height > 0) requestAnimationFrame(() => tell(this, "trellis-height", height));
+  });
+
+  protected override updated(): void {
+    const element = this.renderRoot.querySelector("trellis-tagger");
+    this.#heights.disconnect();
+    if (element) this.#heights.observe(element);
+  }
+
+  #inPlace(state: State): unknown {
+    const { panels, theme = "light", readonly, guided } = this.embedding.dress;
+    return html`<trellis-tagger
+      .state=${encodeState(state)}
+      .panels=${panels}
+      theme=${theme}
+      ?readonly=${Boolean(readonly)}
+      ?guided=${Boolean(guided)}
+      @trellis-state=${this.#report}
+    ></trellis-tagger>`;
+  }
+
   #follow(event: Event): void {
     const frame = event.target as HTMLIFrameElement;
     const page = frame.contentDocument;
     // A frame from another origin cannot be seen into.
     if (!page) return;
     page.body.style.margin = "0";
-    page.addEventListener("trellis-state", ({ target }) => {
-      this.#isEcho = true;
-      tell(this, "trellis-preview", (target as EventTarget & { currentState: State }).currentState);
-    });
+    page.addEventListener("trellis-state", (change) => this.#report(change));
     const fit = () => {
       const height = Math.ceil(page.documentElement.getBoundingClientRect().height);
       frame.style.height = `${height}px`;
@@ -72,6 +99,7 @@ export class Preview extends LitElement {
 
   override render(): unknown {
     const source = this.#source;
+    if (this.local) return keyed(++this.#loads, this.#inPlace(this.local));
     // A new frame each time, since a change of address would add a step to the browser's history.
     return keyed(
       ++this.#loads,

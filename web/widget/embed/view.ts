@@ -4,7 +4,7 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 
 import { define } from "../base/define.ts";
-import { decodeState, readList, type State, viewOf } from "../base/state.ts";
+import { changed, decodeState, readList, type State, viewOf } from "../base/state.ts";
 import { base } from "../base/theme.ts";
 import { withExportDefaults } from "../models/catalogue.ts";
 import { providedModels } from "../models/models.ts";
@@ -122,6 +122,9 @@ export default class EmbedView extends View {
   @state() private copying?: { snippet: string; outcome: string };
   @state() private downloadError: unknown;
 
+  /** Each snippet gets a name of its own, so that two on one host do not share their readers' work. */
+  readonly #newStore = Math.random().toString(36).slice(2, 8);
+
   /** The state of the view that the user came from. */
   get #embedded(): State {
     const given = decodeState(this.state.of ?? "");
@@ -131,8 +134,16 @@ export default class EmbedView extends View {
     return viewOf(state) === "tag" ? { model: opening.model, text: opening.text, ...state } : state;
   }
 
+  /** Labelling is long work, so a snippet keeps it unless it is told not to. */
+  get #store(): string | undefined {
+    const { store } = this.state;
+    if (store === "off") return undefined;
+    return store ?? (viewOf(this.#embedded) === "label" ? this.#newStore : undefined);
+  }
+
   #embedding(site: string): Embedding {
-    const { panels, guided, theme, readonly, store } = this.state;
+    const { panels, guided, theme, readonly } = this.state;
+    const store = this.#store;
     const state = carried(this.#embedded, site);
     const dress = { ...(viewOf(state) === "tag" && { panels, guided }), theme, readonly, store };
     return { state, dress, site };
@@ -198,17 +209,15 @@ export default class EmbedView extends View {
   }
 
   #settings(form: Form, site?: string): TemplateResult {
-    const { theme = "", readonly, store, site: typed = ownFolder } = this.state;
+    const { theme = "", readonly, site: typed = ownFolder } = this.state;
     const set = (key: string) => (value: string) => this.change({ [key]: value || undefined });
-    // Each snippet gets a name of its own, so that two on one host do not share their readers' work.
-    const setStore = (isOn: boolean) =>
-      set("store")(isOn ? Math.random().toString(36).slice(2, 8) : "");
+    const setStore = (isOn: boolean) => set("store")(isOn ? this.#newStore : "off");
     return html`<div class="card stack">
       <p class="hint">This embeds the view that you came from, just as you left it.</p>
       ${viewOf(this.#embedded) === "tag" ? this.#panels() : nothing}
       ${menuField("Theme", themes, theme, set("theme"))}
       ${tick("Read-only", Boolean(readonly), (isOn) => set("readonly")(isOn ? "on" : ""))}
-      ${tick("Keep readers’ work in their browsers", Boolean(store), setStore)}
+      ${tick("Keep readers’ work in their browsers", Boolean(this.#store), setStore)}
       ${textField("Trellis is hosted at", typed, set("site"))}
       ${
         site === undefined
@@ -224,6 +233,11 @@ export default class EmbedView extends View {
     // The preview runs this site's files, since the host may not have them yet, and stores nothing.
     const previewed = this.#embedding(ownFolder);
     previewed.dress.store = undefined;
+    const local = localModels(this.#embedded);
+    const isHere = local.length > 0 && local.every((model) => providedModels().includes(model));
+    const note = isHere
+      ? "This is what readers will get, once the model is on the host."
+      : "This is the snippet, running.";
     const onHeight = ({ detail }: CustomEvent<number>) =>
       (this.height = Math.ceil(detail / 20) * 20 + 20);
     return html`<div class="split">
@@ -234,14 +248,15 @@ export default class EmbedView extends View {
           <span class="hint">${form.hint}</span>
         </div>
         ${losses(this.#embedded).map((loss) => caution(loss))}
-        ${localModels(this.#embedded).map((model) => this.#missingModel(model))}
-        ${problem(this.downloadError)} ${site === undefined ? nothing : this.#snippet(form, site)}
+        ${local.map((model) => this.#missingModel(model))} ${problem(this.downloadError)}
+        ${site === undefined ? nothing : this.#snippet(form, site)}
         <h2>
           Preview
-          <span class="hint">This is the snippet, running. What you change here goes into it.</span>
+          <span class="hint">${note} What you change here goes into it.</span>
         </h2>
         <trellis-preview
           .embedding=${previewed}
+          .local=${isHere ? changed(this.#embedded, { project: undefined }) : undefined}
           .isScript=${form.id === "script"}
           @trellis-preview=${({ detail }: CustomEvent<string>) => this.change({ of: detail })}
           @trellis-height=${onHeight}

@@ -1,5 +1,6 @@
 import { type DownloadProgress, loadTagger, type RemoteTagger } from "../../api/engine.ts";
 import { shared } from "../../api/modules.ts";
+import { blaming, readSource } from "../../api/source.ts";
 import type { Store } from "../base/storage.ts";
 import { manifest } from "./manifest.ts";
 
@@ -59,16 +60,22 @@ export function providedModels(): string[] {
   return [...provided.keys()];
 }
 
+function addressOf(model: string): string | URL {
+  // Written apart, since a bundler takes `new URL(..., import.meta.url)` for a file of its own.
+  const script = import.meta.url;
+  const isName = /^[\w-]+$/.test(model) || manifest?.models.includes(model);
+  return isName ? new URL(`models/${encodeURIComponent(model)}.trellis`, script) : model;
+}
+
 /** @param model a provided model's name, a shipped model's name, or an address */
 export function loadModel(
   model: string,
   onProgress?: (progress: DownloadProgress) => void,
 ): Promise<RemoteTagger> {
-  const load = provided.get(model)?.tagger;
-  if (load) return load();
-  // Written apart, since a bundler takes `new URL(..., import.meta.url)` for a file of its own.
-  const script = import.meta.url;
-  const isName = /^[\w-]+$/.test(model) || manifest?.models.includes(model);
-  const address = isName ? new URL(`models/${encodeURIComponent(model)}.trellis`, script) : model;
-  return loadTagger(address, { onProgress });
+  return provided.get(model)?.tagger() ?? loadTagger(addressOf(model), { onProgress });
+}
+
+/** The file of any model that loadModel() takes. */
+export function modelBytes(model: string): Promise<Uint8Array> {
+  return provided.get(model)?.file() ?? readSource(addressOf(model)).catch(blaming(model));
 }

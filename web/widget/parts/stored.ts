@@ -5,8 +5,19 @@ import { property } from "lit/decorators.js";
 import { define } from "../base/define.ts";
 import { offerUndo } from "../base/history.ts";
 import { count, fileSize } from "../base/numbers.ts";
-import { type Entry, noStore } from "../base/storage.ts";
+import { type Entry, noStore, partSeparator } from "../base/storage.ts";
 import { base } from "../base/theme.ts";
+
+/** The entries of each thing. Most things have one. */
+function things(entries: readonly Entry[]): Entry[][] {
+  const byThing = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const thing = entry.key.split(partSeparator)[0]!;
+    if (!byThing.has(thing)) byThing.set(thing, []);
+    byThing.get(thing)!.push(entry);
+  }
+  return [...byThing.values()];
+}
 
 /** Lists what a store holds, and forgets it. The element shows it, so no view need. */
 @define("trellis-stored")
@@ -48,29 +59,32 @@ export class Stored extends LitElement {
     const undo = () =>
       entries.forEach(({ key, description }, at) => store.save(key, description, values[at]));
     redo();
-    offerUndo(this, { name: `Forgot ${count(entries.length, "stored item")}`, undo, redo });
+    offerUndo(this, { name: `Forgot ${count(things(entries).length, "stored item")}`, undo, redo });
   }
 
   override render(): TemplateResult {
     const entries = this.#entries.value;
     if (!entries?.length) return html`<p class="hint">${entries && "Nothing is stored."}</p>`;
-    const item = (entry: Entry) =>
-      html`<li class="bar">
-        ${entry.description} <span class="hint">${fileSize(entry.bytes)}</span>
+    const item = (parts: Entry[]) => {
+      const { description } = parts.at(-1)!;
+      const size = fileSize(parts.reduce((sum, { bytes }) => sum + bytes, 0));
+      return html`<li class="bar">
+        ${description} <span class="hint">${size}</span>
         <button
           class="quiet"
-          aria-label="Forget: ${entry.description}"
-          @click=${() => this.#forget([entry])}
+          aria-label="Forget: ${description}"
+          @click=${() => this.#forget(parts)}
         >
           Forget
         </button>
       </li>`;
+    };
     return html`<p class="hint">
         These are kept on this device, so that a reload loses nothing. What you forget stays on show
         until you leave the page, and is stored again if you change it.
       </p>
       <ul>
-        ${entries.map(item)}
+        ${things(entries).map(item)}
       </ul>
       <p><button @click=${() => this.#forget(entries)}>Forget everything</button></p>`;
   }

@@ -48,7 +48,7 @@ function checkEncoding(encoding?: string): void {
 }
 
 /** What is left empty is recognised from the file. The engine checks the rest. */
-function readOwn(state: State, [file, ...others]: readonly OwnFile[]): CorpusSource {
+export function readOwn(state: State, [file, ...others]: readonly OwnFile[]): CorpusSource {
   if (!file) throw new Error("Choose a file first.");
   checkEncoding(state.encoding);
   return {

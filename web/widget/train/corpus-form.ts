@@ -35,7 +35,7 @@ const schemes = ["none", "io", "iob1", "iob2", "iobes", "bilou"];
 const tokenizers = ["ud", "penn", "fine", "whitespace", "characters"];
 const offsetUnits = ["code-points", "utf16", "bytes"];
 
-function readingForm(form: CorpusForm): TemplateResult {
+export function readingForm(form: Form & Pick<CorpusForm, "reading" | "error">): TemplateResult {
   const { state, error } = form;
   const options = Object.values(readingFields).map(({ option }) => option);
   const isNamed = (notice: string) => options.some((option) => notice.includes(`\`${option}\``));

@@ -23,7 +23,7 @@ export function namesOf(files: readonly OwnFile[]): string {
   return files.map(({ name }) => name).join(" and ");
 }
 
-async function copyOf(file: File): Promise<OwnFile> {
+export async function copyOf(file: File): Promise<OwnFile> {
   const { name, lastModified } = file;
   const buffer = await file.arrayBuffer().catch((cause: unknown) => {
     throw new Error(`${name} cannot be read. Choose a file, not a folder.`, { cause });
