@@ -49,17 +49,6 @@ void add_expected_uses(const Worksheet& sheet, std::span<const int> sentence, Bl
   }
 }
 
-/// Adds `amount` to each cell that the path uses, each time that it does.
-void add_to_cells(std::span<const int> path, std::span<const int> sentence, double amount,
-                  Blackboard& board) {
-  board.start.resize(board.transitions.size());
-  for (std::size_t token = 0; token < path.size(); ++token) {
-    (token == 0 ? board.start : board.transitions[path[token - 1]])[path[token]] += amount;
-    board.emissions[path[token]][sentence[token]] += amount;
-  }
-  if (!path.empty() && !board.stop.empty()) board.stop[path.back()] += amount;
-}
-
 double sum_of_row(const Blackboard::Row& row) { return std::reduce(row.begin(), row.end()); }
 
 void set_log_shares(const Blackboard::Row& counts, double total, Blackboard::Row& row) {
@@ -99,16 +88,34 @@ double Blackboard::log_likelihood(std::span<const std::vector<int>> sentences) c
   return total;
 }
 
-void Blackboard::reestimate(std::span<const std::vector<int>> sentences) {
+Blackboard Blackboard::zeros() const {
   const std::size_t labels = transitions.size();
-  Blackboard counts{.start = Row(labels),
-                    .transitions = std::vector(labels, Row(labels)),
-                    .emissions = std::vector(labels, Row(emissions[0].size())),
-                    .stop = Row(stop.size())};
+  return {.start = Row(labels),
+          .transitions = std::vector(labels, Row(labels)),
+          .emissions = std::vector(labels, Row(emissions[0].size())),
+          .stop = Row(stop.size())};
+}
+
+void Blackboard::add_to_path(std::span<const int> path, std::span<const int> sentence,
+                             double amount) {
+  start.resize(transitions.size());
+  for (std::size_t token = 0; token < path.size(); ++token) {
+    (token == 0 ? start : transitions[path[token - 1]])[path[token]] += amount;
+    emissions[path[token]][sentence[token]] += amount;
+  }
+  if (!path.empty() && !stop.empty()) stop[path.back()] += amount;
+}
+
+Blackboard Blackboard::expected_counts(std::span<const std::vector<int>> sentences) const {
+  Blackboard counts = zeros();
   for (const std::vector<int>& sentence : sentences) {
     add_expected_uses(Worksheet(*this, sentence), sentence, counts);
   }
+  return counts;
+}
 
+void Blackboard::estimate(const Blackboard& counts) {
+  const std::size_t labels = transitions.size();
   set_log_shares(counts.start, sum_of_row(counts.start), start);
   for (std::size_t label = 0; label < labels; ++label) {
     // Stopping is one of the ways to leave a label.
@@ -125,8 +132,8 @@ Path Blackboard::correct(std::span<const int> sentence, std::span<const int> gol
     throw Error(fmt::format("gold has {} labels for {} tokens", gold.size(), sentence.size()));
   }
   Path guess = Worksheet(*this, sentence).best_path();
-  add_to_cells(gold, sentence, 1, *this);
-  add_to_cells(guess, sentence, -1, *this);
+  add_to_path(gold, sentence, 1);
+  add_to_path(guess, sentence, -1);
   return guess;
 }
 

@@ -26,8 +26,19 @@ struct Blackboard {
   /// For an HMM: the log of the probability of all the sentences.
   double log_likelihood(std::span<const std::vector<int>> sentences) const;
 
-  /// One step of Baum-Welch. A row that the sentences never use stays as it is.
-  void reestimate(std::span<const std::vector<int>> sentences);
+  /// Tables of the same sizes, to count in.
+  Blackboard zeros() const;
+  /// Adds `amount` to each cell that the path uses, each time that it does.
+  void add_to_path(std::span<const int> path, std::span<const int> sentence, double amount);
+  /// How often the sentences' paths are expected to use each cell.
+  Blackboard expected_counts(std::span<const std::vector<int>> sentences) const;
+  /// Makes these an HMM's tables, by maximum likelihood. A row that has no counts stays as it is.
+  void estimate(const Blackboard& counts);
+
+  /// One step of Baum-Welch.
+  void reestimate(std::span<const std::vector<int>> sentences) {
+    estimate(expected_counts(sentences));
+  }
 
   /// One step of the perceptron: adds 1 to each part of `gold`, and takes 1 from each part of
   /// Viterbi's path, which it returns.
