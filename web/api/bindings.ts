@@ -31,7 +31,7 @@ export interface TagModule {
   describeRuntime(): { simd: string; heapBytes: number };
 }
 
-export interface LabModule extends TagModule {
+export interface LabModule extends TagModule, Api.Lessons {
   loadModel(bytes: Uint8Array): Handle;
   analyse(model: Handle, tokens: Api.TokenInput, options: Maybe<Api.AnalysisOptions>): Api.Analysis;
   explain(
@@ -46,6 +46,11 @@ export interface LabModule extends TagModule {
     options: Maybe<Api.RuleOptions>,
   ): Omit<Api.Ruled, "sentences"> & { arrays: Arrays };
   inspect(model: Handle, options: Maybe<Api.InspectOptions>): Api.Inspection;
+  lookInside(
+    model: Handle,
+    tokens: Api.TokenInput,
+    options: Maybe<Api.InsideOptions>,
+  ): Api.NetworkToken[];
   logLikelihood(model: Handle, tokens: Api.TokenInput): number;
   write(model: Handle, text: string, options: Maybe<Api.WriteOptions>): string;
   evaluate(

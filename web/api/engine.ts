@@ -82,6 +82,7 @@ function remoteTagger(id: number, info: ModelInfo, isShared: boolean): RemoteTag
     analyse: method("analyse"),
     explain: method("explain"),
     inspect: method("inspect"),
+    lookInside: method("lookInside"),
     logLikelihood: method("logLikelihood"),
     write: method("write"),
     evaluate: method("evaluate"),
@@ -164,6 +165,7 @@ export const analyseScores = labFunction("analyseScores");
 export const analyseTables = labFunction("analyseTables");
 export const baumWelchStep = labFunction("baumWelchStep");
 export const perceptronStep = labFunction("perceptronStep");
+export const workLesson = labFunction("workLesson");
 export const readCorpus = labFunction("readCorpus");
 export const convertCorpus = labFunction("convertCorpus");
 export const score = labFunction("score");

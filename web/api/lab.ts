@@ -47,6 +47,15 @@ export async function perceptronStep(
   return (await labModule()).perceptronStep(tables, words, gold);
 }
 
+/** The arithmetic behind a figure of Learn. It may change from one release to the next. */
+export async function workLesson<Name extends keyof Api.Lessons>(
+  name: Name,
+  ...args: Parameters<Api.Lessons[Name]>
+): Promise<ReturnType<Api.Lessons[Name]>> {
+  const work = (await labModule())[name] as (...args: unknown[]) => ReturnType<Api.Lessons[Name]>;
+  return work(...args);
+}
+
 /** A corpus's sentences, and how it was read. */
 export async function readCorpus(corpus: Api.CorpusSource): Promise<Api.Corpus> {
   return (await labModule()).readCorpus(forBindings(corpus));

@@ -119,6 +119,11 @@ export class Tagger {
     return this.#inLab((lab, model) => lab.inspect(model, options));
   }
 
+  /** What the model's recurrent network makes of each token: its embeddings, states and gates. */
+  lookInside(tokens: Api.TokenInput, options?: Api.InsideOptions): Promise<Api.NetworkToken[]> {
+    return this.#inLab((lab, model) => lab.lookInside(model, tokens, options));
+  }
+
   /** The logarithm of a sentence's probability, by the forward algorithm. Only an HMM has one. */
   logLikelihood(tokens: Api.TokenInput): Promise<number> {
     return this.#inLab((lab, model) => lab.logLikelihood(model, tokens));

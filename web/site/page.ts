@@ -17,33 +17,7 @@ import { quote } from "../widget/parts/marks.ts";
 import { toSentence } from "../widget/tag/context.ts";
 import { examples } from "./examples.ts";
 import { fragmentOf, Places } from "./places.ts";
-
-const tabs = [
-  {
-    id: "tag",
-    name: "Tag",
-    lead: "Trellis finds names or parts of speech in a text, and shows how it chose. Type or paste your own.",
-  },
-  { id: "compare", name: "Compare", lead: "Several models on one sentence, in short lessons." },
-  {
-    id: "hand",
-    name: "By hand",
-    lead: "Type in the numbers from a blackboard or an exam, and check every step.",
-  },
-  { id: "train", name: "Train", lead: "Train a tagger here, in seconds, and read its mistakes." },
-  {
-    id: "label",
-    name: "Label",
-    lead: "Label your own text, and get a model that learns as you go.",
-  },
-  {
-    id: "exercise",
-    name: "Exercises",
-    lead: "Work through a decoder or a score with pencil and paper.",
-  },
-  { id: "embed", name: "Embed", lead: "Put any view into a course page or a slide." },
-  // A one-file export has no address that another page could load it from.
-].filter(({ id }) => id !== "embed" || !manifest?.files);
+import { groups, type Tab, tabs } from "./tabs.ts";
 
 const tagger = Object.assign(new TrellisTagger(), { guided: true, theme: "auto" });
 // Each export on a host has a folder, or a file, of its own.
@@ -117,7 +91,7 @@ function linkWarning(state: State): string {
 function draw(): void {
   const view = viewOf(shown);
   // Embed's link holds the text, and so is brought up to date only when it is about to be used.
-  const link = ({ id, name }: (typeof tabs)[number]) => {
+  const link = ({ id, name }: Tab) => {
     const refresh = ({ target }: Event) =>
       ((target as HTMLAnchorElement).href = `#${fragmentFor(id)}`);
     return html`<a
@@ -128,7 +102,11 @@ function draw(): void {
       >${name}</a
     >`;
   };
-  render(tabs.map(link), document.querySelector("nav")!);
+  const group = ([name, own]: [string, Tab[]]) =>
+    html`<div role="group" aria-label=${name}>
+      ${own.map(link)}${name === "Build" && !manifest ? html`<a href="manual/">Manual</a>` : nothing}
+    </div>`;
+  render(Object.entries(groups).map(group), document.querySelector("nav")!);
   const lead = html`<p>${tabs.find(({ id }) => id === view)?.lead}</p>
     ${view === "tag" ? tagControls() : nothing}
     <p class="link-warning" aria-live="polite">${linkWarning(shown) || nothing}</p>`;
@@ -168,7 +146,8 @@ function followAddress(): void {
 /** What starts afresh is a step in the history, so that Back undoes it. An edit is not. */
 function isFreshStart(before: State, after: State): boolean {
   const isReset = ["labels", "lanes", "text"].some((key) => key in before && !(key in after));
-  return isReset || ["view", "example", "preset"].some((key) => before[key] !== after[key]);
+  const steps = ["view", "example", "preset", "chapter", "figure"];
+  return isReset || steps.some((key) => before[key] !== after[key]);
 }
 
 function followElement(state: State): void {

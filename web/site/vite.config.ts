@@ -2,7 +2,9 @@
 import { defineConfig, type InlineConfig } from "vite";
 
 import { projectPath } from "../../scripts/lib/paths.js";
+import { learnChapters } from "./build/chapters.ts";
 import { compactStyles } from "./build/compact-styles.ts";
+import { manualPages } from "./build/manual.ts";
 import { oneFilePage } from "./build/one-file.ts";
 import { openingExample } from "./build/opening.ts";
 import { hasCourseCorpus, shippedFiles } from "./build/shipped.ts";
@@ -11,7 +13,7 @@ const common = {
   root: projectPath("web/site"),
   base: "./",
   publicDir: false,
-  plugins: [openingExample(), compactStyles()],
+  plugins: [openingExample(), learnChapters(), compactStyles()],
   define: { HAS_COURSE_CORPUS: hasCourseCorpus },
   build: { assetsDir: "", assetsInlineLimit: 0, reportCompressedSize: false },
 } satisfies InlineConfig;
@@ -21,7 +23,7 @@ const assetFileNames = "[name][extname]";
 export default defineConfig({
   ...common,
   appType: "mpa",
-  plugins: [...common.plugins, shippedFiles(), oneFilePage(common)],
+  plugins: [...common.plugins, shippedFiles(), manualPages(), oneFilePage(common)],
   worker: { format: "es", rolldownOptions: { output: { assetFileNames } } },
   build: {
     ...common.build,

@@ -73,6 +73,12 @@ const styles = css`
   .stored summary {
     padding-block: 0.5em;
   }
+  @media print {
+    .stored,
+    .undo {
+      display: none;
+    }
+  }
 `;
 
 /** A widget's work, and the state that its attributes gave when that work began. */
@@ -238,7 +244,7 @@ export class TrellisTagger extends LitElement {
 
   #wayBack(): unknown {
     const from = this.#cameFrom;
-    if (!from || viewOf(this.current) !== "tag") return nothing;
+    if (!from || (viewOf(this.current) !== "tag" && viewOf(from) !== "learn")) return nothing;
     const name = viewOf(from).replace(/./, (first) => first.toUpperCase());
     return html`<button class="quiet back" @click=${() => this.#setState(from)}>
       ← Back to ${name}

@@ -3,6 +3,7 @@
 import type { View } from "./parts/view.ts";
 
 export const views: Record<string, () => Promise<View>> = {
+  learn: async () => new (await import("./learn/view.ts")).default(),
   compare: async () => new (await import("./compare/view.ts")).default(),
   hand: async () => new (await import("./hand/view.ts")).default(),
   train: async () => new (await import("./train/view.ts")).default(),

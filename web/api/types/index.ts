@@ -3,6 +3,7 @@ export type { DownloadProgress, LoadOptions, Source, WasmSources } from "../sour
 export type * from "./analysis.ts";
 export type * from "./corpus.ts";
 export type * from "./labelling.ts";
+export type * from "./lessons.ts";
 export type * from "./model.ts";
 export type * from "./rules.ts";
 export type * from "./tagging.ts";

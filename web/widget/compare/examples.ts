@@ -4,6 +4,8 @@ export interface Example {
   id: string;
   /** For the list. */
   name: string;
+  /** The chapter of Learn in which it is a figure. */
+  chapter?: string;
   title: string;
   lesson: string;
   /** What to do next. */
@@ -22,6 +24,7 @@ export interface Example {
 export const examples: readonly Example[] = [
   {
     id: "nonsense",
+    chapter: "classifier",
     name: "Unknown words",
     title: "How do you tag a word that nobody has seen?",
     lesson:
@@ -34,6 +37,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "back",
+    chapter: "classifier",
     name: "One word, three labels",
     title: "“Back” is a noun, an adverb and a verb",
     lesson:
@@ -45,6 +49,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "determiner",
+    chapter: "hmm",
     name: "Transitions",
     title: "A verb rarely follows a determiner",
     lesson:
@@ -62,6 +67,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "accuracy",
+    chapter: "scoring",
     name: "Accuracy and F1",
     title: "85% accuracy can mean an F1 of\u00a00",
     lesson:
@@ -75,6 +81,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "illegal",
+    chapter: "decoding",
     name: "Illegal sequences",
     title: "A local model can break the rules of IOB",
     lesson:
@@ -88,6 +95,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "search",
+    chapter: "decoding",
     name: "A search error",
     title: "The model is right, and the search misses it",
     lesson:
@@ -100,6 +108,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "greedy",
+    chapter: "crf",
     name: "Greedy: CRF and MEMM",
     title: "Greedy search hurts a CRF, and hardly a MEMM",
     lesson:
@@ -114,6 +123,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "label-bias",
+    chapter: "memm",
     name: "Label bias",
     title: "A MEMM cannot change its mind",
     lesson:
@@ -129,6 +139,7 @@ export const examples: readonly Example[] = [
   },
   {
     id: "rule",
+    chapter: "beyond",
     name: "Beyond the chain",
     title: "Viterbi cannot remember the last sentence",
     lesson:

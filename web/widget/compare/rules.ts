@@ -63,6 +63,8 @@ export class Rules extends LitElement {
   /** By default, the first that is offered for the model. */
   @property({ attribute: false }) rule?: string;
   @property({ attribute: false }) solver?: string;
+  /** Whether it names its model. */
+  @property({ attribute: false }) heading = true;
 
   readonly #room = new Room(this);
   readonly #solving = new Task(this, {
@@ -130,7 +132,7 @@ export class Rules extends LitElement {
   override render(): TemplateResult {
     const { value, error } = this.#solving;
     return html`<div class="stack">
-      <h3>${modelName(this.lane.model)} under a rule</h3>
+      <h3 ?hidden=${!this.heading}>${modelName(this.lane.model)} under a rule</h3>
       ${this.#controls()} ${problem(error)}
       ${value && !error ? this.#result(value) : pending(error)}
     </div>`;

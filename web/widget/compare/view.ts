@@ -14,7 +14,6 @@ import type { DownloadProgress } from "../../api/engine.ts";
 import { define } from "../base/define.ts";
 import { valueOf } from "../base/events.ts";
 import { labelsOf, wordsOf } from "../base/format.ts";
-import { describeLabel, typeOf } from "../base/glossary.ts";
 import type { Changes } from "../base/state.ts";
 import { base } from "../base/theme.ts";
 import { includedModels } from "../models/catalogue.ts";
@@ -23,7 +22,6 @@ import { loadModel } from "../models/models.ts";
 import { opening } from "../models/opening.ts";
 import { menuField, textField, tick } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
-import { chip } from "../parts/marks.ts";
 import { problem } from "../parts/problem.ts";
 import { chosen, View } from "../parts/view.ts";
 import {
@@ -39,6 +37,7 @@ import { type Example, examples } from "./examples.ts";
 import { goldProblem } from "./gold.ts";
 import { laneForm } from "./lane-form.ts";
 import { decodeLanes, encodeLanes, isBaseline, type Lane, methods } from "./lanes.ts";
+import { legend } from "./legend.ts";
 import { toys } from "./toys.ts";
 
 /** A few sentences: more would push the models out of sight. */
@@ -113,6 +112,7 @@ const styles = css`
   trellis-rows + trellis-rows {
     margin-top: 0.9em;
   }
+  .prose button,
   trellis-model-card button {
     padding: 0;
   }
@@ -218,6 +218,15 @@ export default class CompareView extends View {
     );
   }
 
+  /** An export lacks the models of the chapters. */
+  #wayToChapter(): unknown {
+    const { chapter } = this.#example;
+    if (!chapter || manifest || this.readonly) return nothing;
+    return html`<button class="quiet" @click=${() => this.replace({ view: "learn", chapter })}>
+      Read the chapter →
+    </button>`;
+  }
+
   /** A list where there is room for one, and else a menu. */
   #list(): TemplateResult {
     const current = this.#example.id;
@@ -246,7 +255,6 @@ export default class CompareView extends View {
     const showsConfidence = (this.state.confidence ?? usual) === "on";
     const blocks = blocksOf(compared, showsConfidence);
     const cells = blocks.flatMap(({ rows }) => rows).flatMap((row) => row.cells);
-    const names = [...new Set(cells.map(({ label }) => typeOf(label)))].filter(describeLabel);
     const note = marksNote(
       compared,
       cells.some(({ differs }) => differs),
@@ -266,9 +274,7 @@ export default class CompareView extends View {
         <span slot="controls">${tick("Rule", this.#rule !== "off", setRule)}</span>
         <span slot="controls" class="hint" ?hidden=${!note}>${note}</span>
       </trellis-figure>
-      <p class="legend bar hint">
-        ${names.map((name) => html`<span>${chip(name)} ${describeLabel(name)}</span>`)}
-      </p>`;
+      ${legend(cells.map(({ label }) => label))}`;
   }
 
   #ruled({ lanes, text }: Compared): unknown {
@@ -322,7 +328,7 @@ export default class CompareView extends View {
       ${this.readonly ? nothing : this.#list()}
       <div class="stack">
         <h2 tabindex="-1">${title}</h2>
-        <p class="prose">${lesson}</p>
+        <p class="prose">${lesson} ${this.#wayToChapter()}</p>
         <div class="stack" ?hidden=${this.readonly}>
           <textarea
             aria-label="Text to compare on"

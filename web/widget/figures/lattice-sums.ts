@@ -45,6 +45,8 @@ function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -
   const longer = operandNotation(claims, notation);
   const { before, terms } = sums[0]!;
   const names = [...(before === undefined ? [] : ["so far"]), ...terms.map(([name]) => name)];
+  // Learn colours these as it does the terms of its formulas.
+  const parts = names.map((name) => name.replace(" ", "-"));
   const operator = notation.unit === "log" ? "+" : "×";
   const cutLine = html`<tr class="cut-line">
     <td class="words" colspan=${names.length + 3}>cut</td>
@@ -53,7 +55,7 @@ function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -
     html`${index === cutAt ? cutLine : nothing}
       <tr class=${sum.isLost ? "lost" : ""}>
         <th scope="row" class="words">${pathChips(scene, sum.path, types)}</th>
-        ${operandsOf(sum).map((score) => html`<td>${formatScore(score, longer)}</td>`)}
+        ${operandsOf(sum).map((score, at) => html`<td part=${parts[at]!}>${formatScore(score, longer)}</td>`)}
         <td class="total">${formatScore(sum.total, notation)}</td>
         <td class="words fate">${sum.fate}</td>
       </tr>`;
@@ -67,7 +69,7 @@ function sumTable(scene: Scene, types: readonly string[], sums: Sum[], cutAt = -
       <thead>
         <tr>
           <th class="words">path</th>
-          ${names.map((name, index) => html`<th>${index > 0 ? operator : ""} ${name}</th>`)}
+          ${names.map((name, index) => html`<th part=${parts[index]!}>${index > 0 ? operator : ""} ${name}</th>`)}
           <th>= score</th>
           <td></td>
         </tr>

@@ -235,7 +235,7 @@ export class Lattice extends LitElement {
         ${show === "paths" ? "Paths" : decoderName(show, width)}
       </button>`;
     return html`<div class="bar">
-      <div class="segmented" role="group" aria-label="What the trellis shows">
+      <div class="segmented" part="decoders" role="group" aria-label="What the trellis shows">
         ${button("paths")}${tones.map(button)}
       </div>
       ${

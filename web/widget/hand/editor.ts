@@ -194,7 +194,7 @@ export class SheetEditor extends LitElement {
       cells: [...cells.map((cell, column) => this.#cell(cell, [table, row, column])), sumOf(row)],
     }));
     return html`<div class="scroll">
-      <table>
+      <table part=${table}>
         <caption>
           ${captions[table]}
         </caption>
@@ -223,7 +223,7 @@ export class SheetEditor extends LitElement {
     return html`<trellis-figure name="tables">
       <div class="abreast">${tableNames.map((table) => this.#table(table, sums))}</div>
       <slot name="problem"></slot>
-      <span slot="controls" ?hidden=${this.readonly}>
+      <span slot="controls" part="stop-switch" ?hidden=${this.readonly}>
         ${tick("Stop weights", hasStop, setStop)}
       </span>
       <slot slot="controls"></slot>

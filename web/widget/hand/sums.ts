@@ -28,6 +28,8 @@ export interface Sums {
   /** The chosen cell, such as "forward,2,1". */
   cell?: string;
   choose: (cell: string) => void;
+  /** For a reader who has not yet met the other two tables. */
+  isForwardOnly?: boolean;
 }
 
 export const sumsStyles = css`
@@ -173,6 +175,7 @@ function total({ analysis, notation }: Sums): TemplateResult {
 export function sumsPanel(sums: Sums): TemplateResult {
   const [name, label, token] = chosenCell(sums);
   const work = { forward: forwardWorking, backward: backwardWorking, marginals: chanceWorking };
+  const shown = (Object.keys(tables) as TableName[]).slice(0, sums.isForwardOnly ? 1 : undefined);
   const [rule, equation] = work[name](sums, label, token);
   return html`<trellis-figure name="forward-backward">
     <div class="stack">
@@ -184,9 +187,7 @@ export function sumsPanel(sums: Sums): TemplateResult {
         </p>
         <p class="equation">${equation}</p>
       </div>
-      <div class="abreast">
-        ${(Object.keys(tables) as TableName[]).map((one) => table(sums, one))}
-      </div>
+      <div class="abreast">${shown.map((one) => table(sums, one))}</div>
     </div>
     <span slot="controls" class="hint">Choose a cell to see its arithmetic.</span>
   </trellis-figure>`;

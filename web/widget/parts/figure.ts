@@ -32,6 +32,11 @@ export class Figure extends LitElement {
         color: var(--faint);
         font-size: 0.8em;
       }
+      @media print {
+        button.quiet {
+          display: none;
+        }
+      }
       @media (hover: hover) {
         :host(:not(:hover, :focus-within)) button {
           opacity: 0;
