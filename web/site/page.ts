@@ -128,8 +128,10 @@ function isTyping(before: State, after: State): boolean {
 /** The page keeps one state of each view, so another that takes its place must leave a way back. */
 function offerEarlierWork(name: string): void {
   const before = places.own(viewOf(shown))?.state;
+  // A place in Learn is no work. A change to one of its figures, whose name has a dot, is.
+  const isWork = viewOf(shown) !== "learn" || Object.keys(before ?? {}).join().includes(".");
   const isReplaced =
-    before && viewOf(shown) !== "embed" && fragmentOf(before) !== fragmentOf(shown);
+    before && isWork && viewOf(shown) !== "embed" && fragmentOf(before) !== fragmentOf(shown);
   if (isReplaced) void tagger.updateComplete.then(() => offerUndo(tagger, { name, before }));
 }
 

@@ -1,4 +1,4 @@
-// The Markdown of Learn, with formulas set as MathML. docs/teaching.md describes its notation.
+// The Markdown of Learn, with formulas set as MathML. docs/development.md describes its notation.
 import MarkdownIt from "markdown-it";
 import temml from "temml";
 
@@ -8,14 +8,17 @@ const macros = Object.fromEntries(tints.map((tint) => [`\\${tint}`, `\\class{tin
 
 function mathOf(tex: string): string {
   const options = { macros: { ...macros }, trust: true, throwOnError: true, wrap: "none" } as const;
+  // A raised prime is too small to see in most fonts.
+  const math = temml.renderToString(tex.replaceAll("'", "\\text{′}"), options);
   // A page's Content Security Policy may forbid the attribute.
-  return temml.renderToString(tex, options).replace(/ style="[^"]*"/g, "");
+  return math.replace(/ style="[^"]*"/g, "");
 }
 
 /** Each line is set apart, so that a narrow screen can break the formula between them. */
 function displayOf(tex: string): string {
   const lines = tex.trim().split("\n");
-  const pieces = lines.map((line) => mathOf(`\\displaystyle ${line}`));
+  // The empty groups give a sign at either end of a line its usual spaces.
+  const pieces = lines.map((line) => mathOf(`\\displaystyle {}${line}{}`));
   return `<div class="formula-display">${pieces.join("")}</div>`;
 }
 

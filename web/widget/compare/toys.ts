@@ -2,14 +2,14 @@
 import { loadTagger, type ModelKind, type RemoteTagger, train } from "../../api/engine.ts";
 import { shared } from "../../api/modules.ts";
 
-const corpus = {
+export const toyCorpus = {
   name: "thomas.txt",
   content: "Thomas/B-PER Jefferson/I-PER\n".repeat(30) + "Thomas/B-LOC Hall/I-LOC\n".repeat(10),
 };
 
 function toy(model: ModelKind): () => Promise<RemoteTagger> {
   return shared(async () => {
-    const trained = await train(corpus, { model, features: "word", optimizer: "lbfgs" });
+    const trained = await train(toyCorpus, { model, features: "word", optimizer: "lbfgs" });
     return loadTagger(trained.model);
   });
 }

@@ -35,7 +35,7 @@ export const labelStyles = css`
     color: inherit;
   }
   .spanned {
-    line-height: 2.1;
+    line-height: 2.2;
     overflow-wrap: anywhere;
   }
   .spanned > b {
@@ -44,12 +44,13 @@ export const labelStyles = css`
     line-height: 1.2;
   }
   mark {
-    padding: 0.15em 0.3em;
+    display: inline-block;
+    padding: 0 0.3em;
+    line-height: 1.7;
     border: 1.5px solid var(--hue);
     border-radius: 6px;
     background: color-mix(in srgb, var(--hue) 10%, var(--paper));
     color: inherit;
-    box-decoration-break: clone;
   }
 `;
 

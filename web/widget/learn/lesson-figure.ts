@@ -80,6 +80,12 @@ const styles = css`
     table.sums {
       font-size: 0.82em;
     }
+    .sums thead th {
+      font-size: 0.85em;
+    }
+    .slider {
+      flex-basis: 10em;
+    }
   }
   @media print {
     button.primary,

@@ -27,17 +27,18 @@ export const networkStyles = css`
   }
   .inside :is(th, td) {
     padding: 0.2em 0.5em 0.2em 0;
-    font-weight: inherit;
     text-align: start;
   }
   .inside tbody th {
     width: 1%;
     font-weight: 600;
     white-space: nowrap;
+    vertical-align: top;
   }
   .inside thead th {
     color: var(--faint);
     font-size: 0.9em;
+    font-weight: inherit;
   }
 `;
 

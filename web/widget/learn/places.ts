@@ -8,6 +8,10 @@ const script = import.meta.url;
 /** The site that this script is from, which in a widget is not the page around it. */
 export const site = manifest?.files ? "" : new URL("./", script).href;
 
+export function isOnSite(): boolean {
+  return location.href.replace(/#.*/, "") === site;
+}
+
 export function addressOf(place: State): string {
   return `${site}#${encodeState({ view: "learn", ...place })}`;
 }

@@ -68,7 +68,7 @@ const prose = css`
     flex-wrap: wrap;
     align-items: baseline;
     justify-content: center;
-    gap: 0.5em 0.3em;
+    gap: 0.6em 0;
     margin: 1.1em 0;
     font-size: clamp(0.85em, 4.4cqi, 1.08em);
   }
@@ -100,15 +100,20 @@ const figures = css`
     border: 1px solid var(--line);
     border-radius: calc(var(--radius) * 1.25);
   }
+  @container (max-width: 26em) {
+    figure {
+      padding-inline: 0;
+      border-inline: 0;
+      border-radius: 0;
+    }
+  }
   figure.alone {
     margin: 0;
     padding: 0;
     border: 0;
   }
   figcaption {
-    margin-top: 0.6em;
-    padding-top: 0.2em;
-    border-top: 1px solid var(--line);
+    margin-top: 0.4em;
     font-size: 0.925em;
   }
   figcaption .bar {

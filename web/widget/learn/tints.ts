@@ -27,7 +27,12 @@ export const tintStyles = css`
     color: var(--tint);
   }
   math {
-    font-family: "Cambria Math", "STIX Two Math", "Noto Sans Math", math;
-    font-size: 1.05em;
+    font-family:
+      "Cambria Math", "STIX Two Math", "Latin Modern Math", "Noto Sans Math",
+      "DejaVu Math TeX Gyre", math;
+  }
+  /* Without a font for mathematics, a limit would touch its sign. */
+  :is(munder, munderover) > :nth-child(2) {
+    padding-top: 0.2em;
   }
 `;

@@ -15,7 +15,7 @@ import { problem } from "../parts/problem.ts";
 import { pending, View } from "../parts/view.ts";
 import type { Block, Check, Figure, Heading } from "./content.ts";
 import { chapterLink, contents, glossary } from "./contents.ts";
-import { addressOf, allEdits, editsOf, prefixed, site } from "./places.ts";
+import { addressOf, allEdits, editsOf, isOnSite, prefixed, site } from "./places.ts";
 import { chapterStyles } from "./styles.ts";
 import { tintStyles } from "./tints.ts";
 
@@ -82,16 +82,21 @@ export default class LearnView extends View {
     const link = (event.target as Element).closest("a");
     const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
     if (!link?.hash || !isPlain) return;
-    event.preventDefault();
     const place = decodeState(link.hash);
     const block = Number(link.closest<HTMLElement>("[data-block]")?.dataset.block);
+    const isInLearn = place.view === "learn";
+    if (!isInLearn) departure = { chapter: this.state.chapter, block };
+    // On the site, an address that names only a view opens that view as the reader left it.
+    if (!isInLearn && isOnSite() && Object.keys(place).length === 1) {
+      scrollTo(0, 0);
+      return;
+    }
+    event.preventDefault();
     if (link.matches(".term")) {
       const isOpen = this.lookedUp?.term === place.term;
       this.lookedUp = isOpen ? undefined : { term: place.term!, block };
       return;
     }
-    const isInLearn = place.view === "learn";
-    if (!isInLearn) departure = { chapter: this.state.chapter, block };
     [this.lookedUp, this.#isFollowingLink] = [undefined, true];
     this.replace(isInLearn ? { ...place, ...allEdits(this.state) } : place);
   }

@@ -29,6 +29,13 @@ function renamed({ rows, ...block }: Block, names: readonly string[]): Block {
   };
 }
 
+/** For a reader who has not yet met F1, which follows accuracy after a dot. */
+function withoutF1({ words, rows, scoreHeading }: Block): Block {
+  const first = (text: string) => text.replace(/ · .*/, "");
+  const cut = rows.map((row) => ({ ...row, score: row.score && first(row.score) }));
+  return { words, rows: cut, scoreHeading: first(scoreHeading) };
+}
+
 function ruled({ lanes, text }: Compared, { state, change }: Panel) {
   return html`<trellis-rules
     .heading=${false}
@@ -76,7 +83,8 @@ const lesson: Lesson<Shown> = {
     }));
     const compared = await compare(await Promise.all(loading), text, gold);
     const blocks = blocksOf(compared, example.showsConfidence ?? false);
-    return { compared, blocks: blocks.map((block) => renamed(block, names.split(" | "))) };
+    const named = blocks.map((block) => renamed(block, names.split(" | ")));
+    return { compared, blocks: state.measure === "accuracy" ? named.map(withoutF1) : named };
   },
   controls(panel) {
     const { text } = chosen(examples, panel.state.example);

@@ -11,7 +11,7 @@ import { chip } from "../../parts/marks.ts";
 import sample from "../../train/sample.txt?raw";
 import { type Lesson, numberIn, slider } from "../lesson.ts";
 
-export const heldOut = 40;
+const heldOut = 40;
 const size = { name: "size", least: 10, most: 150, step: 10 };
 const mostListed = 4;
 

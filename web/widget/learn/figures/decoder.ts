@@ -18,24 +18,24 @@ type Line = [phase: "first" | "later" | "end", text: string];
 
 const programs: Record<Tone, Line[]> = {
   greedy: [
-    ["first", "y[1] = the label y with the largest start(y) × emit(y, x[1])"],
+    ["first", "y[1] = the label ℓ with the largest start(ℓ) × emit(ℓ, x[1])"],
     ["later", "for t = 2 … T:"],
-    ["later", " y[t] = the label y with the largest move(y[t−1], y) × emit(y, x[t])"],
+    ["later", " y[t] = the label ℓ with the largest move(y[t−1], ℓ) × emit(ℓ, x[t])"],
   ],
   beam: [
-    ["first", "beam = the k labels y with the largest start(y) × emit(y, x[1])"],
+    ["first", "beam = the k labels ℓ with the largest start(ℓ) × emit(ℓ, x[1])"],
     ["later", "for t = 2 … T:"],
-    ["later", " extend each path in beam by each label y"],
-    ["later", " score = so_far(path) × move(its last label, y) × emit(y, x[t])"],
+    ["later", " extend each path in beam by each label ℓ"],
+    ["later", " score = so_far(path) × move(its last label, ℓ) × emit(ℓ, x[t])"],
     ["later", " beam = the k extended paths with the largest scores"],
   ],
   viterbi: [
-    ["first", "for each label y: best[1, y] = start(y) × emit(y, x[1])"],
-    ["later", "for t = 2 … T, and each label y:"],
-    ["later", " p = the label with the largest best[t−1, p] × move(p, y)"],
-    ["later", " best[t, y] = best[t−1, p] × move(p, y) × emit(y, x[t])"],
-    ["later", " back[t, y] = p"],
-    ["end", "y[T] = the label y with the largest best[T, y]"],
+    ["first", "for each label ℓ: best[1, ℓ] = start(ℓ) × emit(ℓ, x[1])"],
+    ["later", "for t = 2 … T, and each label ℓ:"],
+    ["later", " p = the label with the largest best[t−1, p] × move(p, ℓ)"],
+    ["later", " best[t, ℓ] = best[t−1, p] × move(p, ℓ) × emit(ℓ, x[t])"],
+    ["later", " back[t, ℓ] = p"],
+    ["end", "y[T] = the label ℓ with the largest best[T, ℓ]"],
     ["end", "for t = T … 2: y[t−1] = back[t, y[t]]"],
   ],
 };
@@ -101,7 +101,7 @@ function variables({ analysis, words, notation }: Decoded, tone: Tone, step: num
     (table) => table[step]![label]!,
   );
   const pointer = step > 0 && best! > -Infinity ? `, p = ${named([before!])}` : "";
-  return `${place}, y = ${named([label])}${pointer}, best[t, y] = ${formatScore(best!, notation)}`;
+  return `${place}, ℓ = ${named([label])}${pointer}, best[t, ℓ] = ${formatScore(best!, notation)}`;
 }
 
 const lesson: Lesson<Decoded> = {
@@ -138,7 +138,7 @@ const lesson: Lesson<Decoded> = {
         .show=${tone}
         .step=${step}
         .cell=${state.cell}
-        @trellis-step=${({ detail }: CustomEvent<Stepped>) => change({ step: detail.step, cell: detail.cell })}
+        @trellis-step=${({ detail }: CustomEvent<Stepped>) => change({ step: detail.step, cell: detail.cell ?? "" })}
       ></trellis-lattice>`;
   },
 };

@@ -45,7 +45,7 @@ function picture({ labels, tokens }: Sizes, room: number) {
       rows.flatMap((from) => rows.map((to) => `M${place(at - 1, from)}L${place(at, to)}`)),
     );
   const cells = columns.flatMap((at) => rows.map((row) => `M${place(at, row)}h0`));
-  const one = columns.map((at) => place(at, (at * at + 2 * (at % 2)) % rows.length));
+  const one = columns.map((at) => place(at, ((at * (at + 1)) / 2) % rows.length));
   return html`<svg
     width=${width}
     height=${height}

@@ -16,7 +16,7 @@ eat/Verb fish/Noun`;
 const steps = { name: "step", least: 1, most: 24 };
 const margins = { name: "margin", least: 0, most: 5 };
 
-export type Visit = ReturnType<Lessons["marginStep"]> & {
+type Visit = ReturnType<Lessons["marginStep"]> & {
   sentence: Labelled;
   before: Tables;
   isUpdate: boolean;
@@ -32,6 +32,9 @@ const styles = css`
   .visits u {
     text-decoration-thickness: 3px;
     text-underline-offset: 0.3em;
+  }
+  .paths {
+    flex: 1 1 16em;
   }
   .moves {
     background: var(--panel);
@@ -93,7 +96,8 @@ const lesson: Lesson<Visit[]> = {
   draw(visits, panel) {
     const now = visits[numberIn(panel.state, steps) - 1]!;
     const { sentence, rival, goldScore, rivalScore } = now;
-    const name = panel.state.margin ? "Rival" : "Guess";
+    const hasMargin = Boolean(panel.state.margin);
+    const name = hasMargin ? "Rival" : "Guess";
     const cells = rival.map((label, at) => ({ label, differs: label !== sentence.labels[at] }));
     const rows = [
       {
@@ -115,9 +119,9 @@ const lesson: Lesson<Visit[]> = {
       </p>
       <trellis-figure name="perceptron">
         <div class="abreast">
-          <div>
-            <trellis-rows .words=${sentence.words} .rows=${rows}></trellis-rows>
-            <p role="status">${now.isUpdate ? "They differ: update." : "They agree: no change."}</p>
+          <div class="paths">
+<trellis-rows .words=${sentence.words} .rows=${rows}></trellis-rows>
+            <p role="status">${now.isUpdate ? `${hasMargin ? "With its bonus, the rival wins" : "The guess is wrong"}: update.` : "Gold wins: no change."}</p>
           </div>
           ${scrolling(table(now, name))}
         </div>

@@ -14,6 +14,8 @@ import { type Lesson, type Panel, scrolling, slider, textBox } from "../lesson.t
 
 const scoreRange = { name: "score", least: 0, most: 9 };
 const mostWords = 9;
+/** Room for a long word at either end of the picture, in pixels. */
+const edge = 10;
 
 interface Tree {
   words: string[];
@@ -31,8 +33,8 @@ function arcsOf({ arcs = "" }: State, { length }: readonly string[]): number[][]
 }
 
 function picture({ words, arcs, heads }: Tree, room: number) {
-  const gap = clamp(room / words.length, 60, 110);
-  const x = (word: number) => (word + 0.5) * gap;
+  const gap = clamp((room - 2 * edge) / words.length, 58, 110);
+  const x = (word: number) => edge + (word + 0.5) * gap;
   const lengths = heads.map((head, word) => (head === 0 ? 0 : Math.abs(head - 1 - word)));
   const line = 44 + 22 * Math.max(...lengths);
   const arc = (head: number, word: number) => {
@@ -54,7 +56,7 @@ function picture({ words, arcs, heads }: Tree, room: number) {
     .map((head, word) => `${words[head - 1] ?? "root"} to ${words[word]!}`)
     .join(", ");
   return html`<svg
-    width=${gap * words.length}
+    width=${gap * words.length + 2 * edge}
     height=${line + 26}
     role="img"
     aria-label="Arcs: ${name}"
