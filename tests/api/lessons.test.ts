@@ -13,7 +13,13 @@ const randomTable = (rows: number, columns: number) =>
 
 function randomTables(): Tables {
   const [transitions, emissions] = [randomTable(2, 2), randomTable(2, 3)];
-  return { labels: ["A", "B"], words: ["x", "y", "z"], start: randomRow(2), transitions, emissions };
+  return {
+    labels: ["A", "B"],
+    words: ["x", "y", "z"],
+    start: randomRow(2),
+    transitions,
+    emissions,
+  };
 }
 
 /** Every list of this length, of numbers below `choices`. */
@@ -32,7 +38,10 @@ test("a CRF's step follows the finite differences of its log likelihood", async 
     for (const [row, cells] of tables[name].entries()) {
       for (const [column, weight] of cells.entries()) {
         const at = async (shift: number) => {
-          const moved = { ...tables, [name]: tables[name].with(row, cells.with(column, weight + shift)) };
+          const moved = {
+            ...tables,
+            [name]: tables[name].with(row, cells.with(column, weight + shift)),
+          };
           return (await workLesson("gradientStep", moved, [sentence], 0)).logProbabilities[0]!;
         };
         const slope = ((await at(1e-4)) - (await at(-1e-4))) / 2e-4;
@@ -49,7 +58,9 @@ test("a margin's rival is the best of all paths with their bonuses, and 0 is the
       path.reduce((sum, label, at) => {
         const step = at === 0 ? tables.start! : tables.transitions[path[at - 1]!]!;
         const emission = tables.emissions[label]![tables.words.indexOf(sentence.words[at]!)]!;
-        return sum + step[label]! + emission + (tables.labels[label] === sentence.labels[at] ? 0 : 0.5);
+        return (
+          sum + step[label]! + emission + (tables.labels[label] === sentence.labels[at] ? 0 : 0.5)
+        );
       }, 0);
     const { rival } = await workLesson("marginStep", tables, sentence, 0.5);
     const found = worth(rival.map((name) => tables.labels.indexOf(name)));
@@ -107,7 +118,9 @@ test("a look inside gives the tagger's own scores, and gates that explain its st
     for (const { states } of order) {
       const { input, forget, candidate, output, hidden } = states[side]!;
       cell = hidden.map((_, at) => forget![at]! * (cell[at] ?? 0) + input![at]! * candidate![at]!);
-      hidden.forEach((value, at) => expect(value).toBeCloseTo(output![at]! * Math.tanh(cell[at]!), 3));
+      hidden.forEach((value, at) =>
+        expect(value).toBeCloseTo(output![at]! * Math.tanh(cell[at]!), 3),
+      );
     }
   }
   await expect(tagger.lookInside(Array<string>(101).fill("a"))).rejects.toThrow("at most 100");

@@ -129,7 +129,11 @@ function isTyping(before: State, after: State): boolean {
 function offerEarlierWork(name: string): void {
   const before = places.own(viewOf(shown))?.state;
   // A place in Learn is no work. A change to one of its figures, whose name has a dot, is.
-  const isWork = viewOf(shown) !== "learn" || Object.keys(before ?? {}).join().includes(".");
+  const isWork =
+    viewOf(shown) !== "learn" ||
+    Object.keys(before ?? {})
+      .join()
+      .includes(".");
   const isReplaced =
     before && isWork && viewOf(shown) !== "embed" && fragmentOf(before) !== fragmentOf(shown);
   if (isReplaced) void tagger.updateComplete.then(() => offerUndo(tagger, { name, before }));

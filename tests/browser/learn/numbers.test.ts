@@ -62,7 +62,7 @@ function expectStated(id: string, passages: string[]): void {
   const { question, blocks } = chapters.find((chapter) => chapter.id === id)!;
   const html = [question, ...blocks.map(htmlOf)].join(" ");
   // A formula's own constants are no measurements.
-  let text = plain(html.replace(/<mn>[012]<\/mn>/g, ""));
+  let text = plain(html.replace(/<mn[^>]*>[012]<\/mn>/g, ""));
   for (const passage of passages) {
     expect(text).toContain(passage);
     text = text.replaceAll(passage, "");
@@ -88,7 +88,9 @@ test("tasks", async () => {
   const labels = "O O I-LOC O O B-PER B-PER I-PER";
   const edited = await run(lessons.iob, "iob", { labels });
   expect(edited).toMatchObject({ illegal: [2], spans: [{ begin: 2 }, { end: 6 }, { end: 8 }] });
-  expect((await run(lessons.iob, "iob", { labels: "B-PER B-PER I-PER O B-LOC" })).spans).toHaveLength(3);
+  expect(
+    (await run(lessons.iob, "iob", { labels: "B-PER B-PER I-PER O B-LOC" })).spans,
+  ).toHaveLength(3);
   expectStated("tasks", []);
 });
 
@@ -111,16 +113,22 @@ test("classifier", async () => {
   expect(gleeped.features.map(({ name }) => name)).toEqual(["always", "ends in d"]);
 
   expect(await rowsOf("nonsense")).toEqual(["DT NN NN VBD NN NN .", "DT JJ NNS VBD VBG RB ."]);
-  const backs = (await rowsOf("back")).map((row) => [4, 8, 12].map((at) => wordsOf(row)[at]).join());
+  const backs = (await rowsOf("back")).map((row) =>
+    [4, 8, 12].map((at) => wordsOf(row)[at]).join(),
+  );
   expect(backs).toEqual(["RB,RB,RB", "NN,RB,VB"]);
   expect((await lessons.softmax.softmax(["Noun", "Verb"], [5, 5])).shares[0]).toBeCloseTo(0.5);
-  expectStated("classifier", [`the noun wins with ${percent(watch.shares[noun!]!)}`, "the score 5,"]);
+  expectStated("classifier", [
+    `the noun wins with ${percent(watch.shares[noun!]!)}`,
+    "the score 5,",
+  ]);
 });
 
 test("scoring", async () => {
   const [word, crf] = [await accuracyOf("word"), await accuracyOf("crf")];
   expect(1 - (100 - crf) / (100 - word)).toBeCloseTo(0.75, 1);
-  const { accuracy, tokens, f1 } = (await run(lessons.compared, "lazy")).compared.lanes[0]!.evaluation!;
+  const { accuracy, tokens, f1 } = (await run(lessons.compared, "lazy")).compared.lanes[0]!
+    .evaluation!;
   expect(f1).toBe(0);
 
   const scored = async (edits?: State) => (await run(lessons.scores, "scores", edits)).evaluation;
@@ -213,7 +221,9 @@ test("decoding", async () => {
 });
 
 test("forward-backward", async () => {
-  const { logPartition, viterbi, forward, backward, marginals } = (await run(lessons.sums, "forward")).analysis;
+  const { logPartition, viterbi, forward, backward, marginals } = (
+    await run(lessons.sums, "forward")
+  ).analysis;
   const lead = (table: number[][]) => table[1]![2]! - table[1]![1]!;
   expect(lead(forward)).toBeLessThan(0);
   expect(lead(backward)).toBeGreaterThan(-2 * lead(forward));

@@ -18,8 +18,10 @@ afterAll(() => browser.close());
 const policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 async function settled(page: Page): Promise<void> {
-  await page.locator("trellis-tagger :is(h2, textarea, input)").first().waitFor({ state: "attached" });
-  await eventually(() => page.locator("[aria-busy=true], trellis-loading, progress").count()).toBe(0);
+  await page.locator("trellis-tagger .stored").waitFor({ state: "attached" });
+  await eventually(() => page.locator("[aria-busy=true], trellis-loading, progress").count()).toBe(
+    0,
+  );
   expect(await page.getByRole("alert").allTextContents()).toEqual([]);
 }
 
@@ -35,32 +37,41 @@ function wordsShown(locator: Locator): Promise<string> {
   });
 }
 
-test.for(chapters)("$id loads what it shows, in words that are known, for everyone", async (chapter) => {
-  const { origin, requests } = await host({ headers: { "content-security-policy": policy } });
-  const page = await open(browser, `${origin}/site/#view=learn&chapter=${chapter.id}`);
-  await settled(page);
-  const own = figuresIn(chapter.blocks);
-  expect(await page.locator("figure").count()).toBe(own.length);
+test.for(chapters)(
+  "$id loads what it shows, in words that are known, for everyone",
+  async (chapter) => {
+    const { origin, requests } = await host({ headers: { "content-security-policy": policy } });
+    const page = await open(browser, `${origin}/site/#view=learn&chapter=${chapter.id}`);
+    await page.locator("h2").waitFor();
+    await settled(page);
+    const own = figuresIn(chapter.blocks);
+    expect(await page.locator("figure").count()).toBe(own.length);
 
-  const scripts = requests.filter((path) => /^\/site\/(\d\d-|glossary-)/.test(path));
-  expect(scripts).toEqual([expect.stringContaining(chapter.id)]);
-  const named = own.map(({ settings }) => `${Object.values(settings).join()} `).join();
-  const models = requests.flatMap((path) => /[^/]+(?=\.trellis$)/.exec(path) ?? []);
-  // An example of Compare brings its own models, which are all of the small line-up.
-  const isShown = (model: string) => named.includes(model) || model.startsWith("gmb-");
-  expect(models.filter((model) => !isShown(model))).toEqual([]);
-  expect(models.length).toBeLessThanOrEqual(3);
+    const scripts = requests.filter((path) => /^\/site\/(\d\d-|glossary-)/.test(path));
+    expect(scripts).toEqual([expect.stringContaining(chapter.id)]);
+    const named = own.map(({ settings }) => `${Object.values(settings).join()} `).join();
+    const models = requests.flatMap((path) => /[^/]+(?=\.trellis$)/.exec(path) ?? []);
+    // An example of Compare brings its own models, which are all of the small line-up.
+    const isShown = (model: string) => named.includes(model) || model.startsWith("gmb-");
+    expect(models.filter((model) => !isShown(model))).toEqual([]);
+    expect(models.length).toBeLessThanOrEqual(3);
 
-  const blocks = chapters.flatMap((one) => one.blocks);
-  for (const figure of own) {
-    // The paragraph after a figure may name what the reader has just seen in it.
-    const soFar = blocks.slice(0, blocks.indexOf(figure) + 2).map(htmlOf).join();
-    const used = terms.usedIn(await wordsShown(page.locator(`#${figure.id} trellis-lesson-figure`)));
-    const early = used.filter((term) => !soFar.includes(`data-term="${term}"`));
-    expect(early, figure.id).toEqual([]);
-  }
-  await expectAccessible(page);
-});
+    const blocks = chapters.flatMap((one) => one.blocks);
+    for (const figure of own) {
+      // The paragraph after a figure may name what the reader has just seen in it.
+      const soFar = blocks
+        .slice(0, blocks.indexOf(figure) + 2)
+        .map(htmlOf)
+        .join();
+      const used = terms.usedIn(
+        await wordsShown(page.locator(`#${figure.id} trellis-lesson-figure`)),
+      );
+      const early = used.filter((term) => !soFar.includes(`data-term="${term}"`));
+      expect(early, figure.id).toEqual([]);
+    }
+    await expectAccessible(page);
+  },
+);
 
 test("a reader goes through a chapter by keyboard, and finds their work again", async () => {
   const page = await openSite(browser, "view=hand");
@@ -86,7 +97,7 @@ test("a reader goes through a chapter by keyboard, and finds their work again", 
   await shows(checks.locator("b")).toBe("Right. | Right. | Right.");
 
   await press(page.getByRole("link", { name: /^Next:/ }));
-  await shows(page.locator("h2")).toBe("Finding the best path");
+  await shows(page.locator("h2")).toBe("Greedy, beam and Viterbi");
   await page.reload();
   await page.getByRole("link", { name: "All chapters" }).click();
   await shows(page.locator("li:has(.done) b")).toBe("The hidden Markov model");
@@ -116,13 +127,19 @@ test("the pseudocode follows each step of Viterbi", async () => {
 
 test("a formula's terms have the colours of the figure, on paper too", async () => {
   const page = await openSite(browser, "view=learn&chapter=hmm");
-  await settled(page);
+  await page.locator("#story svg").waitFor();
   await page.emulateMedia({ media: "print" });
   const colours = [];
-  for (const [tint, table] of [["transition", "transitions"], ["emission", "emissions"]]) {
+  for (const [tint, table] of [
+    ["transition", "transitions"],
+    ["emission", "emissions"],
+  ]) {
     const places = [`math .tint-${tint!}`, `svg .tint-${tint!}`, `[part=${table!}] input`];
     const reading = places.map((place) =>
-      page.locator(place).first().evaluate((element) => getComputedStyle(element).color),
+      page
+        .locator(place)
+        .first()
+        .evaluate((element) => getComputedStyle(element).color),
     );
     colours.push(new Set(await Promise.all(reading)));
   }
@@ -137,16 +154,19 @@ test("a course page holds one figure and a whole chapter, whose links stay in th
     `<trellis-tagger id="${id}" state="view=learn&amp;${state}"></trellis-tagger>`;
   const { page, server } = await openCourse(
     browser,
-    widget("one", "chapter=crf&amp;figure=global&amp;global.place=2") + widget("all", "chapter=scoring"),
+    widget("one", "chapter=crf&amp;figure=global&amp;global.place=2") +
+      widget("all", "chapter=scoring"),
   );
   const [one, all] = [page.locator("#one"), page.locator("#all")];
   await one.getByRole("img", { name: "person 60%, place 40%" }).waitFor();
   expect(await one.locator(".prose").count()).toBe(0);
   const link = all.getByRole("link", { name: "one on IOB" });
-  expect(await link.getAttribute("href")).toBe(`${server.origin}/site/#view=exercise&exercise=iob&seed=1`);
+  expect(await link.getAttribute("href")).toBe(
+    `${server.origin}/site/#view=exercise&exercise=iob&seed=1`,
+  );
   await link.click();
   await all.getByRole("button", { name: "← Back to Learn" }).click();
-  await shows(all.locator("h2")).toBe("Is it any good?");
+  await shows(all.locator("h2")).toBe("Scoring a tagger");
   expect(page.url()).toBe(`${server.origin}/course/`);
 });
 
@@ -167,7 +187,7 @@ test("Compare's old addresses open as before, and lead on to their chapters", as
   const page = await openSite(browser, "view=compare&example=label-bias");
   await shows(page.locator("h2")).toBe("A MEMM cannot change its mind");
   await button(page, "Read the chapter →").click();
-  await shows(page.locator("h2")).toBe("Features meet transitions");
+  await shows(page.locator("h2")).toBe("The MEMM and label bias");
 });
 
 test("the manual is on the site, and each of its links leads to a file and a heading", async () => {
@@ -176,14 +196,20 @@ test("the manual is on the site, and each of its links leads to a file and a hea
   await page.getByRole("navigation").getByRole("link", { name: "Teaching" }).click();
   await expectAccessible(page);
   const files = readdirSync(projectPath("dist/site/manual"));
-  const broken = files.filter((file) => file.endsWith(".html")).flatMap((file) => {
-    const links = textOf(`dist/site/manual/${file}`).matchAll(/ (?:href|src)="(?!\.\.|https:)([^"#]*)#?([^"]*)"/g);
-    return [...links].flatMap(([link, name, anchor]) => {
-      const target = name === "" ? file : name!;
-      const isThere = files.includes(target) && (!anchor || textOf(`dist/site/manual/${target}`).includes(` id="${anchor}"`));
-      return isThere ? [] : `${file}:${link}`;
+  const broken = files
+    .filter((file) => file.endsWith(".html"))
+    .flatMap((file) => {
+      const links = textOf(`dist/site/manual/${file}`).matchAll(
+        / (?:href|src)="(?!\.\.|https:)([^"#]*)#?([^"]*)"/g,
+      );
+      return [...links].flatMap(([link, name, anchor]) => {
+        const target = name === "" ? file : name!;
+        const isThere =
+          files.includes(target) &&
+          (!anchor || textOf(`dist/site/manual/${target}`).includes(` id="${anchor}"`));
+        return isThere ? [] : `${file}:${link}`;
+      });
     });
-  });
   expect(broken).toEqual([]);
 });
 

@@ -30,7 +30,9 @@ test("no term is used before it is explained", () => {
 });
 
 test("a term is found in any of its forms, linked once, and explained once", () => {
-  const own = new Terms(readGlossary("## corpus, corpora\nTexts.\n## label\nA.\n## label bias\nB."));
+  const own = new Terms(
+    readGlossary("## corpus, corpora\nTexts.\n## label\nA.\n## label bias\nB."),
+  );
   expect(own.usedIn("Corpora, labels, label\nbias, labelled")).toEqual([
     "corpus",
     "label",

@@ -32,6 +32,7 @@ const prose = css`
     font-size: clamp(1.6em, 6cqi, 2.2em);
     letter-spacing: -0.02em;
     line-height: 1.15;
+    text-wrap: balance;
   }
   h2:focus {
     outline: none;

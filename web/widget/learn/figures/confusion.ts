@@ -41,7 +41,7 @@ function matrix(
     columns: labels,
     cell(row, column) {
       const times = counts[row]![column]!;
-      const shade = Math.min(1, Math.sqrt(times / 20));
+      const shade = 0.8 * Math.min(1, Math.sqrt(times / 20));
       if (row === column || times === 0) return { text: String(times || "·"), heat: shade };
       const marked = labels[row] === pair?.gold && labels[column] === pair?.predicted;
       return { text: String(times), heat: -shade, action: "List these mistakes", marked };

@@ -25,7 +25,7 @@ const lesson: Lesson<Inside[]> = {
     const [forward] = tokens[token]!.states;
     const line = ([key, name, tint]: (typeof lines)[number]) =>
       html`<tr class=${tint}>
-<th scope="row">${name}</th>
+        <th scope="row">${name}</th>
         <td>${strip(forward![key] ?? [], 1)}</td>
       </tr>`;
     return html`<trellis-rows

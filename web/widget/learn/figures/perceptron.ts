@@ -120,8 +120,10 @@ const lesson: Lesson<Visit[]> = {
       <trellis-figure name="perceptron">
         <div class="abreast">
           <div class="paths">
-<trellis-rows .words=${sentence.words} .rows=${rows}></trellis-rows>
-            <p role="status">${now.isUpdate ? `${hasMargin ? "With its bonus, the rival wins" : "The guess is wrong"}: update.` : "Gold wins: no change."}</p>
+            <trellis-rows .words=${sentence.words} .rows=${rows}></trellis-rows>
+            <p role="status">
+              ${now.isUpdate ? `${hasMargin ? "With its bonus, the rival wins" : "The guess is wrong"}: update.` : "Gold wins: no change."}
+            </p>
           </div>
           ${scrolling(table(now, name))}
         </div>
