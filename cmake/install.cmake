@@ -19,7 +19,7 @@ install(FILES cmake/TrellisConfig.cmake ${PROJECT_BINARY_DIR}/TrellisConfigVersi
 
 # Laid out as in a clone, which is what core/cli/files/home.cpp expects.
 install(DIRECTORY models DESTINATION share/trellis FILES_MATCHING
-        PATTERN "*.trellis" PATTERN "README.md" PATTERN "recipes" EXCLUDE
+        PATTERN "*.trellis" PATTERN "*.jsonl" PATTERN "README.md" PATTERN "recipes" EXCLUDE
         PATTERN "names" EXCLUDE)
 install(DIRECTORY dist/site DESTINATION share/trellis/dist OPTIONAL
         PATTERN "gmb-course.tsv" EXCLUDE PATTERN "models" EXCLUDE)

@@ -1,6 +1,6 @@
 # One program holds the native tests, and CTest runs it once for each layer's folder.
 set(sources main.cpp)
-foreach(layer base text lattice labels storage corpus features graph neural encoders model eval
+foreach(layer base text lattice labels storage corpus features patterns graph neural encoders model eval
               train parser api)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(files)

@@ -37,7 +37,9 @@ Option::Value value_of(const Option& option, const val& given, const std::string
 
 void store_option(const OptionSet& options, const Option& option, const val& given) {
   const std::string flag = fmt::format("--{}", option.name);
-  if (option.count == Option::Count::one) {
+  const bool is_lone_file =
+      option.count == Option::Count::list && option.type == Option::Type::file && given.isString();
+  if (option.count == Option::Count::one || is_lone_file) {
     return options.set(option.name, value_of(option, given, flag));
   }
   const std::string each = "each of " + flag;

@@ -56,6 +56,9 @@ Sentence sentence_of(const val& tokens) {
 TagCall::TagCall(const Model& model, const val& given, bool takes_rules)
     : decoding{.catalog = model.catalog}, text(model.text) {
   const Fields fields(given, "the options");
+  if (!fields.find("patterns").isUndefined()) {
+    throw Error("give --patterns to loadTagger() or withPatterns()");
+  }
   read_options(fields, decoding, {"tokenizer", "sentences"});
   fields.get("tokenizer", tokenizer_names, text.tokenizer);
   fields.get("sentences", sentence_rule_names, text.sentences);

@@ -3,6 +3,7 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/lattice/search_error.hpp>
 
+#include <algorithm>
 #include <limits>
 
 namespace trellis::wasm {
@@ -12,7 +13,8 @@ static_assert(limits::labels <= std::numeric_limits<std::uint16_t>::max());
 Packer::Packer(const Model& model, const TagOptions& options, std::size_t tokens)
     : label_set_(model.labels),
       has_confidences_(options.confidence && model.has_probabilities()),
-      may_be_illegal_(!options.scoring.constraints) {
+      may_be_illegal_(!options.scoring.constraints),
+      has_patterns_(model.patterns != nullptr) {
   token_starts_.reserve(tokens);
   token_ends_.reserve(tokens);
   labels_.reserve(tokens);
@@ -35,6 +37,9 @@ void Packer::add(const Sentence& sentence, const Tagging& tagging) {
   scores_.push_back(tagging.score);
   if (has_confidences_) add_confidences(tagging);
   if (may_be_illegal_) add_illegal(tagging);
+  if (!has_patterns_) return;
+  span_is_match_.resize(span_types_.size());
+  std::ranges::copy_backward(tagging.span_is_match, span_is_match_.end());
 }
 
 void Packer::add_confidences(const Tagging& tagging) {
@@ -68,6 +73,7 @@ val Packer::finish() const {
       {"spanEndTokens", typed_array(span_end_tokens_)},
       {"spanTypes", typed_array(span_types_)},
       {"spanConfidences", has_confidences_ ? typed_array(span_confidences_) : none},
+      {"spanPatterns", has_patterns_ ? typed_array(span_is_match_) : none},
       {"sentenceEnds", typed_array(sentence_ends_)},
       {"sentenceSpanEnds", typed_array(sentence_span_ends_)},
       {"scores", typed_array(scores_)},

@@ -29,6 +29,7 @@ class Packer {
   const LabelSet& label_set_;
   bool has_confidences_;
   bool may_be_illegal_;
+  bool has_patterns_;
   std::vector<std::uint32_t> token_starts_;
   std::vector<std::uint32_t> token_ends_;
   std::vector<std::uint16_t> labels_;
@@ -38,6 +39,7 @@ class Packer {
   std::vector<std::uint32_t> span_end_tokens_;
   std::vector<std::uint16_t> span_types_;
   std::vector<float> span_confidences_;
+  std::vector<std::uint8_t> span_is_match_;
   std::vector<std::uint32_t> sentence_ends_;
   std::vector<std::uint32_t> sentence_span_ends_;
   std::vector<double> scores_;

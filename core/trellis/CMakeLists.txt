@@ -12,6 +12,14 @@ foreach(library eigen json utf8 xxhash fast_float fmt boost)
 endforeach()
 set_source_files_properties(base/format.cpp text/regex.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# The shipped patterns are compiled in, a line to each string, so that no program has a file to find.
+set(shipped_patterns ${PROJECT_SOURCE_DIR}/models/en-values.jsonl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped_patterns})
+file(READ ${shipped_patterns} lines)
+string(REPLACE "\n" ")line\",\nR\"line(" lines "${lines}")
+file(CONFIGURE OUTPUT generated/en_values.inc CONTENT "R\"line(@lines@)line\"\n" @ONLY)
+target_include_directories(trellis_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 # These must round alike on every processor: see neural/layers/recurrent_cells.cpp.
 set_source_files_properties(neural/layers/recurrent_cells.cpp neural/kernels/quantized_matrix.cpp PROPERTIES
   COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)

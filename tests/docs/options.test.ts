@@ -27,7 +27,8 @@ function propertyOf(option: Option): string {
   const [number, text] = ["number", "string"];
   const one = { flag: "boolean", integer: number, number, choice: names, model: "Uint8Array" };
   const value = { ...one, text, file: text }[type];
-  const whole = { one: value, list: `readonly (${value})[]`, pairs: `Pairs<${value}>` }[count];
+  const list = `${type === "file" ? "string | " : ""}readonly (${value})[]`;
+  const whole = { one: value, list, pairs: `Pairs<${value}>` }[count];
   const notes = [
     startsOn(option) ? `If false: ${help}` : help,
     type === "file" && `It takes the file's text${names && `, or ${names}`}`,

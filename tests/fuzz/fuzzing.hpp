@@ -16,6 +16,7 @@ void fuzz_readers(std::string_view bytes);
 void fuzz_tokenizer(std::string_view bytes);
 void fuzz_template(std::string_view bytes);
 void fuzz_model(std::string_view bytes);
+void fuzz_patterns(std::string_view bytes);
 
 inline void require(bool holds, const char* promise) {
   if (holds) return;

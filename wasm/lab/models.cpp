@@ -1,6 +1,8 @@
 // What the full module can say of a model, beyond its labels.
 #include <trellis/api/tagging.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/corpus/formats/input.hpp>
+#include <trellis/lattice/label_selection.hpp>
 #include <trellis/model/inspection.hpp>
 #include <trellis/model/model_file.hpp>
 
@@ -19,7 +21,22 @@ val analyse_sentence(Tagger& tagger, const val& tokens, const val& given) {
   const Fields options(given, "the options");
   tagger.score(sentence_of(tokens),
                score_options_of(options, model.labels, {"beam", "nbest", "gold"}));
-  return analysis_of(tagger.lattice(), model.labels, model.has_probabilities(), options);
+  const Lattice& lattice = tagger.lattice();
+  if (!model.patterns)
+    return analysis_of(lattice, model.labels, model.has_probabilities(), options);
+  // Of the patterns' labels, only those in this sentence get a row.
+  std::vector<int> shown;
+  LabelSet labels(model.labels.scheme());
+  for (int label = 0; label < lattice.labels(); ++label) {
+    bool is_shown = label < model.learnt_labels().size();
+    for (int token = 0; token < lattice.tokens() && !is_shown; ++token) {
+      is_shown = lattice.node(token)[label] > minus_infinity;
+    }
+    if (!is_shown) continue;
+    shown.push_back(label);
+    labels.add(model.labels.name(label));
+  }
+  return analysis_of(select_labels(lattice, shown), labels, model.has_probabilities(), options);
 }
 
 val reason_of(const Explanation::Reason& reason) {
@@ -32,10 +49,14 @@ val reason_of(const Explanation::Reason& reason) {
                     {"gap", reason.gap()}});
 }
 
-val explain_token(Tagger& tagger, const val& tokens, const val& token, const val& given) {
-  const LabelSet& labels = tagger.model().labels;
+val explain_token(Tagger& own, const val& tokens, const val& token, const val& given) {
   ExplainRequest request;
   read_options(Fields(given, "the options"), request);
+  std::optional<Tagger> with_more;
+  if (!request.patterns.sources.empty())
+    with_more.emplace(request.patterns.add_to(own.shared_model()));
+  Tagger& tagger = with_more ? *with_more : own;
+  const LabelSet& labels = tagger.model().labels;
   Explanation found;
   request.run(tagger, sentence_of(tokens), std::array{read_as<int>(token, "the token")},
               [&found](const Explanation& explanation) { found = explanation; });
@@ -48,6 +69,7 @@ val explain_token(Tagger& tagger, const val& tokens, const val& token, const val
       {{"token", found.token},
        {"path", describe_path(found.path, found.score)},
        {"rival", has_rival ? describe_path(found.rival, found.rival_score) : val::null()},
+       {"pattern", found.pattern.empty() ? val::undefined() : val(found.pattern)},
        {"reasons", map_to_array(found.reasons, reason_of)}});
 }
 
@@ -69,11 +91,12 @@ val inspect_model(Tagger& tagger, const val& options) {
       return object_of({{"name", feature.name}, {"weight", feature.weight}});
     });
   });
-  return object_of({{"template", inspection.template_text},
-                    {"featureCount", inspection.feature_count},
-                    {"quantised", inspection.is_quantized},
-                    {"transitions", transitions_of(inspection, tagger.model().labels.size())},
-                    {"topFeatures", top_features}});
+  return object_of(
+      {{"template", inspection.template_text},
+       {"featureCount", inspection.feature_count},
+       {"quantised", inspection.is_quantized},
+       {"transitions", transitions_of(inspection, tagger.model().learnt_labels().size())},
+       {"topFeatures", top_features}});
 }
 
 val sentence_likelihood(Tagger& tagger, const val& tokens) {
@@ -87,9 +110,10 @@ val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
   request.declare(declared);
   declared.some_of(reading, {"tokenizer", "sentences"});
   fill_options({given, "the options"}, declared);
-  TagWriter writer(tagger.shared_model(), request);
+  const auto model = request.patterns.add_to(tagger.shared_model(), reading.tokenizer);
+  TagWriter writer(model, request);
   const std::string text = read_text(given_text);
-  const auto reader = open_reader(bytes_of(text), "the text", reading_for(tagger.model(), reading));
+  const auto reader = open_reader(bytes_of(text), "the text", request.reading(*model, reading));
   std::string file;
   const TextSink out = [&file](std::string_view piece) {
     file += piece;
@@ -100,7 +124,11 @@ val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
   Sentence sentence;
   for (std::size_t index = 0; reader->read(sentence); ++index) writer.add(sentence, index, "", out);
   writer.end_file("", out);
-  return val(file);
+  file += reader->tail();
+  if (request.output != Output::redacted || !file.starts_with(byte_order_mark)) return val(file);
+  // Embind drops the mark at the start of a string.
+  const val mark = val::global("String").call<val>("fromCharCode", 0xfeff);
+  return mark.call<val>("concat", val(file.substr(byte_order_mark.size())));
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ export interface TagModule {
 
 export interface LabModule extends TagModule, Api.Lessons {
   loadModel(bytes: Uint8Array): Handle;
+  blankModel(): Handle;
+  withPatterns(model: Handle, patterns: Api.Patterns): Handle;
   analyse(model: Handle, tokens: Api.TokenInput, options: Maybe<Api.AnalysisOptions>): Api.Analysis;
   explain(
     model: Handle,

@@ -16,6 +16,7 @@ import {
 import type { Tagger } from "./tagger.ts";
 import type { CorpusSource } from "./types/corpus.ts";
 import type { ModelInfo } from "./types/model.ts";
+import type { Patterns } from "./types/tagging.ts";
 import type { TrainControls, TrainOptions, TrainProgress, TrainResult } from "./types/training.ts";
 
 export { renameOptions } from "./messages.ts";
@@ -29,10 +30,11 @@ type Promised<Functions> = {
     : never;
 };
 
-type TaggerMethods = Omit<Tagger, "info" | "dispose">;
+type TaggerMethods = Omit<Tagger, "info" | "dispose" | "withPatterns">;
 
 export interface RemoteTagger extends Promised<TaggerMethods> {
   readonly info: ModelInfo;
+  withPatterns(patterns: Patterns): Promise<RemoteTagger>;
   /** Frees a model that was loaded from bytes, at once. One from an address stays with the page. */
   dispose(): void;
 }
@@ -86,6 +88,10 @@ function remoteTagger(id: number, info: ModelInfo, isShared: boolean): RemoteTag
     logLikelihood: method("logLikelihood"),
     write: method("write"),
     evaluate: method("evaluate"),
+    async withPatterns(patterns) {
+      const [made, { service }] = [++lastId, await connect()];
+      return remoteTagger(made, await service.addPatterns(made, lease.tagger, patterns), false);
+    },
     dispose() {
       if (!isShared) release(id);
     },
@@ -104,15 +110,30 @@ async function load(source: Source, onProgress?: DownloadListener): Promise<Remo
   return remoteTagger(id, info, isAddress(source));
 }
 
+async function loadBlank(): Promise<RemoteTagger> {
+  const [id, { service }] = [++lastId, await connect()];
+  return remoteTagger(id, await service.load(id, null), false);
+}
+
 const downloads = new Map<
   string,
   { tagger: () => Promise<RemoteTagger>; listeners: Set<DownloadListener> }
 >();
 
-/** Loads a model. All who ask for the same address share one download and one tagger. */
-export async function loadTagger(source: Source, options: LoadOptions = {}): Promise<RemoteTagger> {
-  const { onProgress } = known(options, "onProgress");
-  if (!isAddress(source)) return load(source);
+/**
+ * Loads a model. All who ask for the same address share one download and, unless they give
+ * `patterns`, one tagger. With `patterns`, the source may be null, for no model.
+ */
+export async function loadTagger(
+  source: Source | null,
+  options: LoadOptions = {},
+): Promise<RemoteTagger> {
+  const { onProgress, patterns } = known(options, "onProgress", "patterns");
+  if (patterns) {
+    const plain = await (source === null ? loadBlank() : loadTagger(source, { onProgress }));
+    return plain.withPatterns(patterns).finally(() => plain.dispose());
+  }
+  if (source === null || !isAddress(source)) return load(source!);
   const address = absolute(source);
   let download = downloads.get(address);
   if (!download) {

@@ -26,9 +26,12 @@ export interface Tag {
     | "slash"
     | "crfsuite"
     | "huggingface"
-    | "doccano";
+    | "doccano"
+    | "redacted";
   /** List the N best labellings of each sentence. */
   nbest?: number;
+  /** Mark whatever these match: a table of phrases and types, spaCy's EntityRuler patterns, or a shipped set. It takes the file's text, or "en-values". */
+  patterns?: string | readonly string[];
   /** The decoder, if not viterbi (or with a rule, dual). */
   decoder?: "viterbi" | "greedy" | "beam" | "posterior" | "ilp" | "bp" | "bp-sum" | "dual";
   /** The beam's width, if not 4. It implies the decoder beam. */
@@ -46,6 +49,8 @@ export interface Tag {
 export interface Explain {
   /** The label to compare with, if not the runner-up. */
   rival?: string;
+  /** Mark whatever these match: a table of phrases and types, spaCy's EntityRuler patterns, or a shipped set. It takes the file's text, or "en-values". */
+  patterns?: string | readonly string[];
   /** If false: Allow label sequences that the scheme forbids. */
   constraints?: boolean;
   /** Hold a token, counted from 0, to a label. */
@@ -65,6 +70,8 @@ export interface Eval {
   gold?: string;
   /** List errors with this predicted label. */
   guess?: string;
+  /** Mark whatever these match: a table of phrases and types, spaCy's EntityRuler patterns, or a shipped set. It takes the file's text, or "en-values". */
+  patterns?: string | readonly string[];
   /** The decoder, if not viterbi (or with a rule, dual). */
   decoder?: "viterbi" | "greedy" | "beam" | "posterior" | "ilp" | "bp" | "bp-sum" | "dual";
   /** The beam's width, if not 4. It implies the decoder beam. */
@@ -194,6 +201,8 @@ export interface Train {
   threads?: number;
   /** Hold out the last N sentences, in place of `dev`. */
   holdOutLast?: number;
+  /** Mark whatever these match: a table of phrases and types, spaCy's EntityRuler patterns, or a shipped set. It takes the file's text, or "en-values". */
+  patterns?: string | readonly string[];
   /** Set an entry of the model's card, such as its credit or terms. */
   card?: Pairs<string>;
 }
@@ -205,6 +214,8 @@ export interface Compress {
   maxBytes?: number;
   /** If false: Forget the training words, which eval needs only to score unknown ones. */
   vocabulary?: boolean;
+  /** Mark whatever these match: a table of phrases and types, spaCy's EntityRuler patterns, or a shipped set. It takes the file's text, or "en-values". */
+  patterns?: string | readonly string[];
   /** Set an entry of the model's card, such as its credit or terms. */
   card?: Pairs<string>;
 }
@@ -220,7 +231,8 @@ export interface Convert {
     | "slash"
     | "crfsuite"
     | "huggingface"
-    | "doccano";
+    | "doccano"
+    | "redacted";
   /** The scheme to write. */
   scheme?: "none" | "io" | "iob1" | "iob2" | "iobes" | "bilou";
   /** Rename label types. */

@@ -14,6 +14,17 @@ type Callable = (...args: unknown[]) => unknown;
 const taggers = new Map<number, Tagger>();
 const trainings = new Map<number, AbortController>();
 
+function taggerOf(id: number): Tagger {
+  const tagger = taggers.get(id);
+  if (!tagger) throw new Error("this tagger has been disposed of");
+  return tagger;
+}
+
+function keep(id: number, tagger: Tagger): Api.ModelInfo {
+  taggers.set(id, tagger);
+  return tagger.info;
+}
+
 export const service = {
   async start(
     wasm: WasmSources,
@@ -24,10 +35,12 @@ export const service = {
     await tagModule();
   },
 
-  async load(id: number, bytes: Uint8Array): Promise<Api.ModelInfo> {
-    const tagger = await openModel(bytes);
-    taggers.set(id, tagger);
-    return tagger.info;
+  async load(id: number, bytes: Uint8Array | null): Promise<Api.ModelInfo> {
+    return keep(id, await openModel(bytes));
+  },
+
+  async addPatterns(id: number, from: number, patterns: Api.Patterns): Promise<Api.ModelInfo> {
+    return keep(id, await taggerOf(from).withPatterns(patterns));
   },
 
   dispose(id: number): void {
@@ -36,8 +49,7 @@ export const service = {
   },
 
   callMethod(id: number, name: keyof Tagger, args: unknown[]): unknown {
-    const tagger = taggers.get(id);
-    if (!tagger) throw new Error("this tagger has been disposed of");
+    const tagger = taggerOf(id);
     return (tagger[name] as Callable).apply(tagger, args);
   },
 

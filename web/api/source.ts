@@ -1,3 +1,5 @@
+import type { Patterns } from "./types/tagging.ts";
+
 /** An address, a file's content, or in Node a path. */
 export type Source = string | URL | ArrayBuffer | ArrayBufferView;
 
@@ -11,6 +13,8 @@ export interface DownloadProgress {
 export type DownloadListener = (progress: DownloadProgress) => void;
 
 export interface LoadOptions {
+  /** Patterns for the tagger to have, as `withPatterns` takes them. */
+  patterns?: Patterns;
   /** Hears how a download is going. */
   onProgress?: DownloadListener;
 }

@@ -141,6 +141,14 @@ export class Tagger {
     );
   }
 
+  /**
+   * Another tagger, which has these patterns before any that this one has. The two share their
+   * weights, and either may be disposed of alone.
+   */
+  withPatterns(patterns: Api.Patterns): Promise<Tagger> {
+    return this.#inLab((lab, model) => new Tagger(lab, lab.withPatterns(model, patterns), null));
+  }
+
   /** Frees the model now, without waiting for the garbage collector. */
   dispose(): void {
     release(this.#handles);
@@ -168,20 +176,30 @@ export class Tagger {
  */
 const largestForTag = 16e6;
 
-/** Makes a tagger of a model's file, which it keeps. */
-export async function openModel(bytes: Uint8Array): Promise<Tagger> {
+/** Makes a tagger of a model's file, which it keeps; or, of null, one that marks nothing. */
+export async function openModel(bytes: Uint8Array | null): Promise<Tagger> {
   const tag = await tagModule();
-  const handle = bytes.length <= largestForTag && tag.loadModel(bytes);
+  const handle = bytes && bytes.length <= largestForTag && tag.loadModel(bytes);
   if (handle) return new Tagger(tag, handle, bytes);
   const lab = await labModule();
-  return new Tagger(lab, lab.loadModel(bytes), null);
+  return new Tagger(lab, bytes ? lab.loadModel(bytes) : lab.blankModel(), null);
 }
 
-/** Loads a .trellis file: from an address, from its bytes, or in Node from a path. */
-export async function loadTagger(source: Source, options: LoadOptions = {}): Promise<Tagger> {
-  const { onProgress } = known(options, "onProgress");
-  const blame = blaming(source);
-  const reading = readSource(source, onProgress).catch(blame);
+/**
+ * Loads a .trellis file: from an address, from its bytes, or in Node from a path. With `patterns`,
+ * the source may be null, for no model.
+ */
+export async function loadTagger(
+  source: Source | null,
+  options: LoadOptions = {},
+): Promise<Tagger> {
+  const { onProgress, patterns } = known(options, "onProgress", "patterns");
+  if (patterns) {
+    const plain = await (source === null ? openModel(null) : loadTagger(source, { onProgress }));
+    return plain.withPatterns(patterns).finally(() => plain.dispose());
+  }
+  const blame = blaming(source!);
+  const reading = readSource(source!, onProgress).catch(blame);
   const [bytes] = await Promise.all([reading, tagModule()]);
   return openModel(bytes).catch(blame);
 }

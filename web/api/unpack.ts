@@ -10,9 +10,10 @@ function unpackTokens(text: string, packed: Packed, first: number, end: number):
     const stop = tokenEnds[index]!;
     const word = text.slice(start, stop);
     const label = labelNames[labels[index]!]!;
-    tokens[index - first] = tokenConfidences
-      ? { text: word, start, end: stop, label, confidence: tokenConfidences[index]! }
-      : { text: word, start, end: stop, label };
+    const confidence = tokenConfidences?.[index] ?? NaN;
+    tokens[index - first] = Number.isNaN(confidence)
+      ? { text: word, start, end: stop, label }
+      : { text: word, start, end: stop, label, confidence };
   }
   return tokens;
 }
@@ -25,9 +26,11 @@ function unpackSpans(text: string, packed: Packed, first: number, end: number): 
     const stop = tokenEnds[spanEndTokens[index]! - 1]!;
     const words = text.slice(start, stop);
     const type = packed.typeNames[packed.spanTypes[index]!]!;
-    spans[index - first] = spanConfidences
-      ? { text: words, start, end: stop, type, confidence: spanConfidences[index]! }
-      : { text: words, start, end: stop, type };
+    spans[index - first] = packed.spanPatterns?.[index]
+      ? { text: words, start, end: stop, type, pattern: true }
+      : spanConfidences
+        ? { text: words, start, end: stop, type, confidence: spanConfidences[index]! }
+        : { text: words, start, end: stop, type };
   }
   return spans;
 }

@@ -26,6 +26,7 @@ void run_compress(const CompressFlags& flags) {
   const std::string path = model_path(flags.model);
   std::size_t size_before = 0;
   const auto before = [&] {
+    if (flags.model == no_model) return open_model(flags.model);
     const std::string bytes = read_model_file(path);
     size_before = bytes.size();
     return load_model(bytes, path);

@@ -20,7 +20,8 @@ struct ExplainFlags {
 };
 
 void run_explain(const ExplainFlags& flags, const CLI::App& command) {
-  const auto model = open_model(flags.model);
+  const auto model =
+      flags.request.patterns.add_to(open_model(flags.model), flags.input.reading.options.tokenizer);
   Tagger tagger(model);
   flags.request.run(tagger, {}, {}, {});  // A wrong label fails before any input is awaited.
   bool found_any = false;

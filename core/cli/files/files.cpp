@@ -197,7 +197,13 @@ OutputFile::~OutputFile() {
   if (temporary_ != nullptr) unlink(temporary_);
 }
 
+void OutputFile::encode_in(const std::string& encoding) {
+  if (!encoding.empty()) encoder_ = encoder_into(encoding);
+}
+
 void OutputFile::write(std::string_view bytes) {
+  const std::string encoded = encoder_ ? encoder_(bytes) : "";
+  if (encoder_) bytes = encoded;
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
     if (count >= 0) {

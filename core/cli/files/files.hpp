@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "encoding.hpp"
+
 // All the program's dealings with files. The path "-" is standard input or standard output. Every
 // failure is an Error that names the file. All that is read or written goes past guard.hpp.
 namespace trellis::cli {
@@ -51,6 +53,8 @@ class OutputFile {
   /// Unbuffered, so give it large pieces.
   void write(std::string_view bytes);
   void commit();
+  /// From now on, what is written is converted from UTF-8. An empty name does nothing.
+  void encode_in(const std::string& encoding);
 
  private:
   [[noreturn]] void fail() const;
@@ -59,6 +63,7 @@ class OutputFile {
   std::string target_;         ///< The path with its links followed.
   char* temporary_ = nullptr;  ///< Null when writing directly, and after a commit.
   int descriptor_ = -1;
+  TextEncoder encoder_;
 };
 
 void write_file(const std::string& path, std::string_view bytes);

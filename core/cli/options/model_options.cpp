@@ -9,6 +9,7 @@
 namespace trellis::cli {
 
 std::shared_ptr<const Model> open_model(const std::string& model) {
+  if (model == no_model) return std::make_shared<Model>(blank_model());
   const std::string path = model_path(model);
   return load_model(read_model_file(path), path);
 }

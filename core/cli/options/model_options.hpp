@@ -13,7 +13,10 @@
 // The options of commands that use a model.
 namespace trellis::cli {
 
-/// A model's file, or a shipped model's name.
+/// The name of a model that marks nothing, for patterns to be used alone.
+inline constexpr std::string_view no_model = "none";
+
+/// A model's file, a shipped model's name, or `no_model`.
 std::shared_ptr<const Model> open_model(const std::string& model);
 
 /// Adds --threads. 0 stands for the default.

@@ -18,13 +18,14 @@ void Compression::declare(OptionSet& options) {
   size.key = "maxBytes";
   options.flag("vocabulary", vocabulary,
                "Forget the training words, which eval needs only to score unknown ones");
+  patterns.declare(options);
   card.declare(options);
 }
 
 Compression::Result Compression::run(const std::shared_ptr<const Model>& model,
                                      const Corpus& dev) const {
   if (prune && max_bytes) throw Error("give --prune or --max-size, not both");
-  Model carded = *model;
+  Model carded = with_patterns(*model, patterns.sources);
   if (!vocabulary) carded.vocabulary = {};
   card.apply(carded.card);
   // The room is for the scores that the card may gain.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/api/card_changes.hpp>
+#include <trellis/api/pattern_choice.hpp>
 #include <trellis/corpus/corpus.hpp>
 
 #include <cstdint>
@@ -20,6 +21,7 @@ struct Compression {
   std::optional<float> prune;
   std::optional<std::uint64_t> max_bytes;
   bool vocabulary = true;
+  PatternChoice patterns;
   CardChanges card;
 
   void declare(OptionSet& options);

@@ -22,20 +22,36 @@ class TextMarker {
         is_for_doccano_(settings.request.output == Output::doccano) {}
 
   const std::string& mark(std::string_view text) {
-    segment(text, text_options_, segmentation_);
     list_ = "[";
+    tag_sentences(text, [this](std::size_t) { append_sentence(); });
+    return list_ += ']';
+  }
+
+  std::span<const Redaction> find_redactions(std::string_view text) {
+    redactions_.clear();
+    tag_sentences(text, [this](std::size_t first_token) {
+      const std::span tokens = std::span(segmentation_.tokens).subspan(first_token);
+      for (const Span& span : tagging_.spans) {
+        redactions_.push_back({{tokens[span.begin].begin, tokens[span.end - 1].end},
+                               tagger_.model().labels.type_name(span.type)});
+      }
+    });
+    return redactions_;
+  }
+
+ private:
+  void tag_sentences(std::string_view text, const auto& visit) {
+    segment(text, text_options_, segmentation_);
     passed_ = position_ = 0;
     is_plain_ = is_ascii(text);
     std::size_t begin = 0;
     for (const std::size_t end : segmentation_.sentence_ends) {
-      fill_sentence(text, std::exchange(begin, end), end);
+      fill_sentence(text, begin, end);
       tagger_.tag(sentence_, options_, tagging_);
-      append_sentence();
+      visit(std::exchange(begin, end));
     }
-    return list_ += ']';
   }
 
- private:
   void fill_sentence(std::string_view text, std::size_t begin, std::size_t end) {
     const OffsetUnit unit = is_for_doccano_ ? OffsetUnit::utf16 : OffsetUnit::code_points;
     const auto pass = [&](std::size_t offset) {
@@ -72,6 +88,7 @@ class TextMarker {
   Sentence sentence_;
   Tagging tagging_;
   std::string list_;
+  std::vector<Redaction> redactions_;
   std::size_t passed_ = 0;    ///< Bytes of the text.
   std::size_t position_ = 0;  ///< The same place, in the unit of the offsets.
   bool is_plain_ = true;      ///< Whether the two are equal.
@@ -81,16 +98,23 @@ struct RowTagger::State {
   State(const std::shared_ptr<const Model>& model, Settings given, TextSink writer)
       : settings(std::move(given)),
         write(std::move(writer)),
-        added(model->has_spans() ? "spans" : "tokens"),
+        added(is_redacting()       ? ""
+              : model->has_spans() ? "spans"
+                                   : "tokens"),
         pool(settings.threads) {
     for (std::size_t thread = 0; thread < pool.size(); ++thread)
       markers.emplace_back(model, settings);
   }
 
+  bool is_redacting() const { return settings.request.output == Output::redacted; }
+
   void tag_row(const TextRow& row, std::size_t index, TextMarker& marker, std::string& out) const {
     const RowFile::Content content = file->content_of(row);
     std::string_view list;
     try {
+      if (is_redacting()) {
+        return file->write_redacted(row, content, marker.find_redactions(content.text), out);
+      }
       list = marker.mark(content.text);
     } catch (const Error& error) {
       throw Error({file->name(), row.line}, error.what());
@@ -114,9 +138,13 @@ struct RowTagger::State {
 };
 
 RowTagger::RowTagger(const std::shared_ptr<const Model>& model, Settings settings, TextSink write) {
-  if (settings.request.output && settings.request.output != Output::doccano) {
-    throw Error("--text-column gives rows back in their own format, or with --output doccano");
+  const Output output = settings.request.output.value_or(Output::doccano);
+  if (output != Output::doccano && output != Output::redacted) {
+    throw Error(
+        "--text-column gives rows back in their own format, or with --output doccano or "
+        "--output redacted");
   }
+  settings.request.check_redaction(*model);
   const Decoding& decoding = settings.request.decoding;
   if (settings.request.nbest || !decoding.rules.empty() || !decoding.pins.empty()) {
     throw Error(
@@ -137,10 +165,13 @@ void RowTagger::run(ByteSource source, const std::string& name) {
   std::string opening = file.opening();
   if (opening.starts_with(byte_order_mark)) opening.erase(0, byte_order_mark.size());
   std::erase(opening, '\r');
-  if (!state.opening && !state.settings.request.output) {
+  if (state.is_redacting() && state.opening) {
+    throw Error({name}, "rows are redacted one file at a time; give this file apart");
+  }
+  if (!state.opening && state.settings.request.output != Output::doccano) {
     state.write(file.opening());
     state.opening = opening;
-    state.closing = file.closing();
+    if (!state.is_redacting()) state.closing = file.closing();
   } else if (state.opening && state.opening != opening) {
     throw Error({name},
                 "this file has other columns or another format than the first; tag it apart");
@@ -160,6 +191,7 @@ void RowTagger::run(ByteSource source, const std::string& name) {
     if (state.batch_bytes >= most_bytes || state.batch.size() == most_rows) flush();
   }
   flush();
+  if (state.is_redacting()) state.write(file.tail());
 }
 
 void RowTagger::flush() {

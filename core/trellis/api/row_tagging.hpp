@@ -14,7 +14,7 @@ class RowTagger {
  public:
   struct Settings {
     std::string text_column;
-    TagRequest request;   ///< Its output may be only doccano, in place of the rows' own format.
+    TagRequest request;   ///< Its output may be only doccano or redacted.
     ReadOptions reading;  ///< Of these, the format and how text is cut count.
     int threads = 1;
   };

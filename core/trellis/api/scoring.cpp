@@ -55,11 +55,13 @@ void Scoring::declare(OptionSet& options) {
 
 void EvalRequest::declare(OptionSet& options) {
   scoring.declare(options);
+  patterns.declare(options);
   options.some_of(decoding, {"decoder", "beam", "constraints", "rule"});
 }
 
-Evaluation EvalRequest::run(const std::shared_ptr<const Model>& model, const ReadCorpus& gold,
+Evaluation EvalRequest::run(const std::shared_ptr<const Model>& given, const ReadCorpus& gold,
                             const ReadOptions& reading) const {
+  const auto model = patterns.add_to(given, reading.tokenizer);
   const TagOptions tagging = decoding.resolve(model->labels);
   return with_notices(evaluate_model(model, gold(reading_for(*model, reading)), tagging,
                                      evaluation_options(scoring), decoding.rules),

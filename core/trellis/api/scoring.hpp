@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/api/decoding.hpp>
+#include <trellis/api/pattern_choice.hpp>
 #include <trellis/api/read_corpus.hpp>
 #include <trellis/eval/comparison.hpp>
 #include <trellis/eval/prediction_file.hpp>
@@ -27,9 +28,10 @@ struct Scoring {
 struct EvalRequest {
   Scoring scoring;
   Decoding decoding;
+  PatternChoice patterns;
 
   void declare(OptionSet& options);
-  Evaluation run(const std::shared_ptr<const Model>& model, const ReadCorpus& gold,
+  Evaluation run(const std::shared_ptr<const Model>& given, const ReadCorpus& gold,
                  const ReadOptions& reading) const;
 };
 

@@ -18,7 +18,28 @@ void TagRequest::declare(OptionSet& options) {
   options.choice("output", output, output_names,
                  "The format, if not columns (or on a terminal, pretty)");
   options.number("nbest", nbest, 1, limits::nbest, "List the N best labellings of each sentence");
+  patterns.declare(options);
   decoding.declare(options);
+}
+
+void TagRequest::check_redaction(const Model& model) const {
+  if (output != Output::redacted) return;
+  if (nbest) throw Error("--output redacted gives the text once, and takes no --nbest");
+  if (model.has_spans() || model.patterns) return;
+  throw Error(
+      "this model marks no spans, so nothing would be redacted; use a model such as "
+      "en-ner, or give --patterns");
+}
+
+ReadOptions TagRequest::reading(const Model& model, const ReadOptions& given) const {
+  ReadOptions options = reading_for(model, given);
+  if (output != Output::redacted) return options;
+  if (options.format.value_or(Format::text) != Format::text) {
+    throw Error("--output redacted reads raw text, or rows with --text-column; drop --input");
+  }
+  options.format = Format::text;
+  options.keeps_spacing = true;
+  return options;
 }
 
 TagWriter::TagWriter(const std::shared_ptr<const Model>& model, const TagRequest& request,
@@ -33,6 +54,7 @@ TagWriter::TagWriter(const std::shared_ptr<const Model>& model, const TagRequest
                .conllu_column =
                    model->layout.format == Format::conllu ? model->layout.label_column : "",
                .marks_encoding = request.is_saved}) {
+  request.check_redaction(*model);
   if (request.pins_run_on) text_pins_.emplace(options_.scoring.pins);
   if (notice && options_.confidence && !model->has_probabilities()) {
     notice(fmt::format("a {} model's scores are not probabilities, so it gives no confidences",
@@ -90,6 +112,7 @@ void TagWriter::tag(std::span<const Sentence> document, std::string_view file,
 
 void ExplainRequest::declare(OptionSet& options) {
   options.text("rival", rival, "LABEL", "The label to compare with, if not the runner-up");
+  patterns.declare(options);
   options.some_of(decoding, {"constraints", "pin"});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/api/decoding.hpp>
+#include <trellis/api/pattern_choice.hpp>
 #include <trellis/model/document_tagger.hpp>
 #include <trellis/model/explanation.hpp>
 
@@ -14,6 +15,7 @@ ReadOptions reading_for(const Model& model, ReadOptions reading);
 
 struct TagRequest {
   Decoding decoding;
+  PatternChoice patterns;  ///< The caller adds them to the model, once for all its threads.
   std::optional<Output> output;
   std::optional<int> nbest;
   bool colour = false;
@@ -22,6 +24,10 @@ struct TagRequest {
   bool pins_run_on = false;
 
   void declare(OptionSet& options);
+  /// Throws if a text cannot be redacted with this model and these options.
+  void check_redaction(const Model& model) const;
+  /// How the input is to be read, given what the user said of that.
+  ReadOptions reading(const Model& model, const ReadOptions& given) const;
 };
 
 /// Takes a file's text, piece by piece.
@@ -60,6 +66,7 @@ class TagWriter {
 
 struct ExplainRequest {
   Decoding decoding;
+  PatternChoice patterns;  ///< The caller adds them to the model.
   std::string rival;
 
   void declare(OptionSet& options);

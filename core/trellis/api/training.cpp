@@ -12,10 +12,12 @@ void Training::declare(OptionSet& set) {
   options.declare(set);
   set.number("hold-out-last", hold_out_last, 1, INT32_MAX,
              "Hold out the last N sentences, in place of --dev");
+  patterns.declare(set);
   card.declare(set);
 }
 
 Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
+  patterns.inherit(options.init, !options.new_labels);
   options.tokenizer = reading.tokenizer;
   options.sentences = reading.sentences;
   const Recipe recipe(options, false);
@@ -51,7 +53,7 @@ std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
 }
 
 Model Training::finish(Trainer& trainer) const {
-  Model model = trainer.model();
+  Model model = with_patterns(trainer.model(), patterns.sources);
   const Card inherited = model.card;
   card.apply(model.card);
   // The user's own credit and terms are no reason to lose those that the model is bound by.

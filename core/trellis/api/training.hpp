@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/api/card_changes.hpp>
+#include <trellis/api/pattern_choice.hpp>
 #include <trellis/api/read_corpus.hpp>
 #include <trellis/train/trainer.hpp>
 
@@ -14,6 +15,7 @@ struct Training {
   TrainOptions options;
   std::optional<int> hold_out_last;
   CardChanges card;
+  PatternChoice patterns;
 
   void declare(OptionSet& set);
 

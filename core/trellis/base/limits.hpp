@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 /// Input past these limits is refused. docs/limits.md states each one.
 namespace trellis::limits {
@@ -40,6 +41,15 @@ inline constexpr std::size_t graph_values = std::size_t{1} << 24;
 inline constexpr std::size_t ilp_columns = 1'000'000;
 inline constexpr int ilp_seconds = 60;              ///< For one integer program.
 inline constexpr std::size_t parsed_tokens = 1000;  ///< In a sentence, for the dependency parser.
+
+inline constexpr std::size_t pattern_bytes = 256 * mebibyte;  ///< One file of patterns.
+inline constexpr std::size_t pattern_tokens = 200;            ///< In one pattern or phrase.
+inline constexpr std::size_t pattern_states = 20'000'000;     ///< Tokens, in all patterns.
+inline constexpr std::size_t pattern_types = 400;
+inline constexpr std::size_t pattern_contexts = 1000;  ///< Patterns that differ in nothing else.
+/// The matcher's work on one sentence.
+inline constexpr std::int64_t pattern_steps = 10'000'000;
+inline constexpr std::int64_t pattern_steps_per_token = 500;
 
 inline constexpr std::size_t template_lines = 5000;
 inline constexpr std::size_t template_cells = 16;  ///< Cells that one line reads.

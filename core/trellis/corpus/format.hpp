@@ -13,7 +13,7 @@ namespace trellis {
 struct FormatHandler;
 extern const FormatHandler text_format, pretty_format, columns_format, conllu_format, table_format,
     json_format, slash_format, crfsuite_format, huggingface_format, doccano_format, rows_format,
-    brat_format, webanno_format, xml_format;
+    brat_format, webanno_format, xml_format, redacted_format;
 
 struct FormatRow {
   std::string_view name;  ///< Model files record it, so it never changes.
@@ -33,6 +33,7 @@ inline constexpr auto format_table = std::to_array<FormatRow>({
     {.name = "crfsuite", .handler = &crfsuite_format},
     {.name = "huggingface", .handler = &huggingface_format, .is_input = false},
     {.name = "doccano", .handler = &doccano_format, .is_input = false},
+    {.name = "redacted", .handler = &redacted_format, .is_input = false},
     {.name = "rows", .handler = &rows_format, .is_output = false},
     {.name = "brat", .handler = &brat_format, .is_output = false},
     {.name = "webanno", .handler = &webanno_format, .is_output = false},
@@ -51,7 +52,8 @@ enum class Output : std::uint8_t {
   slash,
   crfsuite,
   huggingface,
-  doccano
+  doccano,
+  redacted
 };
 
 template <typename Enum, bool FormatRow::* Use>

@@ -50,6 +50,8 @@ struct ReadOptions {
   bool has_partial_labels = false;  ///< Whether _ is an unknown label, and never stands for O.
   bool needs_labels = true;         ///< False for tagging, where gold labels may be absent.
   bool keeps_rows = false;          ///< Whether to fill Sentence::rows and Sentence::source.
+  /// For raw text: keep every byte between sentences, in Source::before and Reader::tail().
+  bool keeps_spacing = false;
   /// For raw text, and for text with character spans, where by default the one that fits is taken.
   std::optional<Tokenizer> tokenizer;
   std::optional<SentenceRule> sentences;
@@ -103,6 +105,8 @@ class Reader {
   virtual std::optional<Scheme> scheme() const { return std::nullopt; }
   /// If the reader cuts text into tokens: with which tokenizer.
   virtual std::optional<Tokenizer> tokenizer() const { return std::nullopt; }
+  /// With ReadOptions::keeps_spacing, once all is read: what follows the last word.
+  virtual std::string tail() const { return {}; }
 };
 
 /// `name` is the file's, for messages.

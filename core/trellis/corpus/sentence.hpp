@@ -51,6 +51,8 @@ struct Source {
   std::string before;   ///< The white space between it and the sentence before, or the start.
   std::string after;    ///< For the last sentence, the white space that ends the text.
   bool continues_text = false;  ///< Whether it was cut from the same text as the sentence before.
+  /// For raw text: whether `before` holds all that lies between it and the sentence before.
+  bool has_spacing = false;
 
   void clear() {
     asides.clear();
@@ -58,7 +60,7 @@ struct Source {
     members.clear();
     before.clear();
     after.clear();
-    continues_text = false;
+    continues_text = has_spacing = false;
   }
 };
 

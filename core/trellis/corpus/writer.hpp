@@ -22,6 +22,9 @@ struct Labelling {
   /// How many sentences come before this one in the output. A table numbers its sentences by it,
   /// and puts its header before the first.
   std::size_t index = 0;
+  /// For each span, 1 if a pattern gave it; or empty. What a pattern gave has NaN as its
+  /// confidence.
+  std::span<const std::uint8_t> span_is_match;
 };
 
 struct WriteOptions {

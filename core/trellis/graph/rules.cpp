@@ -41,7 +41,7 @@ std::string countable_names(const LabelSet& labels) {
   constexpr int most_listed = 60;
   std::vector<std::string_view> names;
   names.reserve(most_listed + 1);
-  const bool has_types = labels.type_count() > 0;
+  const bool has_types = labels.scheme() != Scheme::none && labels.type_count() > 0;
   const int count = has_types ? labels.type_count() : labels.size();
   for (int index = 0; index < std::min(count, most_listed); ++index) {
     names.emplace_back(has_types ? labels.type_name(index) : labels.name(index));

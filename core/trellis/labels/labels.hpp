@@ -53,6 +53,8 @@ class LabelSet {
 
   /// The label's index, added if it is new. Throws past limits::labels.
   int add(std::string_view name);
+  /// The type's index, added if it is new. add() calls it for a label's own type.
+  int add_type(std::string_view name);
   /// The label's index, or `missing`. Allocates nothing.
   int find(std::string_view name) const;
 
@@ -106,7 +108,6 @@ class LabelSet {
   /// Stands before and after every sentence.
   static const Label edge;
 
-  int add_type(std::string_view name);
   bool has(int type, SpanRole role) const;
   bool marks_ends() const { return scheme_ == Scheme::iobes || scheme_ == Scheme::bilou; }
   static bool continues(const Label& previous, const Label& label);

@@ -10,6 +10,8 @@
 
 namespace trellis {
 
+struct Model;
+
 struct DecoderOptions {
   std::string name = "viterbi";
   int beam = 4;  ///< The width of the decoder `beam`.
@@ -32,6 +34,8 @@ struct Catalog {
 
   std::vector<EncoderLoader> encoders;
   std::vector<DecoderEntry> decoders;
+  /// Gives a model the patterns in its file. Null in a catalog that has no matcher.
+  void (*load_patterns)(const ArchiveReader& archive, Model& model) = nullptr;
 
   const EncoderLoader& encoder(std::string_view name) const;
   const DecoderEntry& decoder(std::string_view name) const;

@@ -8,7 +8,7 @@
 namespace trellis {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int format_version = patterns_format_version;
 constexpr const char* metadata_key = "trellis";
 
 // A sound file, but not one for this reader.
@@ -40,8 +40,8 @@ int read_model_count(const nlohmann::json& value) {
   return static_cast<int>(std::min<std::uint64_t>(value.get<std::uint64_t>(), INT32_MAX));
 }
 
-std::string finish_container(ArchiveWriter& archive, nlohmann::json description) {
-  description["version"] = format_version;
+std::string finish_container(ArchiveWriter& archive, nlohmann::json description, int version) {
+  description["version"] = version;
   return archive.finish(metadata_key,
                         description.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }

@@ -12,7 +12,12 @@ namespace trellis {
 
 inline constexpr std::string_view parser_task = "trees";
 
-std::string finish_container(ArchiveWriter& archive, nlohmann::json description);
+/// A file has the lowest version that can hold it, so that older releases read all that they can.
+inline constexpr int first_format_version = 1;
+inline constexpr int patterns_format_version = 2;
+
+std::string finish_container(ArchiveWriter& archive, nlohmann::json description,
+                             int version = first_format_version);
 
 /// Calls `read`, and turns whatever goes wrong into a message for the owner of the file `name`.
 void read_container(std::string_view bytes, std::string_view name, bool of_parser,

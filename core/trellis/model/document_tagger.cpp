@@ -6,8 +6,10 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/graph/disjoint_sets.hpp>
+#include <trellis/lattice/label_selection.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -81,8 +83,15 @@ std::vector<DocumentTagger::Problem> DocumentTagger::problems_of(
 
 RuleGraph DocumentTagger::graph_of(const Problem& problem) {
   RuleGraph graph(rules_, tagger_.model().labels);
+  Path all_labels(tagger_.model().labels.size());
+  std::iota(all_labels.begin(), all_labels.end(), 0);
   for (const int sentence : problem.sentences) {
-    graph.add_sentence(sentence, score(sentence));
+    const Lattice& lattice = score(sentence);
+    if (lattice.labels() == std::ssize(all_labels)) {
+      graph.add_sentence(sentence, lattice);
+    } else {
+      graph.add_sentence(sentence, select_labels(lattice, all_labels));
+    }
     if (graph.graph().value_count() <= limits::graph_values) continue;
     throw Error(
         fmt::format("the sentences that are decoded together from here on have more than {} tokens "

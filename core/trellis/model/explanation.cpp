@@ -139,8 +139,9 @@ class ScoreTerms {
   std::vector<ScorePart> parts_of(const Path& path) const {
     const Lattice& lattice = tagger_.lattice();
     std::vector<ScorePart> parts;
+    const Path learnt = tagger_.matches() != nullptr ? tagger_.matches()->learnt_path(path) : path;
     for (const auto& encoder : tagger_.model().encoders) {
-      encoder->explain(sentence_, lattice.labels(), path, parts);
+      encoder->explain(sentence_, tagger_.model().learnt_labels().size(), learnt, parts);
     }
     for (ScorePart& part : parts) part.score /= tagger_.model().temperature;
     for (int token = 1; lattice.has_leave() && token < lattice.tokens(); ++token) {
@@ -201,9 +202,11 @@ void explain_each(Tagger& tagger, const Sentence& sentence, std::span<const int>
   const RivalSearch search(tagger.lattice(), best.labels);
   const ScoreTerms terms(tagger, sentence, best.labels);
   const auto rival_at = [&](int token) {
+    if (std::ranges::count(options.pins, token, &Pin::token) == 0) {
+      return search.through(token, rival);
+    }
     ScoreOptions unpinned = options;
-    const auto is_here = [token](const Pin& pin) { return pin.token == token; };
-    if (std::erase_if(unpinned.pins, is_here) == 0) return search.through(token, rival);
+    unpinned.unpinned_token = token;
     return RivalSearch(tagger.score(sentence, unpinned), best.labels).through(token, rival);
   };
 
@@ -217,7 +220,11 @@ void explain_each(Tagger& tagger, const Sentence& sentence, std::span<const int>
       labels += batch.emplace_back(rival_at(*next)).labels.size();
     }
     terms.give_reasons(batch);
-    for (Rival& found : batch) present(found, result, visit);
+    for (Rival& found : batch) {
+      if (tagger.matches() != nullptr) result.pattern = tagger.matches()->pattern_at(found.token);
+      if (!result.pattern.empty()) found.reasons.clear();
+      present(found, result, visit);
+    }
   }
 }
 

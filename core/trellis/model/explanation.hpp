@@ -26,6 +26,8 @@ struct Explanation {
   double score = 0;
   Path rival;  ///< Empty if no other label is possible there.
   double rival_score = 0;
+  /// "file:line" of the pattern that gave the token its label, if one did. It then has no rival.
+  std::string pattern;
   Range differing;  ///< The tokens to which the two paths give different labels.
   /// The token's own terms, and those of other tokens that differ between the paths, with the
   /// widest gap first. The gaps sum to score - rival_score.

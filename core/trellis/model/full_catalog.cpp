@@ -3,6 +3,7 @@
 
 #include <trellis/encoders/table.hpp>
 #include <trellis/graph/solvers.hpp>
+#include <trellis/model/model_patterns.hpp>
 
 namespace trellis {
 namespace {
@@ -25,6 +26,7 @@ const Catalog& full_catalog() {
     full.encoders.clear();
     EncoderTable table;
     for (const EncoderSetup* setup : table.all()) full.encoders.push_back(setup->loader());
+    full.load_patterns = load_patterns;
     return full;
   }();
   return catalog;

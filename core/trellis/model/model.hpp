@@ -37,10 +37,12 @@ struct Vocabulary {
   }
 };
 
+class ModelPatterns;
+
 /// A trained model. It is used through a pointer to const, and threads may share it.
 struct Model {
   std::string kind;  ///< How it was trained: "crf", "hmm" and so on.
-  LabelSet labels;
+  LabelSet labels;   ///< Those that it learnt, and then any that only its patterns give.
   bool has_named_labels = true;  ///< False for the states that Baum-Welch found by itself.
   Normalization normalization = Normalization::global;
   /// What the encoders' scores are divided by, so that its confidences are calibrated.
@@ -51,11 +53,16 @@ struct Model {
   Vocabulary vocabulary;
   Encoders encoders;
   const Catalog* catalog = &small_catalog();  ///< Where its decoders are found.
+  /// Null if it has none. Only with_patterns() and without_patterns() set these two.
+  std::shared_ptr<const ModelPatterns> patterns;
+  LabelSet labels_before_patterns = LabelSet();
 
+  /// The labels that its encoders score.
+  const LabelSet& learnt_labels() const { return patterns ? labels_before_patterns : labels; }
   bool has_spans() const { return labels.scheme() != Scheme::none; }
   bool has_probabilities() const { return normalization != Normalization::none; }
 
-  TrainedEncoders trained() const { return {labels, encoders}; }
+  TrainedEncoders trained() const { return {learnt_labels(), encoders}; }
 };
 
 }  // namespace trellis

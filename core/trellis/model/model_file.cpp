@@ -1,6 +1,7 @@
 #include <trellis/model/model_file.hpp>
 
 #include <trellis/model/container.hpp>
+#include <trellis/model/model_patterns.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -10,7 +11,7 @@ namespace {
 
 nlohmann::json describe_model(const Model& model) {
   nlohmann::json labels = nlohmann::json::array();
-  for (int label = 0; label < model.labels.size(); ++label) {
+  for (int label = 0; label < model.learnt_labels().size(); ++label) {
     labels.push_back(model.labels.name(label));
   }
   nlohmann::json card = nlohmann::json::array();
@@ -75,6 +76,9 @@ Model read_model(ArchiveReader& archive, const nlohmann::json& json, const Catal
     }
     model.encoders.push_back(found.load(archive, settings, model.labels.size()));
   }
+  if (!archive.has("patterns")) return model;
+  if (catalog.load_patterns == nullptr) throw NotInCatalog("it has patterns");
+  catalog.load_patterns(archive, model);
   return model;
 }
 
@@ -91,7 +95,9 @@ std::string save_model(const Model& model) {
     json["encoders"].push_back(entry);
   }
   if (!model.vocabulary.empty()) archive.put_keys("vocabulary", model.vocabulary.words);
-  return finish_container(archive, std::move(json));
+  if (!model.patterns) return finish_container(archive, std::move(json));
+  save_patterns(*model.patterns, archive);
+  return finish_container(archive, std::move(json), patterns_format_version);
 }
 
 std::shared_ptr<const Model> load_model(std::string_view bytes, std::string_view name,

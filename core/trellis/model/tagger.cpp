@@ -43,40 +43,52 @@ Tagger::Tagger(std::shared_ptr<const Model> model)
     : model_(std::move(model)),
       may_be_impossible_(std::ranges::any_of(model_->encoders, &Encoder::may_forbid)) {
   for (const auto& encoder : model_->encoders) workspaces_.push_back(encoder->make_workspace());
-  if (model_->has_spans()) mask_ = TransitionTable::mask_of(model_->labels);
+  if (model_->has_spans()) mask_ = TransitionTable::mask_of(model_->learnt_labels());
+  if (model_->patterns) patterns_ = model_->patterns->make_workspace();
 }
 
 const Lattice& Tagger::encode(const Sentence& sentence) {
-  lattice_.reset(static_cast<int>(sentence.size()), model_->labels.size());
+  if (sentence.size() > limits::sentence_tokens) {
+    throw Error(fmt::format("a sentence may have at most {} tokens", limits::sentence_tokens));
+  }
+  lattice_.reset(static_cast<int>(sentence.size()), model_->learnt_labels().size());
   for (const auto& workspace : workspaces_) workspace->encode(sentence, lattice_);
   return lattice_;
 }
 
 void Tagger::take_scores(const Lattice& scores, float temperature) {
   lattice_ = scores;
-  finish_lattice(temperature, {}, false);
+  finish_lattice(temperature, true, false);
 }
 
 void Tagger::build(const Sentence& sentence, const ScoreOptions& options, bool soften) {
   encode(sentence);
-  finish_lattice(model_->temperature, options, soften);
+  finish_lattice(model_->temperature, options.constraints, soften);
+  hold_tokens(sentence, options);
 }
 
-void Tagger::finish_lattice(float temperature, const ScoreOptions& options, bool soften) {
+void Tagger::finish_lattice(float temperature, bool has_constraints, bool soften) {
   if (temperature != 1) lattice_.scale(1 / temperature);
   if (soften) price_forbidden_steps(lattice_);
-  if (options.constraints && mask_) mask_->add_to(lattice_);
+  if (has_constraints && mask_) mask_->add_to(lattice_);
   if (model_->normalization == Normalization::local) normalizer_.normalize(lattice_);
-  for (const Pin& pin : options.pins) {
-    if (pin.token < 0 || pin.token >= lattice_.tokens() || pin.label < 0 ||
-        pin.label >= lattice_.labels()) {
-      throw Error(fmt::format("cannot pin label {} on token {}: there are {} labels and {} tokens",
-                              pin.label, pin.token, lattice_.labels(), lattice_.tokens()));
-    }
-    lattice_.pin(pin.token, pin.label);
-  }
+  if (patterns_) patterns_->forget();
   is_impossible_ = soften;
   has_marginals_ = false;
+}
+
+void Tagger::hold_tokens(const Sentence& sentence, const ScoreOptions& options) {
+  const int labels = model_->labels.size();
+  for (const Pin& pin : options.pins) {
+    if (pin.token < 0 || pin.token >= lattice_.tokens() || pin.label < 0 || pin.label >= labels) {
+      throw Error(fmt::format("cannot pin label {} on token {}: there are {} labels and {} tokens",
+                              pin.label, pin.token, labels, lattice_.tokens()));
+    }
+  }
+  if (patterns_) patterns_->enter(sentence, options, lattice_);
+  for (const Pin& pin : options.pins) {
+    if (pin.token != options.unpinned_token) lattice_.pin(pin.token, pin.label);
+  }
 }
 
 bool Tagger::has_path() {
@@ -90,9 +102,6 @@ bool Tagger::has_path() {
 }
 
 const Lattice& Tagger::score(const Sentence& sentence, const ScoreOptions& options) {
-  if (sentence.size() > limits::sentence_tokens) {
-    throw Error(fmt::format("a sentence may have at most {} tokens", limits::sentence_tokens));
-  }
   build(sentence, options, false);
   if (may_be_impossible_ && !has_path()) build(sentence, options, true);
   if (!options.pins.empty() && !has_path()) {
@@ -140,7 +149,9 @@ void Tagger::complete(bool confidence, Tagging& result) {
   model_->labels.find_spans(result.labels, SpanMode::lenient, result.spans);
   result.token_confidences.clear();
   result.span_confidences.clear();
+  result.span_is_match.clear();
   if (confidence && model_->has_probabilities() && !is_impossible_) add_confidences(result);
+  if (patterns_) patterns_->mark(result);
 }
 
 const Marginals& Tagger::marginals() {
@@ -173,8 +184,10 @@ double Tagger::log_likelihood(const Sentence& sentence) {
                     "which takes the words as given",
                     quote(model_->kind)));
   }
-  score(sentence, {.constraints = false});
-  return is_impossible_ ? minus_infinity : marginals().log_partition();
+  // Patterns are no part of how an HMM generates words.
+  encode(sentence);
+  finish_lattice(model_->temperature, false, false);
+  return has_path() ? marginals().log_partition() : minus_infinity;
 }
 
 }  // namespace trellis

@@ -4,7 +4,7 @@
 #include <trellis/encoders/transitions/transition_encoder.hpp>
 #include <trellis/lattice/local_normalizer.hpp>
 #include <trellis/lattice/marginals.hpp>
-#include <trellis/model/model.hpp>
+#include <trellis/model/model_patterns.hpp>
 
 #include <memory>
 #include <optional>
@@ -21,6 +21,8 @@ struct Pin {
 struct ScoreOptions {
   bool constraints = true;  ///< Whether to forbid what the model's scheme forbids.
   std::vector<Pin> pins;
+  /// A token whose own pin is lifted, to find its rival. The pin still overrules a pattern.
+  int unpinned_token = -1;
 };
 
 struct TagOptions {
@@ -37,13 +39,20 @@ struct Tagging {
   /// impossible; the labels are then those with the fewest impossible steps.
   double score = 0;
   /// The marginal of each label and of each whole span. Empty unless asked for, and where the
-  /// model's scores are not probabilities.
+  /// model's scores are not probabilities. NaN for what a pattern matched.
   std::vector<float> token_confidences;
   std::vector<float> span_confidences;
+  /// For each span, 1 if it is a pattern's match. Empty if the sentence has no match.
+  std::vector<std::uint8_t> span_is_match;
 
   /// For a Writer.
   Labelling labelling() const {
-    return {labels, spans, token_confidences, span_confidences, score};
+    return {.labels = labels,
+            .spans = spans,
+            .token_confidences = token_confidences,
+            .span_confidences = span_confidences,
+            .score = score,
+            .span_is_match = span_is_match};
   }
 };
 
@@ -59,7 +68,8 @@ class Tagger {
   void tag(const Sentence& sentence, const TagOptions& options, Tagging& result);
   Tagging tag(const Sentence& sentence, const TagOptions& options = {});
 
-  /// Builds the sentence's lattice. Throws, naming them, if no legal path satisfies the pins.
+  /// Builds the sentence's lattice. Throws, naming them, if no legal path satisfies the pins. The
+  /// lattice has the labels that the model learnt, and of its patterns' only as many as it needs.
   const Lattice& score(const Sentence& sentence, const ScoreOptions& options = {});
   const Lattice& lattice() const { return lattice_; }
   /// score() in two halves, for trying temperatures: the encoders' own scores, and all the rest.
@@ -72,6 +82,8 @@ class Tagger {
   /// Fills in all but the labels of `result`, for a path from anywhere.
   void complete(bool confidence, Tagging& result);
   const Marginals& marginals();
+  /// The matches in the lattice. Null if the model has no patterns.
+  const ModelPatterns::Workspace* matches() const { return patterns_.get(); }
 
   /// log P(words), summed over all labellings by the forward algorithm. Only an HMM has one. This
   /// replaces the lattice by one without constraints.
@@ -79,12 +91,14 @@ class Tagger {
 
  private:
   void build(const Sentence& sentence, const ScoreOptions& options, bool soften);
-  void finish_lattice(float temperature, const ScoreOptions& options, bool soften);
+  void finish_lattice(float temperature, bool has_constraints, bool soften);
+  void hold_tokens(const Sentence& sentence, const ScoreOptions& options);
   bool has_path();
   void add_confidences(Tagging& result);
 
   std::shared_ptr<const Model> model_;
   std::vector<std::unique_ptr<Encoder::Workspace>> workspaces_;
+  std::unique_ptr<ModelPatterns::Workspace> patterns_;
   std::optional<TransitionTable> mask_;
   bool may_be_impossible_ = false;
   std::vector<std::pair<DecoderOptions, std::unique_ptr<Decoder>>> decoders_;

@@ -76,7 +76,7 @@ inline constexpr WordList abbreviations(
 inline constexpr WordList doubtful_abbreviations(
     "no nos nr fig figs vol vols pp ch sec art para eq ext tel est ca et al ed eds "
     "jan mar jun jul mon wed sat sun ala ark del ill ind la mass miss mo ore pa wash "
-    "oz lb lbs yr yrs hr hrs min mins ");
+    "oz lb lbs yr yrs hr hrs min mins rs rp tk ksh ");
 
 /// Words that are capitalised only at the start of a sentence.
 inline constexpr WordList sentence_openers(

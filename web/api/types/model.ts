@@ -57,6 +57,8 @@ export interface Reason {
 export interface Explanation {
   token: number;
   path: { labels: string[]; score: number };
+  /** The file and line of the pattern that gave the label, if one did: "en-values:12". */
+  pattern?: string;
   /** Null if no other label is possible there. */
   rival: { labels: string[]; score: number } | null;
   /**

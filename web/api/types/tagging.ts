@@ -26,9 +26,20 @@ export type LatticeOptions = Pick<Declared.Tag, "constraints" | "pins">;
 /** How raw text is cut. By default, as the model says. */
 export type TextOptions = Pick<Declared.Reading, "tokenizer" | "sentences">;
 
-export interface TagOptions extends Omit<Declared.Tag, "output" | "nbest" | "rules">, TextOptions {
+export interface TagOptions
+  extends Omit<Declared.Tag, "output" | "nbest" | "rules" | "patterns">, TextOptions {
   decoder?: Decoder;
 }
+
+/** One of spaCy's EntityRuler patterns: a phrase, or what each token must be. */
+export interface Pattern {
+  label: string;
+  pattern: string | readonly Readonly<Record<string, unknown>>[];
+  [member: string]: unknown;
+}
+
+/** "en-values", the text of a file of patterns, a pattern, or a list of any of these. */
+export type Patterns = string | Pattern | readonly (string | Pattern)[];
 
 export interface Token {
   text: string;
@@ -46,6 +57,8 @@ export interface Span {
   end: number;
   type: string;
   confidence?: number;
+  /** Marks a pattern's match. Neither it nor its tokens have a confidence. */
+  pattern?: true;
 }
 
 export interface Sentence {
@@ -64,6 +77,7 @@ export interface Packed {
   tokenEnds: Uint32Array;
   /** For each token, an index into `labelNames`. */
   labels: Uint16Array;
+  /** NaN for what a pattern matched, here and in `spanConfidences`. */
   tokenConfidences?: Float32Array;
   /** With `constraints: false`: for each token, 1 if its label breaks the scheme. */
   illegal?: Uint8Array;
@@ -74,6 +88,8 @@ export interface Packed {
   /** For each span, an index into `typeNames`. */
   spanTypes: Uint16Array;
   spanConfidences?: Float32Array;
+  /** If the tagger has patterns: for each span, 1 if it is a match. */
+  spanPatterns?: Uint8Array;
 
   /** For each sentence, the index past its last token. */
   sentenceEnds: Uint32Array;

@@ -63,7 +63,7 @@ class PrettyWriter {
   void write_confidence(std::span<const float> confidences, std::size_t index, char before) {
     if (confidences.empty()) return;
     out_ += before;
-    append_number(confidences[index], out_, std::chars_format::fixed, 2);
+    append_confidence(confidences[index], 2, out_);
   }
 
   void start_colour(int index) {

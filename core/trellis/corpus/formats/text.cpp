@@ -21,17 +21,23 @@ class TextReader final : public FormatReader {
   }
 
   std::optional<Tokenizer> tokenizer() const override { return text_options_.tokenizer; }
+  std::string tail() const override { return spacing_; }
 
  private:
   void read_into(Sentence& sentence) override {
     while (next_sentence_ == segmentation_.sentence_ends.size()) {
-      if (ended_) return;
+      if (ended_) return keep_spacing(pass_gap(settled_));
       segment_more();
     }
     const std::size_t end = segmentation_.sentence_ends[next_sentence_++];
     for (; next_token_ < end; ++next_token_) {
       const Range& token = segmentation_.tokens[next_token_];
       const std::string_view gap = pass_gap(token.begin);
+      if (sentence.size() == 0 && options_.keeps_spacing) {
+        keep_spacing(gap);
+        sentence.source.before = std::exchange(spacing_, {});
+        sentence.source.has_spacing = true;
+      }
       sentence.gaps.push_back(sentence.size() == 0 ? "" : gap);
       const std::size_t begin = position_;
       sentence.words().push_back(pass(token.end));
@@ -40,8 +46,16 @@ class TextReader final : public FormatReader {
     }
   }
 
+  void keep_spacing(std::string_view gap) {
+    if (!options_.keeps_spacing) return;
+    if (input_.had_byte_order_mark() && !std::exchange(has_kept_mark_, true)) {
+      spacing_.insert(0, byte_order_mark);
+    }
+    spacing_ += gap;
+  }
+
   void segment_more() {
-    pass_gap(settled_);
+    keep_spacing(pass_gap(settled_));
     input_.consume(settled_);
     passed_ = next_sentence_ = next_token_ = 0;
     // Recognising the format may have left text to answer before waiting for more.
@@ -80,6 +94,8 @@ class TextReader final : public FormatReader {
   std::size_t position_ = 0;  ///< From the start of the file, in the offset unit.
   std::size_t line_ = 1;
   bool is_plain_ = true;  ///< Whether each byte of the buffer is one unit.
+  std::string spacing_;   ///< What has been passed since the last word, if that is kept.
+  bool has_kept_mark_ = false;
   bool has_begun_ = false;
   bool ended_ = false;
 };

@@ -3,10 +3,20 @@
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/corpus/formats/input.hpp>
 
+#include <cmath>
+
 namespace trellis {
 
+void append_confidence(float confidence, int decimals, std::string& out) {
+  if (std::isnan(confidence)) {
+    out += "pattern";
+  } else {
+    append_number(confidence, out, std::chars_format::fixed, decimals);
+  }
+}
+
 void append_confidence(const WriteJob& job, std::size_t token, std::string& out) {
-  append_number(job.labelling.token_confidences[token], out, std::chars_format::fixed, 4);
+  append_confidence(job.labelling.token_confidences[token], 4, out);
 }
 
 void write_rank(const WriteJob& job, std::string& out) {

@@ -50,6 +50,8 @@ inline bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
 }
 
+/// A confidence with that many decimals, or "pattern" for what a pattern gave.
+void append_confidence(float confidence, int decimals, std::string& out);
 void append_confidence(const WriteJob& job, std::size_t token, std::string& out);
 /// Appends the byte order mark, if this is the start of a CSV file that should have one.
 void begin_table(const WriteJob& job, char separator, std::string& out);

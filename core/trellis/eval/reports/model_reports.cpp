@@ -14,7 +14,7 @@ namespace {
 using OrderedJson = nlohmann::ordered_json;
 
 std::vector<std::string> all_label_names(const Model& model) {
-  Path all(model.labels.size());
+  Path all(model.learnt_labels().size());
   std::iota(all.begin(), all.end(), 0);
   return model.labels.names_of(all);
 }
@@ -49,7 +49,7 @@ std::string card_text(const Model& model, const Inspection& inspection) {
 std::string transitions_text(const Model& model, const Inspection& inspection) {
   constexpr int widest_matrix = 12;
   constexpr std::size_t listed = 5;
-  const int labels = model.labels.size();
+  const int labels = model.learnt_labels().size();
   const std::vector<double>& stops = inspection.transitions.back();
   const bool has_ends = std::ranges::any_of(stops, [](double score) { return score != 0; });
   std::vector<std::string> targets = all_label_names(model);
@@ -91,7 +91,7 @@ std::string top_features_text(const Model& model, const Inspection& inspection) 
            "sentence.\n";
   }
   TextTable table("lrl");
-  for (int label = 0; label < model.labels.size(); ++label) {
+  for (int label = 0; label < model.learnt_labels().size(); ++label) {
     std::string name = model.labels.name(label);
     for (const Inspection::Feature& feature : inspection.top_features[label]) {
       table.add_row({std::exchange(name, ""), fixed_point(feature.weight, 3), feature.name});
@@ -160,6 +160,9 @@ std::string explanation_text(const Model& model, const Sentence& sentence,
   const std::string& label = model.labels.name(explanation.path[token]);
   const std::string head =
       fmt::format("Token {} {} is {}", token, quote(sentence.words()[token]), printable(label));
+  if (!explanation.pattern.empty()) {
+    return fmt::format("{}, by the pattern at {}.\n", head, printable(explanation.pattern));
+  }
   if (explanation.rival.empty()) return head + ", and no other label is possible there.\n";
   const std::string& rival = model.labels.name(explanation.rival[token]);
 
@@ -207,14 +210,15 @@ std::string explanation_json(const Model& model, const Sentence& sentence,
   const auto names_on = [&](std::span<const int> path) {
     return model.labels.names_of(path.empty() ? path : path.subspan(shown.begin, count));
   };
-  const OrderedJson json{{"token", explanation.token},
-                         {"text", sentence.words()[explanation.token]},
-                         {"first_token", shown.begin},
-                         {"labels", names_on(explanation.path)},
-                         {"score", explanation.score},
-                         {"rival_labels", names_on(explanation.rival)},
-                         {"rival_score", explanation.rival_score},
-                         {"reasons", reasons}};
+  OrderedJson json{{"token", explanation.token},
+                   {"text", sentence.words()[explanation.token]},
+                   {"first_token", shown.begin},
+                   {"labels", names_on(explanation.path)},
+                   {"score", explanation.score},
+                   {"rival_labels", names_on(explanation.rival)},
+                   {"rival_score", explanation.rival_score},
+                   {"reasons", reasons}};
+  if (!explanation.pattern.empty()) json["pattern"] = printable(explanation.pattern);
   return json.dump() + '\n';
 }
 

@@ -58,6 +58,11 @@ std::string_view JsonCutter::next(Input& input) {
   return input.bytes().substr(0, length);
 }
 
+void JsonCutter::skip(Input& input, std::size_t count) {
+  if (skipped_ != nullptr) *skipped_ += input.bytes().substr(0, count);
+  input.consume(count);
+}
+
 /// Moves to the bracket that opens the next record.
 bool JsonCutter::find_record(Input& input) {
   constexpr std::string_view gap = "null";  // Some tools keep the place of a skipped record.
@@ -69,13 +74,13 @@ bool JsonCutter::find_record(Input& input) {
     if (byte == (in_list_ ? ']' : '[')) {
       in_list_ = !in_list_;
     } else if (in_list_ && input.bytes().starts_with(gap)) {
-      input.consume(gap.size() - 1);
+      skip(input, gap.size() - 1);
     } else if (byte != ',' && json_space.find(byte) == std::string_view::npos) {
       throw Error(next_place(input),
                   "a record such as {\"tokens\": [...], \"tags\": [...]} should start here; "
                   "the file must hold a list of records, or one on each line");
     }
-    input.consume(1);
+    skip(input, 1);
   }
   if (in_list_) {
     throw Error(next_place(input), "the list of records has no closing ]; is the file whole?");

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <string>
 #include <string_view>
 
 namespace trellis {
@@ -16,11 +17,16 @@ class JsonCutter {
   /// the end of the file.
   std::string_view next(Input& input);
   bool is_in_list() const { return in_list_; }
+  /// From now on, what lies between records is appended to `skipped`.
+  void keep_gaps_in(std::string& skipped) { skipped_ = &skipped; }
 
  private:
   bool find_record(Input& input);
 
+  void skip(Input& input, std::size_t count);
+
   bool in_list_ = false;
+  std::string* skipped_ = nullptr;
 };
 
 /// Throws an Error at the line of the fault. `source` starts at `where`.

@@ -158,7 +158,7 @@ void append_json_tokens(const WriteJob& job, std::string& out) {
     append_string(job.word(token), out += "{\"text\":");
     append_range(tokens.range(token), out);
     if (job.has_labels()) append_string(job.label(token), out += ",\"label\":");
-    if (!labelling.token_confidences.empty()) {
+    if (!labelling.token_confidences.empty() && !std::isnan(labelling.token_confidences[token])) {
       append_member("confidence", labelling.token_confidences[token], out);
     }
     out += '}';
@@ -173,7 +173,9 @@ void append_json_spans(const WriteJob& job, std::string& out) {
     spans.append_text(span.begin, span.end, out += "{\"text\":\"");
     append_range(spans.range(span), out += '"');
     append_string(job.labels.type_name(span.type), out += ",\"type\":");
-    if (!labelling.span_confidences.empty()) {
+    if (!labelling.span_is_match.empty() && labelling.span_is_match[index] != 0) {
+      out += ",\"pattern\":true";
+    } else if (!labelling.span_confidences.empty()) {
       append_member("confidence", labelling.span_confidences[index], out);
     }
     out += '}';

@@ -6,6 +6,7 @@
 #include <trellis/corpus/formats/json/json_members.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace trellis {
 namespace {
@@ -51,9 +52,11 @@ RowFile::RowFile(Input input, std::optional<Format> format, std::string text_col
     return;
   }
   const std::size_t first = input_.bytes().find_first_not_of(" \t\r\n");
+  if (added_.empty()) cutter_.keep_gaps_in(skipped_);
   cutter_.next(input_);
   is_list_ = cutter_.is_in_list() || (first != std::string_view::npos && input_.bytes().empty());
   if (is_list_) opening_ = "[";
+  if (added_.empty()) opening_ = input_.had_byte_order_mark() ? byte_order_mark : "";
 }
 
 void RowFile::read_header() {
@@ -85,9 +88,12 @@ void RowFile::read_header() {
     }
     column_ = *find_named(header_, text_column_);
     line_end_ = row.ending.empty() ? "\n" : row.ending;
-    while (std::ranges::count(header_, added_) > 0) added_.insert(0, "predicted_");
-    opening_ = fmt::format("{}{}{}{}{}{}", input_.had_byte_order_mark() ? byte_order_mark : "",
-                           titles, row.source, separator_, added_, line_end_);
+    while (!added_.empty() && std::ranges::count(header_, added_) > 0) {
+      added_.insert(0, "predicted_");
+    }
+    opening_ =
+        fmt::format("{}{}{}{}", input_.had_byte_order_mark() ? byte_order_mark : "", titles,
+                    row.source, added_.empty() ? row.ending : separator_ + added_ + line_end_);
     return;
   }
   throw Error({input_.name()}, widest.empty()
@@ -102,6 +108,7 @@ bool RowFile::read(TextRow& row) {
     if (row.cells.size() <= header_.size()) return true;
     if (std::ranges::all_of(std::span(row.cells).subspan(header_.size()), &std::string::empty) &&
         row.source.ends_with(std::string(row.cells.size() - header_.size(), separator_))) {
+      if (added_.empty()) return true;
       row.source.resize(row.source.size() - (row.cells.size() - header_.size()));
       row.cells.resize(header_.size());
       return true;
@@ -114,6 +121,7 @@ bool RowFile::read(TextRow& row) {
   row.source = cutter_.next(input_);
   row.line = input_.line() + 1;
   input_.consume(row.source.size());
+  if (!row.source.empty()) row.before = std::exchange(skipped_, {});
   return !row.source.empty();
 }
 
@@ -155,6 +163,15 @@ void RowFile::write(const TextRow& row, const Content& content, std::string_view
     append_table_cell(value, separator_, out);
   }
   out += row.ending.empty() ? line_end_ : row.ending;
+}
+
+void RowFile::write_redacted(const TextRow& row, const Content& content,
+                             std::span<const Redaction> parts, std::string& out) const {
+  if (is_json_) {
+    return append_redacted_record(row.source, text_column_, content.text, parts, out += row.before);
+  }
+  append_redacted_row(row, separator_, column_, parts, out);
+  out += row.ending;
 }
 
 void RowFile::write_for_doccano(const TextRow& row, const Content& content, std::string_view spans,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/corpus/formats/json/json_cutter.hpp>
+#include <trellis/corpus/formats/json/row_redaction.hpp>
 #include <trellis/corpus/formats/table/text_rows.hpp>
 
 #include <optional>
@@ -15,13 +16,16 @@ namespace trellis {
 class RowFile {
  public:
   /// Reads as far as the header. `added` is the name of what each row gains; if the file has that
-  /// already, it gets "predicted_" before it. Throws if there is no column `text_column`.
+  /// already, it gets "predicted_" before it; if it is empty, the rows are to be redacted.
+  /// Throws if there is no column `text_column`.
   RowFile(Input input, std::optional<Format> format, std::string text_column, std::string added);
 
   /// What comes before the first row: the header with its new name, or the bracket of a list.
   const std::string& opening() const { return opening_; }
   /// What comes after the last.
   std::string_view closing() const { return is_list_ ? "\n]\n" : ""; }
+  /// For redacted rows, in place of closing(), once all are read: the rest of the file.
+  const std::string& tail() const { return skipped_; }
   const std::string& name() const { return input_.name(); }
 
   bool read(TextRow& row);
@@ -34,6 +38,8 @@ class RowFile {
   /// Appends the row with `value`, which is JSON. `index` counts the rows written before it.
   void write(const TextRow& row, const Content& content, std::string_view value, std::size_t index,
              std::string& out) const;
+  void write_redacted(const TextRow& row, const Content& content, std::span<const Redaction> parts,
+                      std::string& out) const;
   /// Appends the row as a line for doccano to import. Spans that it already has there are kept.
   void write_for_doccano(const TextRow& row, const Content& content, std::string_view spans,
                          std::string& out) const;
@@ -49,6 +55,7 @@ class RowFile {
   bool is_json_ = false;
   bool is_list_ = false;
   JsonCutter cutter_;
+  std::string skipped_;
 
   char separator_ = ',';
   std::vector<std::string> header_;

@@ -18,6 +18,7 @@ inline constexpr std::array table_separators{'\t', ',', ';', '|'};
 struct TextRow {
   std::string source;  ///< As the file has it, but for its line end.
   std::string ending;  ///< Empty where the file ends without one.
+  std::string before;  ///< For a JSON record that is to be redacted: what lies before it.
   std::vector<std::string> cells;
   std::size_t line = 0;
 
