@@ -1,7 +1,7 @@
 # One program holds the native tests, and CTest runs it once for each layer's folder.
 set(sources main.cpp)
 foreach(layer base text lattice labels storage corpus features patterns graph neural encoders model eval
-              train parser api)
+              train parser exercises api)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(files)
     list(APPEND sources ${files})

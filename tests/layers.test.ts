@@ -16,7 +16,7 @@ const rows = [
   ["model"],
   ["eval"],
   ["train"],
-  ["parser"],
+  ["parser", "exercises"],
   ["api"],
 ];
 

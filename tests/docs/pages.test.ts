@@ -33,9 +33,9 @@ async function open(snippet: string): Promise<Page> {
 
 const snippets = new Set(pages.flatMap((page) => blocksOf(page, "(?:html|{=html})")));
 
-test.for([...snippets])("a snippet shows the decoders: %s", async (snippet) => {
+test.for([...snippets])("a snippet shows the decoders, or an exercise: %s", async (snippet) => {
   const frame = (await open(snippet)).frames().at(-1)!;
-  await frame.locator("tr.viterbi").first().waitFor();
+  await frame.locator("tr.viterbi, trellis-exercise .given").first().waitFor();
   await eventually(() => frame.locator("progress").count()).toBe(0);
   expect(await frame.getByRole("alert").count()).toBe(0);
 });

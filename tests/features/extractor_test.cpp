@@ -112,6 +112,27 @@ TEST_CASE("word lists match the longest phrase in any case, and clusters give pr
   check_says(error_from([] { Clusters::parse("01 a\nword 0110\n", "c"); }), {"c:2:", "cluster"});
 }
 
+TEST_CASE("transforms count characters, and run regular expressions") {
+  const Sentence sentence{.columns = {{"Idea", "cafe\u0301", "A-4]"}}};
+  const auto made_by = [&](const std::string& transforms) {
+    return feature_names("U%x[0,0|" + transforms + "]", sentence);
+  };
+  CHECK(made_by("length") == "U4 | U4 | U4");
+  CHECK(made_by(R"x(count("aeiou"))x") == "U2 | U1 | U0");
+  CHECK(made_by("lower | count(\"aeioue\u0301\") ") == "U3 | U2 | U1");
+  CHECK(made_by(R"x(count("]|,%"))x") == "U0 | U0 | U1");
+  CHECK(made_by(R"x(matches("^[a-z]|\d\]$"))x") == "Uno | Uyes | Uyes");
+  CHECK(made_by(R"x(find("[a-z]+")|suffix2|length)x") == "U2 | U2 | U0");
+  CHECK(made_by(R"x(find("-(\d)"))x") == "U | U | U4");
+  CHECK(feature_names(R"x(U%x[0,0|count("a")]/%x[1,0|count("a")]/%x[0,0|count("f")])x", sentence) ==
+        "U1/1/0 | U1/0/1 | U0/_B+1/0");
+}
+
+TEST_CASE("an expression that takes too long on a token gives it a question mark") {
+  const Sentence sentence{.columns = {{std::string(60, 'a') + "!b", "aab"}}};
+  CHECK(feature_names(R"x(U%x[0,0|matches("^(a+)+b")])x", sentence) == "U? | Uyes");
+}
+
 TEST_CASE("a bad template is refused with its line") {
   const auto message = [](const std::string& line) {
     return error_from([&] { FeatureSet(Template::parse("U0:%x[0,0]\n\n" + line, "t.txt")); });
@@ -123,6 +144,11 @@ TEST_CASE("a bad template is refused with its line") {
   check_says(message("U:%X[0,0]"), {"t.txt:3:", "unknown macro"});
   check_says(message("U:%x[99,0]"), {"t.txt:3:", "row"});
   check_says(message("U:%x[0,0|upper]"), {"t.txt:3:", "suffix"});
+  check_says(message("U:%x[0,0|size]"), {"t.txt:3:", "length"});
+  check_says(message("U:%x[0,0|length3]"), {"t.txt:3:", "no use"});
+  check_says(message("U:%x[0,0|count(aeiou)]"), {"t.txt:3:", "double quotes"});
+  check_says(message("U:%x[0,0|matches(\"[a-z]+]"), {"t.txt:3:", "double quotes"});
+  check_says(message(R"x(U:%x[0,0|matches("[a-")])x"), {"t.txt:3:", "not a regular expression"});
   check_says(message("U:%list[0,cities]"), {"t.txt:3:", "--word-list"});
   check_says(message("U:%x[0,0|cluster]"), {"t.txt:3:", "--clusters"});
   check_says(message("U:%value[0,1-9000]"), {"t.txt:3:", "at most"});

@@ -72,6 +72,12 @@ export interface LabModule extends TagModule, Api.Lessons {
     words: readonly string[],
     gold: readonly string[],
   ): Api.PerceptronStep;
+  makeExercise(kind: Api.ExerciseKind, seed: string): Api.Exercise;
+  markExercise(
+    kind: Api.ExerciseKind,
+    seed: string,
+    entries: Readonly<Record<string, Api.Entry>>,
+  ): Api.Marking;
 
   readCorpus(corpus: Api.CorpusSource): Api.Corpus;
   convertCorpus(corpus: Api.CorpusSource, options: Maybe<Api.ConvertOptions>): Api.Converted;
@@ -99,6 +105,8 @@ export interface LabModule extends TagModule, Api.Lessons {
   ): Api.WrittenExamples;
 
   featureTemplate(preset: Api.Preset): string;
+  listFeatures(tokens: Api.TokenInput, template: Maybe<string>): Api.ListedFeature[][];
+  countHeldOut(corpus: Api.CorpusSource, wanted: number): number;
   startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;
   stepTraining(trainer: Handle): boolean;
   trainingProgress(trainer: Handle): Api.TrainProgress;

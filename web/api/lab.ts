@@ -56,6 +56,20 @@ export async function workLesson<Name extends keyof Api.Lessons>(
   return work(...args);
 }
 
+/** The variant of an exercise that a seed makes, with its key. */
+export async function makeExercise(kind: Api.ExerciseKind, seed: string): Promise<Api.Exercise> {
+  return (await labModule()).makeExercise(kind, seed);
+}
+
+/** Marks entries, by the ids of their blanks. An earlier slip is carried forward. */
+export async function markExercise(
+  kind: Api.ExerciseKind,
+  seed: string,
+  entries: Readonly<Record<string, Api.Entry>>,
+): Promise<Api.Marking> {
+  return (await labModule()).markExercise(kind, seed, entries);
+}
+
 /** A corpus's sentences, and how it was read. */
 export async function readCorpus(corpus: Api.CorpusSource): Promise<Api.Corpus> {
   return (await labModule()).readCorpus(forBindings(corpus));
@@ -95,6 +109,19 @@ export async function compareModels(
 /** A preset as the text of a template, to edit and train with. */
 export async function featureTemplate(preset: Api.Preset): Promise<string> {
   return (await labModule()).featureTemplate(preset);
+}
+
+/** The features that a template, or else the default preset, gives each token of a sentence. */
+export async function listFeatures(
+  tokens: Api.TokenInput,
+  template?: string,
+): Promise<Api.ListedFeature[][]> {
+  return (await labModule()).listFeatures(tokens, template);
+}
+
+/** How many of the last sentences `holdOutLast` takes: near `wanted`, with documents kept whole. */
+export async function countHeldOut(corpus: Api.CorpusSource, wanted: number): Promise<number> {
+  return (await labModule()).countHeldOut(forBindings(corpus), wanted);
 }
 
 /** A model's file pruned and quantised for the web, as by `trellis compress`. */

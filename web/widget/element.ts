@@ -106,6 +106,9 @@ export class TrellisTagger extends LitElement {
   @property(everyTime) text?: string | null;
   @property(everyTime) gold?: string | null;
   @property(everyTime) beam?: string | number | null;
+  @property(everyTime) view?: string | null;
+  @property(everyTime) exercise?: string | null;
+  @property(everyTime) seed?: string | number | null;
   /** The panels to show, parted by spaces or commas; all by default. */
   @property() panels?: string | null;
   /** By default, the page's `color-scheme`. */

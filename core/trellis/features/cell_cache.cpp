@@ -118,9 +118,12 @@ std::string_view CellCache::apply(const Transform& transform, std::string_view t
     case Transform::Kind::cluster:
       return features_->clusters.find(text);
     case Transform::Kind::prefix:
-      return prefix(text, transform.length);
+      return prefix(text, transform.argument);
     case Transform::Kind::suffix:
-      return suffix(text, transform.length);
+      return suffix(text, transform.argument);
+    case Transform::Kind::computed:
+      features_->written.computed->append(transform.argument, text, buffer);
+      return buffer;
   }
   return text;
 }

@@ -21,11 +21,14 @@ Settings save_feature_set(const FeatureSet& features, ArchiveWriter& archive) {
     archive.put_integers("clusters.indices", features.clusters.cluster_of);
     archive.put_strings("clusters.names", features.clusters.names);
   }
+  const auto& computed = features.written.computed;
+  if (computed && !computed->empty()) archive.put_integers(std::string(computed_mark), {});
   return {{"template", features.written.text}};
 }
 
 std::shared_ptr<const FeatureSet> load_feature_set(const ArchiveReader& archive,
-                                                   const Settings& settings) {
+                                                   const Settings& settings,
+                                                   std::shared_ptr<ComputedTransforms> computed) {
   std::vector<WordList> lists;
   const StringList names =
       archive.has("lists.names") ? archive.get_strings("lists.names") : StringList();
@@ -45,8 +48,8 @@ std::shared_ptr<const FeatureSet> load_feature_set(const ArchiveReader& archive,
         archive.get_integers("clusters.indices", clusters.words.size(), clusters.names.size());
   }
   return std::make_shared<FeatureSet>(
-      Template::parse(setting(settings, "template"), "its template"), std::move(lists),
-      std::move(clusters));
+      Template::parse(setting(settings, "template"), "its template", std::move(computed)),
+      std::move(lists), std::move(clusters));
 }
 
 void save_feature_table(const FeatureTable& table, ArchiveWriter& archive) {

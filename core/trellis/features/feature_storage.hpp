@@ -10,9 +10,14 @@
 // Templates, their lexicons and their tables, in a model file.
 namespace trellis {
 
+/// An empty tensor that is there only if the template has a computed transform.
+inline constexpr std::string_view computed_mark = "template.computed";
+
 Settings save_feature_set(const FeatureSet& features, ArchiveWriter& archive);
-std::shared_ptr<const FeatureSet> load_feature_set(const ArchiveReader& archive,
-                                                   const Settings& settings);
+/// If `computed` is null, only the plain transforms are known.
+std::shared_ptr<const FeatureSet> load_feature_set(
+    const ArchiveReader& archive, const Settings& settings,
+    std::shared_ptr<ComputedTransforms> computed = nullptr);
 
 /// Under the name of its weights.
 void save_feature_table(const FeatureTable& table, ArchiveWriter& archive);

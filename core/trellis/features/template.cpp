@@ -18,9 +18,19 @@ constexpr Names<Transform::Kind, 6> transform_names{
     "transform", {"lower", "shape", "capital", "cluster", "prefix", "suffix"}};
 constexpr std::array<std::string_view, 4> macro_names{"x", "list", "value", "attributes"};
 
+// The first `wanted` that is not in a transform's argument, which runs from (" to ").
+std::size_t find_unquoted(std::string_view text, char wanted, std::size_t from) {
+  for (; from < text.size() && text[from] != wanted; ++from) {
+    if (text[from] != '"' || from == 0 || text[from - 1] != '(') continue;
+    const std::size_t end = text.find("\")", from + 1);
+    if (end != std::string_view::npos) from = end;
+  }
+  return from;
+}
+
 // Removes and returns the text up to the next `separator`.
 std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
+  const std::string_view part = text.substr(0, find_unquoted(text, separator, 0));
   text.remove_prefix(std::min(text.size(), part.size() + 1));
   return trim_blanks(part);
 }
@@ -37,11 +47,13 @@ int parse_integer(std::string_view text, std::string_view what, int least, int g
   return value;
 }
 
-Transform parse_transform(std::string_view text) {
+Transform parse_transform(std::string_view text, ComputedTransforms* computed) {
+  const int index = computed != nullptr ? computed->add(text) : -1;
+  if (index >= 0) return {Transform::Kind::computed, index};
   const std::size_t digits = std::min(text.find_first_of("0123456789"), text.size());
   Transform transform{transform_names.parse(text.substr(0, digits))};
   if (transform.kind == Transform::Kind::prefix || transform.kind == Transform::Kind::suffix) {
-    transform.length =
+    transform.argument =
         parse_integer(text.substr(digits), "the length in prefix3 or suffix3", 1, 100);
   } else if (digits < text.size()) {
     throw Error(fmt::format("the transform {} takes no length", quote(text)));
@@ -50,7 +62,8 @@ Transform parse_transform(std::string_view text) {
 }
 
 // `last_column` is set by a range of columns, as in %value[0,1-50].
-Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_column) {
+Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_column,
+                ComputedTransforms* computed) {
   const auto found = std::ranges::find(macro_names, macro);
   if (found == macro_names.end()) {
     throw Error(
@@ -74,7 +87,7 @@ Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_co
   } else if (cell.kind == Cell::Kind::text) {
     cell.column = parse_integer(take_until(arguments, '|'), "the column", 0, limits::columns);
     while (!arguments.empty() && cell.transforms.size() < limits::template_cells) {
-      cell.transforms.push_back(parse_transform(take_until(arguments, '|')));
+      cell.transforms.push_back(parse_transform(take_until(arguments, '|'), computed));
     }
   }
   if (!arguments.empty())
@@ -82,7 +95,7 @@ Cell parse_cell(std::string_view macro, std::string_view arguments, int& last_co
   return cell;
 }
 
-TemplateLine parse_cells(std::string_view text, int& last_column) {
+TemplateLine parse_cells(std::string_view text, int& last_column, ComputedTransforms* computed) {
   TemplateLine line{.source = std::string(text), .literals = {""}};
   while (!text.empty()) {
     const std::size_t open = text[0] == '%' ? text.find_first_of("[%", 1) : std::string_view::npos;
@@ -92,13 +105,14 @@ TemplateLine parse_cells(std::string_view text, int& last_column) {
       text.remove_prefix(1);
       continue;
     }
-    const std::size_t close = text.find(']', open);
-    if (close == std::string_view::npos) throw Error("a [ is never closed");
+    const std::size_t close = find_unquoted(text, ']', open);
+    if (close == text.size()) throw Error("a [ is never closed");
     if (line.cells.size() == limits::template_cells) {
       throw Error(fmt::format("a line may read at most {} cells", limits::template_cells));
     }
     line.cells.push_back(parse_cell(trim_blanks(text.substr(1, open - 1)),
-                                    text.substr(open + 1, close - open - 1), last_column));
+                                    text.substr(open + 1, close - open - 1), last_column,
+                                    computed));
     line.literals.emplace_back();
     text.remove_prefix(close + 1);
   }
@@ -140,7 +154,7 @@ void add_template_line(std::string_view text, std::size_t number, Template& resu
                     quote(text)));
   }
   int last_column = 0;
-  TemplateLine line = parse_cells(text, last_column);
+  TemplateLine line = parse_cells(text, last_column, result.computed.get());
   line.number = number;
   if (text[0] == 'B' && line.cells.empty()) {
     result.has_transitions = true;
@@ -165,8 +179,10 @@ bool TemplateLine::reads(Cell::Kind kind) const {
   return std::ranges::find(cells, kind, &Cell::kind) != cells.end();
 }
 
-Template Template::parse(std::string text, std::string name) {
-  Template result{.name = std::move(name), .text = std::move(text)};
+Template Template::parse(std::string text, std::string name,
+                         std::shared_ptr<ComputedTransforms> computed) {
+  Template result{
+      .name = std::move(name), .text = std::move(text), .computed = std::move(computed)};
   for_each_text_line(result.text, result.name, [&](std::string_view line, Location where) {
     try {
       add_template_line(line, where.line, result);

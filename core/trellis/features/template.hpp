@@ -2,17 +2,30 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace trellis {
 
+/// A template's transforms that count characters or run a regular expression. The class is abstract
+/// so that a program that only runs the shipped models links none: see computed_transforms.hpp.
+class ComputedTransforms {
+ public:
+  virtual ~ComputedTransforms() = default;
+  /// The same index for the same text, and -1 for a plain transform. Throws if it is neither.
+  virtual int add(std::string_view written) = 0;
+  virtual bool empty() const = 0;
+  /// Threads may call this at once.
+  virtual void append(int index, std::string_view text, std::string& out) const = 0;
+};
+
 /// One step in making a feature's text from a cell's.
 struct Transform {
-  enum class Kind : std::uint8_t { lower, shape, capital, cluster, prefix, suffix };
+  enum class Kind : std::uint8_t { lower, shape, capital, cluster, prefix, suffix, computed };
   Kind kind = Kind::lower;
-  int length = 0;  ///< Of a prefix or suffix.
+  int argument = 0;  ///< The length of a prefix or suffix, or the index of a computed transform.
   bool operator==(const Transform&) const = default;
 };
 
@@ -52,9 +65,13 @@ struct Template {
   std::vector<TemplateLine>
       edges;                     ///< B lines with cells (bigram features): paired with two labels.
   bool has_transitions = false;  ///< Whether there is a B line without cells.
+  std::shared_ptr<ComputedTransforms> computed;
 
   /// Throws an Error with the line on anything that is not a template.
   static Template parse(std::string text, std::string name);
+  /// If `computed` is null, only the plain transforms are known.
+  static Template parse(std::string text, std::string name,
+                        std::shared_ptr<ComputedTransforms> computed);
 
   /// The first line, of either kind, that reads a column from `count` on.
   const TemplateLine* line_reading_past(std::size_t count) const;

@@ -5,6 +5,7 @@
 #include <trellis/encoders/recurrent/recurrent_encoder.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
+#include <trellis/features/feature_storage.hpp>
 #include <trellis/lattice/beam.hpp>
 #include <trellis/lattice/posterior.hpp>
 
@@ -22,6 +23,12 @@ const Entry& find_entry(const std::vector<Entry>& entries, std::string_view what
   } catch (const Error& error) {
     throw NotInCatalog(error.what());
   }
+}
+
+std::shared_ptr<const Encoder> load_plain_features(ArchiveReader& archive, const Settings& settings,
+                                                   int labels) {
+  if (archive.has(computed_mark)) throw NotInCatalog("it has computed features");
+  return SparseEncoder::load_with(load_feature_set(archive, settings), archive, labels);
 }
 
 }  // namespace
@@ -43,7 +50,7 @@ const Catalog& small_catalog() {
   using Options = const DecoderOptions&;
   static const Catalog catalog{
       .encoders = {{TransitionEncoder::name, TransitionEncoder::load},
-                   {SparseEncoder::name, SparseEncoder::load},
+                   {SparseEncoder::name, load_plain_features},
                    {EmissionEncoder::name, EmissionEncoder::load},
                    {RecurrentEncoder::name, RecurrentEncoder::load}},
       .decoders = {

@@ -198,15 +198,16 @@ test("a run is labelled with what it did", async () => {
   await expectBeside(heldOut, /from 1 to 189 sentences/);
 });
 
-test("a run is scored on no sentence that it learnt from, wherever documents end", async () => {
+test("a run is scored on whole documents, and on none that it learnt from", async () => {
   const page = await openSite(browser, "view=train&corpus=own");
   const start = "-DOCSTART-\tO\n\n";
-  const documents = [people + "Kask\tB-ORG\nfell\tO\n\n", "They\tO\nleft\tO\n\n".repeat(4)];
+  const documents = [people + "Kask\tB-ORG\nfell\tO\n\n", "Euro\tB-MISC\nleft\tO\n\n".repeat(4)];
   await choose(page, { "news.conll": start + documents.join(start) });
   await train(page, 1);
-  await shows(page.locator(".runs thead .words")).toBe("news.conll, last 5 sentences");
+  await shows(page.locator(".runs thead .words")).toBe("news.conll, last 4 sentences");
+  await page.getByText("documents whole, 4 sentences were held out in place of 5").waitFor();
   const { info } = await loadTagger(await downloaded(page, button(page, "Download")));
-  expect(info.types).toEqual(["LOC", "PER"]);
+  expect(info.types).toEqual(["LOC", "ORG", "PER"]);
 });
 
 test("a label that is unknown counts as no mistake", async () => {

@@ -2,6 +2,7 @@ export type { TrellisError } from "../messages.ts";
 export type { DownloadProgress, LoadOptions, Source, WasmSources } from "../source.ts";
 export type * from "./analysis.ts";
 export type * from "./corpus.ts";
+export type * from "./exercises.ts";
 export type * from "./labelling.ts";
 export type * from "./lessons.ts";
 export type * from "./model.ts";

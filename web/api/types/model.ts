@@ -36,6 +36,12 @@ export interface Inspection {
   topFeatures: { name: string; weight: number }[][];
 }
 
+export interface ListedFeature {
+  /** The template's line, with its macros filled in. */
+  name: string;
+  value: number;
+}
+
 export type ExplainOptions = Declared.Explain;
 
 /** One term of the score, under both paths. */

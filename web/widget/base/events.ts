@@ -1,10 +1,21 @@
 // The events that reach the page, and those by which the elements inside speak to their owners.
-import type { Sentence } from "../../api/engine.ts";
+import type { ExerciseKind, Marking, Sentence } from "../../api/engine.ts";
 import { messageOf } from "../../api/source.ts";
 import type { State } from "./state.ts";
 
 /** Each decoder's sentences. */
 export type Decoded = Readonly<Record<"greedy" | "beam" | "viterbi", Sentence[]>>;
+
+/** How an exercise stands, each time that it is checked. */
+export interface Score extends Marking {
+  exercise: ExerciseKind;
+  seed: string;
+  /** As they were typed, by the id of each blank. */
+  entries: Record<string, string>;
+  /** How often this variant has been checked, this time included. */
+  checks: number;
+  sawKey: boolean;
+}
 
 export interface TrellisEvents {
   /** After each tagging. Each decoder's sentences are unpacked when they are first read. */
@@ -12,6 +23,7 @@ export interface TrellisEvents {
   "trellis-error": CustomEvent<Error>;
   /** After each change that the user makes. */
   "trellis-state": CustomEvent<State>;
+  "trellis-score": CustomEvent<Score>;
 }
 
 declare global {
@@ -25,7 +37,7 @@ export function tell(element: Element, name: string, detail: unknown): void {
 }
 
 /** Fires an event that leaves every shadow root. */
-function announce(element: Element, name: keyof TrellisEvents, detail: unknown): void {
+export function announce(element: Element, name: keyof TrellisEvents, detail: unknown): void {
   element.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
 }
 

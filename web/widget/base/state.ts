@@ -6,7 +6,7 @@ export type State = Record<string, string>;
 export type Changes = Record<string, string | number | undefined>;
 
 /** The names in a state that are also attributes of the element. */
-export const shorthands = ["model", "text", "gold", "beam"] as const;
+export const shorthands = ["model", "text", "gold", "beam", "view", "exercise", "seed"] as const;
 
 /** Browsers and the sites that carry links refuse addresses not much longer than this. */
 export const longestInLink = 20_000;
@@ -15,7 +15,7 @@ export const longestInLink = 20_000;
 const tiedToText = ["pins", "gold", "sentence", "token", "cell", "step"];
 
 export function viewOf(state: State): string {
-  return state.view ?? "tag";
+  return state.view ?? (state.exercise ? "exercise" : "tag");
 }
 
 /** As much of a state as a link can hold. Its `omitted` lists the names of the values left out. */

@@ -3,6 +3,7 @@ import {
   type CorpusSource,
   corpusStats,
   type CorpusStats,
+  countHeldOut,
   type LabelledSentence,
   readCorpus,
 } from "../../api/engine.ts";
@@ -35,6 +36,8 @@ export interface Reading {
 /** A corpus whose last sentences are held out. */
 export interface Dataset extends Reading {
   heldOut: number;
+  /** Says so, if that is not the number that was asked for. */
+  notices: string[];
   /** The same for all datasets on which scores can be compared. */
   key: string;
 }
@@ -125,8 +128,12 @@ export function heldOutProblem(state: State, { stats }: Reading): string | undef
 
 export async function loadDataset(state: State, own: OwnCorpora): Promise<Dataset> {
   const reading = await readChosenCorpus(state, own);
-  const heldOut = countIn(state, "held-out") ?? reading.usualHeldOut;
-  return { ...reading, heldOut, key: [reading.name, heldOut, reading.origin].join() };
+  const wanted = countIn(state, "held-out") ?? reading.usualHeldOut;
+  // A document's names recur within it, so one that was cut in two would flatter the scores.
+  const heldOut = await countHeldOut(reading.source, wanted);
+  const moved = `to keep documents whole, ${count(heldOut, "sentence")} ${heldOut === 1 ? "was" : "were"} held out in place of ${wanted.toLocaleString("en")}`;
+  const notices = heldOut === wanted ? [] : [moved];
+  return { ...reading, heldOut, notices, key: [reading.name, heldOut, reading.origin].join() };
 }
 
 /** The held-out sentences that a model can be scored on: an unknown label is neither right nor wrong. */

@@ -65,6 +65,9 @@ function featureForm({ state, change }: Form, template: string, error: unknown):
       ${isAboutTemplate(error) ? problem(inFormWords(error)!.replace(/^template:(\d+):/, "Line $1:")) : nothing}
       <p class="hint">
         <code>%x[-1,0]</code> is the word before. <code>B</code> adds transitions.
+        <code>%x[0,0|length]</code> is the word’s length,
+        <code>%x[0,0|lower|count("aeiou")]</code> its number of vowels, and
+        <code>%x[0,0|matches("ing$")]</code> tries a regular expression.
         <button
           class="quiet"
           ?hidden=${!isEdited}

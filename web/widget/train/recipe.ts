@@ -71,21 +71,22 @@ export function recipeProblem(state: State): string | undefined {
   return isBad ? `The L2 penalty must be a number from 0 up, not “${state.l2!}”.` : undefined;
 }
 
-async function encodingOf(state: State): Promise<TrainOptions> {
-  if (usesNetwork(state)) return { encoder: "lstm" };
-  if (state.template !== undefined) return { template: state.template };
+/** The template to train with, or undefined for the default preset. */
+export async function chosenTemplate(state: State): Promise<string | undefined> {
+  if (state.template !== undefined) return state.template;
   const ticked = tickedFeatures(state);
   // The default preset also covers the features that some corpora bring with them.
-  return ticked.join() === usualFeatures.join() ? {} : { template: await templateOf(ticked) };
+  return ticked.join() === usualFeatures.join() ? undefined : templateOf(ticked);
 }
 
 export async function optionsOf(state: State): Promise<TrainOptions> {
   const has = settingsOf(state);
+  // The model is always named, since train() may otherwise start from a pretrained base.
   const common = { model: kindOf(state.kind ?? ""), constraints: state.constraints !== "off" };
   if (!has.learning) return common;
   return {
     ...common,
-    ...(await encodingOf(state)),
+    ...(usesNetwork(state) ? { encoder: "lstm" } : { template: await chosenTemplate(state) }),
     optimizer: usesLbfgs(state) ? "lbfgs" : undefined,
     epochs: countIn(state, "passes") ?? usualPasses(state),
     l2: penaltyIn(state),

@@ -47,7 +47,7 @@ function headline({ f1, accuracy }: Figures): number {
 }
 
 /** Always O finds no span, and so has no precision. Any other label is taken to find some. */
-function baselineSpans({ baseline, strict }: Evaluation): SpanScores | undefined {
+export function baselineSpans({ baseline, strict }: Evaluation): SpanScores | undefined {
   return strict && { ...strict, ...baseline, predicted: baseline.label === "O" ? 0 : 1 };
 }
 

@@ -1,5 +1,7 @@
 import "../parts/loading.ts";
 import "./mistakes.ts";
+import "./report-form.ts";
+import "./token-features.ts";
 
 import { Task, TaskStatus } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
@@ -17,15 +19,17 @@ import { layout } from "../parts/layout.ts";
 import { problem } from "../parts/problem.ts";
 import { View } from "../parts/view.ts";
 import { chartStyles, curves, statistics } from "./charts.ts";
-import { heldOutProblem, readChosenCorpus } from "./corpora.ts";
+import { heldOutProblem, readChosenCorpus, type Reading } from "./corpora.ts";
 import { corpusForm } from "./corpus-form.ts";
 import { inFormWords, readingKeys } from "./fields.ts";
 import { isAboutTemplate, modelForm } from "./model-form.ts";
 import { namesOf } from "./own-corpus.ts";
 import {
+  chosenTemplate,
   describeRecipe,
   lecture,
   recipeProblem,
+  settingsOf,
   templateOf,
   tickedFeatures,
   usesLbfgs,
@@ -91,6 +95,10 @@ const styles = css`
   section {
     gap: 0.5em;
   }
+  trellis-token-features,
+  trellis-report-form {
+    margin-top: 0.5em;
+  }
   progress {
     flex: 1;
   }
@@ -113,6 +121,7 @@ export default class TrainView extends View {
   /** The id of a file that is known to have changed on disk. */
   @state() private staleFile?: string;
   @state() private downloadError?: { run: Run; error: unknown };
+  @state() private showsFeatures = false;
 
   #workshop!: Workshop;
   readonly #redraw = () => this.requestUpdate();
@@ -133,6 +142,10 @@ export default class TrainView extends View {
   readonly #template = new Task(this, {
     args: () => [tickedFeatures(this.state).join()],
     task: () => templateOf(tickedFeatures(this.state)),
+  });
+  readonly #chosenTemplate = new Task(this, {
+    args: () => [this.state.template, this.state.features],
+    task: () => chosenTemplate(this.state),
   });
 
   override connectedCallback(): void {
@@ -250,7 +263,23 @@ export default class TrainView extends View {
         <summary>Its ${count(labels.length, "label")}</summary>
         ${statistics(value.stats)}
       </details>
+      ${settingsOf(this.state).features ? this.#tokenFeatures(value) : nothing}
     </div>`;
+  }
+
+  #tokenFeatures(reading: Reading): TemplateResult {
+    const { selected } = this.#workshop;
+    const onToggle = ({ target }: Event) =>
+      (this.showsFeatures = (target as HTMLDetailsElement).open);
+    const features = html`<trellis-token-features
+      .reading=${reading}
+      .template=${this.#chosenTemplate.value}
+      .run=${selected?.corpus.name === reading.name ? selected : undefined}
+    ></trellis-token-features>`;
+    return html`<details .open=${this.showsFeatures} @toggle=${onToggle}>
+      <summary>The features of any token</summary>
+      ${this.showsFeatures ? features : nothing}
+    </details>`;
   }
 
   #progress({ job, progress }: NonNullable<Workshop["active"]>): TemplateResult {
@@ -325,6 +354,10 @@ export default class TrainView extends View {
       </section>
       ${runs.length > 0 ? section("Scores", scoreboard(this.#workshop)) : nothing}
       ${selected && !active ? mistakes(selected) : nothing}
+      <details ?hidden=${runs.length === 0}>
+        <summary>A report to hand in</summary>
+        <trellis-report-form .runs=${runs} .store=${this.store}></trellis-report-form>
+      </details>
       <span class="hidden" role="status">${outcome}</span>`;
   }
 

@@ -145,8 +145,6 @@ export class Workshop extends EventTarget {
       if (isNews) this.update({ active: { job, progress } });
     };
     const dataset = await loadDataset(state, this.ownCorpora);
-    // The engine's `holdOutLast` may move the cut to a document's end, and the scores below would
-    // then count sentences that it had trained on.
     const learnt = { ...dataset.source, slice: [0, -dataset.heldOut] as const };
     const tested = { ...dataset.source, slice: [-dataset.heldOut] as const };
     const options = { ...(await optionsOf(state)), dev: tested };
@@ -173,7 +171,9 @@ export class Workshop extends EventTarget {
         ? { stopped: howFar(passes.length, progress.epochs, state) }
         : { reported: job.reported }),
       corpus: { name: dataset.name, part: test.name, key: dataset.key + test.name },
-      notices: [...new Set(notices)].filter((notice) => !dataset.stats.notices.includes(notice)),
+      notices: [...new Set([...dataset.notices, ...notices])].filter(
+        (notice) => !dataset.stats.notices.includes(notice),
+      ),
       ...(await this.#nextNames()),
     };
     this.#add(run, model);

@@ -1,6 +1,7 @@
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
 
 #include <trellis/encoders/sparse/pruning.hpp>
+#include <trellis/features/computed_transforms.hpp>
 #include <trellis/features/feature_storage.hpp>
 #include <trellis/features/node_scorer.hpp>
 
@@ -39,7 +40,12 @@ SparseEncoder::SparseEncoder(std::shared_ptr<const FeatureSet> features, Feature
 
 std::shared_ptr<const Encoder> SparseEncoder::load(ArchiveReader& archive, const Settings& settings,
                                                    int labels) {
-  auto features = load_feature_set(archive, settings);
+  return load_with(load_feature_set(archive, settings, make_computed_transforms()), archive,
+                   labels);
+}
+
+std::shared_ptr<const Encoder> SparseEncoder::load_with(std::shared_ptr<const FeatureSet> features,
+                                                        ArchiveReader& archive, int labels) {
   FeatureTable nodes = load_feature_table(archive, node_block, labels, 1);
   FeatureTable edges;
   if (!features->edges.empty()) edges = load_feature_table(archive, edge_block, labels, labels);

@@ -17,6 +17,9 @@ class SparseEncoder final : public Encoder {
   SparseEncoder(std::shared_ptr<const FeatureSet> features, FeatureTable nodes, FeatureTable edges);
   static std::shared_ptr<const Encoder> load(ArchiveReader& archive, const Settings& settings,
                                              int labels);
+  /// The rest of load(), for a caller that has read the template.
+  static std::shared_ptr<const Encoder> load_with(std::shared_ptr<const FeatureSet> features,
+                                                  ArchiveReader& archive, int labels);
 
   const FeatureSet& features() const { return *features_; }
   const std::shared_ptr<const FeatureSet>& shared_features() const { return features_; }
