@@ -25,6 +25,7 @@ test.each([
   "NLP 2027\t\t\n\t\t\nNo.\tName\tStudent ID\n1\tAna\ts11\n2\tOmar\ts22\n3\tMei\ts33",
   "NLP 2027;\nNachname;Matrikel\nBerg;s11\nLin;s22\nNair;s33",
   '"Berg, Ana",s11\n"Lin, ""Mei""",s22\nNair,"s33"',
+  "Ana; Berg,s11\nOmar,s22\nMei,s33",
   "sep=;\nName;Group;Seed\nAna;1;s11\nAna;1;s22\nMei;2;s33",
   "\tAna\ts11\n\tOmar\ts22\n\tMei\ts33",
   "First name,Last name,ID number,Email address\nA,B,s11,a1@example.org\nC,D,s22,c2@example.org\nE,F,s33,e3@example.org",
@@ -39,6 +40,7 @@ test("names can be seeds, no row is dropped in silence, and a spoilt number is r
   expect(seedsOf("Ana Berg")).toEqual(["Ana Berg"]);
   expect(seedsOf("1\n2\n3")).toEqual(["1", "2", "3"]);
   expect(seedsOf("Ana\ts11\nOmar\ts22", 0)).toEqual(["Ana", "Omar"]);
+  expect(seedsOf("2027001.0\n2027002.0")).toEqual(["2027001", "2027002"]);
   expect(seedsOf(" \n")).toEqual([]);
   expect(readClassList("Name\tID\nAna\t11\nOmar\t\nMei\t33").skipped).toEqual(["Name, ID", "Omar"]);
   expect(readClassList("Ana\t11\nOmar\t\nMei\t33\nTom\t44\nIda\t55").skipped).toEqual(["Omar"]);

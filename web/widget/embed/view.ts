@@ -134,11 +134,12 @@ export default class EmbedView extends View {
     return viewOf(state) === "tag" ? { model: opening.model, text: opening.text, ...state } : state;
   }
 
-  /** Labelling is long work, so a snippet keeps it unless it is told not to. */
+  /** Labelling and exercises are long work, so a snippet keeps them unless it is told not to. */
   get #store(): string | undefined {
     const { store } = this.state;
     if (store === "off") return undefined;
-    return store ?? (viewOf(this.#embedded) === "label" ? this.#newStore : undefined);
+    const isLongWork = ["label", "exercise"].includes(viewOf(this.#embedded));
+    return store ?? (isLongWork ? this.#newStore : undefined);
   }
 
   #embedding(site: string): Embedding {

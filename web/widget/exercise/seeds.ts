@@ -22,11 +22,18 @@ export const mostSeeds = 1000;
 const seedHeading = /^(seeds?|(student|user|matric\w*)?[ _-]?(ids?|numbers?|no\.?|id number))$/i;
 const otherHeading = /^((first|last|full|sur|student|user)[ _-]?)?names?$|^(students?|e-?mail.*)$/i;
 
+/** A program may have written a student's number as 2027001.0. */
+function tidied(cell: string): string {
+  return cell.trim().replace(/^(\d{4,})[.,]0+$/, "$1");
+}
+
 function splitRows(text: string): string[][] {
   const lines = text.split(/\r\n?|\n/).filter((line) => /[^\s,;"]/.test(line));
   // The comma of a number that a spreadsheet has shortened parts nothing.
-  const unquoted = text.replace(/"[^"\n]*"|\b\d,\d+E\+/gi, "");
-  const separator = ["\t", ";", ","].find((one) => unquoted.includes(one)) ?? "\t";
+  const unquoted = lines.map((line) => line.replace(/"[^"]*"|\b\d,\d+E\+/gi, ""));
+  const isOnMostLines = (one: string) =>
+    2 * unquoted.filter((line) => line.includes(one)).length >= lines.length;
+  const separator = ["\t", ";", ","].find(isOnMostLines) ?? "\t";
   const cell = new RegExp(
     `(?:^|${separator})(?: *"((?:[^"]|"")*)" *(?=${separator}|$)|([^${separator}]*))`,
     "g",
@@ -34,7 +41,7 @@ function splitRows(text: string): string[][] {
   const rows = lines.map((line) =>
     // The space keeps an empty first cell from being passed over.
     [...` ${line}`.matchAll(cell)].map(([, quoted, bare]) =>
-      (quoted?.replaceAll('""', '"') ?? bare!).trim(),
+      tidied(quoted?.replaceAll('""', '"') ?? bare!),
     ),
   );
   if (rows.length !== 1) return rows;
