@@ -45,9 +45,9 @@ TEST_CASE("any entries can be marked") {
     for (int round = 0; round < 200; ++round) {
       std::vector<std::optional<double>> entries(exercise.blanks.size());
       for (auto& entry : entries) entry = odd[(state = state * 48271 % 65521) % odd.size()];
-      const std::vector<Mark> marks = mark_exercise(exercise, entries);
-      CHECK(std::ranges::equal(marks, entries, [](const Mark& mark, const auto& entry) {
-        return (mark.verdict == Mark::Verdict::empty) == !entry;
+      const std::vector<BlankMark> marks = mark_exercise(exercise, entries);
+      CHECK(std::ranges::equal(marks, entries, [](const BlankMark& mark, const auto& entry) {
+        return (mark.verdict == BlankMark::Verdict::empty) == !entry;
       }));
     }
   }

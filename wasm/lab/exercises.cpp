@@ -85,9 +85,9 @@ val mark_entries(const val& kind, const val& seed, const val& given) {
     if (entry.isUndefined() || entry.isNull()) continue;
     entries[blank - exercise.blanks.begin()] = read_exercise_entry(*blank, entry);
   }
-  const std::vector<Mark> marks = mark_exercise(exercise, entries);
+  const std::vector<BlankMark> marks = mark_exercise(exercise, entries);
   const auto describe_mark = [&](std::size_t index) {
-    const Mark& mark = marks[index];
+    const BlankMark& mark = marks[index];
     const auto if_any = [](std::string_view text) {
       return text.empty() ? val::undefined() : to_js(text);
     };
@@ -96,7 +96,7 @@ val mark_entries(const val& kind, const val& seed, const val& given) {
                                {"slip", if_any(mark.slip)},
                                {"advice", if_any(mark.advice)}}));
   };
-  return object_of({{"score", static_cast<int>(std::ranges::count_if(marks, &Mark::earns_point))},
+  return object_of({{"score", static_cast<int>(std::ranges::count_if(marks, &BlankMark::earns_point))},
                     {"outOf", marks.size()},
                     {"marks", record_of(array_of(marks.size(), describe_mark))}});
 }

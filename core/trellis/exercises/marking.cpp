@@ -36,17 +36,17 @@ bool rounds_to(double value, int digits, double entry) {
   return std::abs(entry - value) <= unit_of_digit(value, digits) * 0.500001;
 }
 
-class Marker {
+class ExerciseMarker {
  public:
-  explicit Marker(const Exercise& exercise) : written_(exercise.keys()), meant_(written_) {}
+  explicit ExerciseMarker(const Exercise& exercise) : written_(exercise.keys()), meant_(written_) {}
 
-  Mark mark(const Blank& blank, std::size_t index, std::optional<double> given) {
+  BlankMark mark(const Blank& blank, std::size_t index, std::optional<double> given) {
     const WorkedStep exact = blank.work(meant_);
     const WorkedStep rounded = blank.work(written_);
     // What is left out, or cannot be built on, is taken to be what should have stood there.
     written_[index] = meant_[index] = std::isfinite(exact.value) ? exact.value : blank.key;
     if (!given) return {};
-    if (!is_readable(blank, *given)) return {.verdict = Mark::Verdict::unreadable};
+    if (!is_readable(blank, *given)) return {.verdict = BlankMark::Verdict::unreadable};
 
     const bool is_out_of_100 = blank.type == Blank::Type::score && *given > 1;
     const double entry = is_out_of_100 ? *given / 100 : *given;
@@ -54,32 +54,32 @@ class Marker {
     const auto matches = [&](double value) {
       return is_exact ? entry == value : is_rounding_of(entry, value);
     };
-    const auto take = [&](double meant, Mark mark) {
+    const auto take = [&](double meant, BlankMark mark) {
       written_[index] = entry;
       meant_[index] = meant;
       return mark;
     };
 
-    if (matches(blank.key)) return take(blank.key, {Mark::Verdict::right});
-    if (std::ranges::any_of(exact.ties, matches)) return take(entry, {Mark::Verdict::follows});
+    if (matches(blank.key)) return take(blank.key, {BlankMark::Verdict::right});
+    if (std::ranges::any_of(exact.ties, matches)) return take(entry, {BlankMark::Verdict::follows});
     if (matches(exact.value) || (!is_exact && matches(rounded.value))) {
       const bool is_on_course = are_equal_on_paper(exact.value, blank.key);
-      return take(meant_[index], {is_on_course ? Mark::Verdict::right : Mark::Verdict::follows});
+      return take(meant_[index], {is_on_course ? BlankMark::Verdict::right : BlankMark::Verdict::follows});
     }
     for (const WorkedStep* step : {&exact, &rounded}) {
       for (const Slip& slip : step->slips) {
         if (!matches(slip.value)) continue;
-        return take(slip.value, {Mark::Verdict::wrong, slip.name, slip.advice});
+        return take(slip.value, {BlankMark::Verdict::wrong, slip.name, slip.advice});
       }
     }
     // Zeros would make every later product 0, and so earn points for no work.
-    if (blank.type == Blank::Type::probability && entry <= 0) return {Mark::Verdict::wrong};
+    if (blank.type == Blank::Type::probability && entry <= 0) return {BlankMark::Verdict::wrong};
     if (!is_exact && exact.value > 0 && significant_digits(entry) == 1 &&
         rounds_to(exact.value, 1, entry)) {
-      return take(exact.value, {Mark::Verdict::wrong, "too-few-digits",
+      return take(exact.value, {BlankMark::Verdict::wrong, "too-few-digits",
                                 "Close. Give a fraction, or at least two significant digits."});
     }
-    return take(entry, {Mark::Verdict::wrong});
+    return take(entry, {BlankMark::Verdict::wrong});
   }
 
  private:
@@ -105,12 +105,12 @@ bool is_rounding_of(double entry, double value) {
   return is_cut_off || rounds_to(value, digits, entry);
 }
 
-std::vector<Mark> mark_exercise(const Exercise& exercise,
+std::vector<BlankMark> mark_exercise(const Exercise& exercise,
                                 std::span<const std::optional<double>> entries) {
   if (entries.size() != exercise.blanks.size())
     throw Error("there must be an entry for each blank");
-  Marker marker(exercise);
-  std::vector<Mark> marks;
+  ExerciseMarker marker(exercise);
+  std::vector<BlankMark> marks;
   marks.reserve(entries.size());
   for (std::size_t index = 0; index < entries.size(); ++index) {
     marks.push_back(marker.mark(exercise.blanks[index], index, entries[index]));

@@ -7,7 +7,7 @@
 
 namespace trellis {
 
-struct Mark {
+struct BlankMark {
   enum class Verdict : std::uint8_t {
     right,
     follows,  ///< Wrong only because an earlier blank is. It earns its point.
@@ -22,7 +22,7 @@ struct Mark {
 
   bool earns_point() const { return verdict == Verdict::right || verdict == Verdict::follows; }
 };
-inline constexpr Names<Mark::Verdict, 5> verdict_names{
+inline constexpr Names<BlankMark::Verdict, 5> verdict_names{
     "verdict", {"right", "follows", "wrong", "empty", "unreadable"}};
 
 /// Whether `entry` is `value` in full, rounded to two or more significant digits, or cut off after
@@ -30,7 +30,7 @@ inline constexpr Names<Mark::Verdict, 5> verdict_names{
 bool is_rounding_of(double entry, double value);
 
 /// Marks an entry for each blank. NaN stands for one that could not be read.
-std::vector<Mark> mark_exercise(const Exercise& exercise,
+std::vector<BlankMark> mark_exercise(const Exercise& exercise,
                                 std::span<const std::optional<double>> entries);
 
 }  // namespace trellis

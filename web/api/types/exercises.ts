@@ -42,7 +42,7 @@ export interface Exercise {
   point: string;
 }
 
-export interface Mark {
+export interface BlankMark {
   /** "follows" is wrong only because an earlier entry is, and earns its point as "right" does. */
   verdict: "right" | "follows" | "wrong" | "empty" | "unreadable";
   /** The name of the usual mistake that explains a wrong entry, if one does. */
@@ -54,5 +54,5 @@ export interface Marking {
   score: number;
   outOf: number;
   /** By the id of each blank. */
-  marks: Record<string, Mark>;
+  marks: Record<string, BlankMark>;
 }

@@ -2,7 +2,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 
-import type { Blank, Exercise, ExerciseTable, Mark } from "../../api/engine.ts";
+import type { Blank, Exercise, ExerciseTable, BlankMark } from "../../api/engine.ts";
 import { valueOf } from "../base/events.ts";
 import type { Typed } from "./attempts.ts";
 
@@ -128,13 +128,13 @@ export interface Filling {
   exercise: Exercise;
   typed: Typed;
   /** Only of the blanks that still hold what was checked. */
-  marks: Partial<Record<string, Mark>>;
+  marks: Partial<Record<string, BlankMark>>;
   type: (id: string, text: string) => void;
 }
 
 const signs = { right: "✓", follows: "→", wrong: "✗", unreadable: "?", empty: "" };
 
-function noteOn({ verdict, advice }: Mark, { type }: Blank): string {
+function noteOn({ verdict, advice }: BlankMark, { type }: Blank): string {
   const numbers = type === "integer" ? "a whole number" : "a number such as 0.25, 1/4 or 25%";
   return {
     right: "Right.",
