@@ -31,6 +31,7 @@ if(EMSCRIPTEN)
     COMPILE_OPTIONS "-U__wasm_simd128__;-U__SSE2__" SKIP_UNITY_BUILD_INCLUSION ON)
   # The page's first screen downloads these, and they run once for a model or a call.
   set(small api/decoding.cpp base/error.cpp base/options.cpp
+    encoders/sparse/pruning.cpp
     features/feature_set.cpp features/feature_storage.cpp features/template.cpp
     model/catalog.cpp model/container.cpp model/model_file.cpp
     storage/archive.cpp storage/safetensors.cpp)
