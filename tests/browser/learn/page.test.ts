@@ -79,6 +79,7 @@ test("a reader goes through a chapter by keyboard, and finds their work again", 
   await press(page.getByRole("link", { name: /The hidden Markov model/ }));
   await shows(page.locator("h2")).toBe("The hidden Markov model");
   await expectFocusKept(page);
+  expect(await page.title()).toBe("The hidden Markov model · Trellis");
 
   await press(page.getByRole("link", { name: "local classifier" }));
   await shows(page.locator(".definition")).toContain("labels each token on its own");
@@ -123,6 +124,19 @@ test("the pseudocode follows each step of Viterbi", async () => {
   await page.getByRole("slider", { name: "Step" }).fill("5");
   await shows(lines).toMatch(/^y\[T\] = /);
   await shows(values).toBe("y = Det Noun Verb Det Noun");
+});
+
+test("the reader draws on the picture and moves an arc, and Embed carries the change", async () => {
+  const page = await openSite(browser, "view=learn&chapter=beyond&image.picture=Blank");
+  const recovered = page.getByRole("img", { name: "Recovered" }).locator("path");
+  await page.getByRole("img", { name: "Original" }).click();
+  await eventually(() => recovered.getAttribute("d")).toMatch(/M(9|10) (9|10)h/);
+  await page.getByRole("slider", { name: "stars → telescopes" }).fill("4");
+  await page.getByRole("img", { name: "stars to telescopes" }).waitFor();
+  await page.getByRole("link", { name: "Show figure 11.2 alone" }).click();
+  await tab(page, "Embed").click();
+  await shows(page.locator("pre")).toContain("chapter=beyond&amp;figure=tree");
+  await page.frameLocator("iframe").getByRole("img", { name: "stars to telescopes" }).waitFor();
 });
 
 test("a formula's terms have the colours of the figure, on paper too", async () => {

@@ -56,6 +56,10 @@ const styles = css`
       min-height: 0;
       padding-block: 0.1em;
     }
+    button[aria-pressed="true"] {
+      border-color: var(--line);
+      background: none;
+    }
   }
 `;
 

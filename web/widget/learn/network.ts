@@ -42,14 +42,11 @@ export const networkStyles = css`
   }
 `;
 
-/** The words are parted by spaces, and read as one sentence. */
-export async function lookInside(
-  model: string,
-  text?: string,
-  neighbours = false,
-): Promise<Inside[]> {
-  const words = sentenceOf(text);
+/** The text is read as one sentence. */
+export async function lookInside(model: string, text = "", neighbours = false): Promise<Inside[]> {
   const tagger = await loadModel(model);
+  const cut = (await tagger.tag(text)).flatMap((sentence) => sentence.tokens);
+  const words = sentenceOf(cut.map((token) => token.text).join(" "));
   const { tokens } = await tagger.tagTokens(words);
   const insides = await tagger.lookInside(words, { neighbours });
   return insides.map((inside, at) => ({ ...inside, word: words[at]!, label: tokens[at]!.label }));

@@ -202,6 +202,12 @@ const print = css`
     table {
       break-inside: avoid;
     }
+    /* A figure was laid out for the screen, and is not drawn again for the narrower paper. */
+    trellis-lesson-figure {
+      font-size: var(--trellis-font-size, 16px);
+      zoom: 0.8;
+    }
+    h3,
     .prose:has(h3) {
       break-after: avoid;
     }

@@ -9,7 +9,7 @@ import { unsafeHTML } from "lit/directives/unsafe-html.js";
 import { chapters, loadGlossary } from "virtual:trellis-chapters";
 
 import { define } from "../base/define.ts";
-import { changed, type Changes, decodeState, type State } from "../base/state.ts";
+import { changed, type Changes, decodeState } from "../base/state.ts";
 import { base } from "../base/theme.ts";
 import { problem } from "../parts/problem.ts";
 import { pending, View } from "../parts/view.ts";
@@ -23,6 +23,7 @@ import { tintStyles } from "./tints.ts";
 type Answers = Record<string, { choice: number; isRight: boolean }>;
 
 const answersKey = "learn/answers/1";
+const pageTitle = document.title;
 
 /** Where a link last led out of a chapter. The view is made anew when the reader comes back. */
 let departure: { chapter?: string; block: number } | undefined;
@@ -54,6 +55,11 @@ export default class LearnView extends View {
     return chapters.find(({ id }) => id === this.state.chapter);
   }
 
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    if (isOnSite()) document.title = pageTitle;
+  }
+
   protected override firstUpdated(): void {
     void this.store.load<Answers>(answersKey).then((kept) => {
       this.answers = { ...kept, ...this.answers };
@@ -66,10 +72,12 @@ export default class LearnView extends View {
     const heading = this.renderRoot.querySelector("h2");
     if (!heading || page === this.#arrivedAt) return;
     this.#arrivedAt = page;
-    // Links in prose are bare fragments, which in a new tab would open the page around a widget.
-    for (const link of this.renderRoot.querySelectorAll<HTMLAnchorElement>('a[href^="#"]')) {
-      link.href = site + link.hash;
+    // A link in prose is relative to the site, which is not the page around a widget.
+    for (const link of this.renderRoot.querySelectorAll('a[href^="#"], a[href^="manual/"]')) {
+      link.setAttribute("href", site + link.getAttribute("href")!);
     }
+    // For a bookmark, and for the head of a printed page.
+    if (isOnSite()) document.title = `${heading.textContent} · Trellis`;
     if (this.#isFollowingLink) heading.focus();
     const left = departure?.chapter === chapter && departure?.block;
     const target = left ? `[data-block="${left}"]` : "dt.chosen";
@@ -124,7 +132,7 @@ export default class LearnView extends View {
       ((target as Element).nextElementSibling as HTMLElement).focus();
       edit(cleared, `Reset figure ${figure.number}`);
     };
-    const alone: State = changed({ chapter, figure: figure.id }, prefixed(figure.id, edits));
+    const alone = changed({ chapter, figure: figure.id }, prefixed(figure.id, edits));
     return html`<figure id=${figure.id} class=${isAlone ? "alone" : ""}>
       <trellis-lesson-figure
         .figure=${figure}

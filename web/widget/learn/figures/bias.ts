@@ -91,8 +91,8 @@ const lesson: Lesson<Both> = {
     return { local: await under("local"), global: await under("global") };
   },
   controls: (panel) => [
-    slider("“Thomas” favours a person by", prior, panel, "tint-transition"),
-    slider("“Hall” favours a place by", evidence, panel, "tint-emission"),
+    slider("“Thomas” as a person", prior, panel, "tint-transition"),
+    slider("“Hall” as a place", evidence, panel, "tint-emission"),
   ],
   draw: ({ local, global }, { state }) =>
     html`<trellis-figure name="label-bias">

@@ -90,7 +90,8 @@ const lesson: Lesson<Shown> = {
     const { text } = chosen(examples, panel.state.example);
     return textBox("Text", "text", { ...panel, state: { text, ...panel.state } });
   },
-  draw: (shown, panel) => (panel.state.rule ? ruled(shown.compared, panel) : rows(shown)),
+  draw: (shown, panel) =>
+    chosen(examples, panel.state.example).rule ? ruled(shown.compared, panel) : rows(shown),
 };
 
 export default lesson;

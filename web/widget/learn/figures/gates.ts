@@ -19,7 +19,7 @@ const lesson: Lesson<Inside[]> = {
   drawingOnly: ["token"],
   styles: networkStyles,
   compute: ({ model = "", text }) => lookInside(model, text),
-  controls: (panel) => textBox("Words, with spaces between them", "text", panel),
+  controls: (panel) => textBox("Sentence", "text", panel),
   draw(tokens, { state, change }) {
     const token = numberIn(state, { name: "token", least: 0, most: tokens.length - 1 });
     const [forward] = tokens[token]!.states;

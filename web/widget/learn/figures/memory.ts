@@ -41,7 +41,8 @@ const lesson: Lesson<Pair[]> = {
   defaults: {},
   async compute({ model = "", text, other }) {
     const [first, second] = [await lookInside(model, text), await lookInside(model, other)];
-    if (first.length !== second.length) throw new Error("Give both sentences as many words.");
+    if (first.length !== second.length)
+      throw new Error("Both sentences must have the same number of tokens.");
     return first.map((one, at) => pairOf(one, second[at]!));
   },
   controls: (panel) => [

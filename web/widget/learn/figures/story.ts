@@ -1,7 +1,6 @@
 // How an HMM would have written a sentence, under labels that the reader chooses.
 import { css, html, svg } from "lit";
 
-import { wordsOf } from "../../base/format.ts";
 import { clamp, formatScore } from "../../base/numbers.ts";
 import { stepTerms } from "../../figures/traces.ts";
 import type { Decoded } from "../../hand/decoders.ts";
@@ -89,7 +88,7 @@ const lesson: Lesson<Decoded> = {
   },
   controls: hmmEditor,
   draw: (decoded, panel) =>
-    html`${labelMenus("Label", decoded.words, "path", panel, wordsOf(panel.state.labels ?? ""))}
+    html`${labelMenus("Label", decoded.words, "path", panel, decoded.analysis.labels)}
       <trellis-figure name="hmm">
         ${scrolling(chain(decoded, panel.width))} ${product(decoded)}
       </trellis-figure>`,

@@ -39,7 +39,7 @@ const lesson: Lesson<Inside[]> = {
   defaults: {},
   styles: networkStyles,
   compute: ({ model = "", text, show }) => lookInside(model, text, show === "embedding"),
-  controls: (panel) => textBox("Words, with spaces between them", "text", panel),
+  controls: (panel) => textBox("Words", "text", panel),
   draw(tokens, { state: { show } }) {
     const { headings, cells } =
       aspects[show === "pieces" || show === "characters" ? show : "embedding"];
