@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 
 import { cutTokens, type Mark } from "../../web/widget/label/marks.ts";
 import { readProject, writeProject } from "../../web/widget/label/project-file.ts";
-import { Project } from "../../web/widget/label/project.ts";
+import { type Item, Project } from "../../web/widget/label/project.ts";
 import { actionsToCorrect, correct, sessionOn } from "./simulated-user.ts";
 
 const foods = "rice oats flour sugar salt milk cream honey beans peas corn figs".split(" ");
@@ -62,18 +62,30 @@ test("every distinct line is shown once, and no guess is a label before it is ac
   expect(session.queue.repeats).toBe(1);
 });
 
-test("the queue prefers what is new to the model", async () => {
-  const odd = ["a pinch of saffron", "juice from three limes", "some torn basil", "zest to taste"];
-  const examples = [...lines, ...odd.map((text) => ({ text }))];
-  const session = await sessionOn(examples, types);
-  const { project, queue } = session;
-  const all = new Map([...gold, ...odd.map((text): [string, Mark[]] => [text, []])]);
-  for (let done = 0; done < 16; ++done) await correct(session, all);
-  const choosable = project.items.filter(
-    (item) => odd.includes(item.example.text) && !queue.isSetAside(item),
+test("the queue turns to a common kind of line that the labels lack, and then goes by doubt", async () => {
+  const labelled = [...gold].slice(0, 20).map(([text, marks]) => ({ text, marks }));
+  const unlike = ["basil", "limes", "mint", "sage", "dill"].map((food) => `a few ${food} to taste`);
+  const examples = [...labelled, ...lines.slice(20), ...unlike.map((text) => ({ text }))];
+  const { queue, project } = await sessionOn(examples, types, { seed: 2 });
+  const pick = async (doubtOf: (text: string) => number) => {
+    const guess = (items: readonly Item[]) =>
+      Promise.resolve(
+        items.map(({ example }) => ({ marks: [], doubt: doubtOf(example.text), disagreement: 0 })),
+      );
+    await queue.refill({ trainedOn: 20, guess });
+    return queue.next()!.item.example.text;
+  };
+  project.set(project.shown[0]!.key, undefined);
+  queue.reset();
+  const first = await pick(() => 0.5);
+  expect(unlike).toContain(first);
+  const [doubtful] = project.items.filter(
+    (item) =>
+      unlike.includes(item.example.text) && item.example.text !== first && !queue.isSetAside(item),
   );
-  expect(choosable.length).toBeGreaterThan(1);
-  expect(choosable.filter((item) => !project.answer(item))).toEqual([]);
+  expect(await pick((text) => (text === doubtful!.example.text ? 0.4 : 0.01))).toBe(
+    doubtful!.example.text,
+  );
 });
 
 test("the curve scores the first guesses, at examples that do not depend on the labels", async () => {

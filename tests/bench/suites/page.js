@@ -1,39 +1,15 @@
 // Trains a CRF on gmb-course in the page, with its default settings, as a student would.
-import { chromium } from "playwright-core";
-import { preview } from "vite";
-
-import { findChromium, provideBrowsers } from "../../../scripts/lib/browsers.js";
-import { projectPath } from "../../../scripts/lib/paths.js";
 import { rounded } from "../lib/bench.js";
+import { onSite } from "../lib/site.js";
 
 const runs = 3;
-
-/**
- * The processor time of all the browser's processes so far.
- * @param {import("playwright-core").Browser} browser
- */
-async function processorSeconds(browser) {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  return processInfo.reduce((total, { cpuTime }) => total + cpuTime, 0);
-}
 
 /** @param {import("../lib/bench.js").Bench} bench */
 export default async function (bench) {
   bench.corpus("gmb-course/GMB_dataset_utf8.txt");
-  await provideBrowsers();
-  const server = await preview({
-    configFile: false,
-    build: { outDir: projectPath("dist/site") },
-    preview: { host: "127.0.0.1", port: 0 },
-  });
-  const browser = await chromium.launch({ executablePath: await findChromium() });
-  const now = async () => (bench.clock === "cpu" ? processorSeconds(browser) : Date.now() / 1000);
-  try {
+  await onSite(bench, async ({ open, now }) => {
     for (const corpus of ["gmb-ner", "gmb-pos"]) {
-      const page = await browser.newPage();
-      page.setDefaultTimeout(300_000);
-      await page.goto(`${server.resolvedUrls?.local[0] ?? ""}#view=train&corpus=${corpus}`);
+      const page = await open(`view=train&corpus=${corpus}`);
       await page.getByText("2,999 sentences").waitFor();
       const times = [];
       for (let run = 1; run <= runs; ++run) {
@@ -51,8 +27,5 @@ export default async function (bench) {
       );
       await page.close();
     }
-  } finally {
-    await browser.close();
-    await server.close();
-  }
+  });
 }

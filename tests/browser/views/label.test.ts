@@ -69,6 +69,9 @@ test("raw lines, through a reload, become a model that tags in another origin's 
   const snippet = await page.locator("pre").innerText();
   expect(asked.filter((line) => !line.startsWith(`GET ${site.origin}/site/`))).toEqual([]);
 
+  await button(page, "← Back to Label").click();
+  await shows(tally(page)).toContain("32 labelled");
+
   const own = await host({ replies: { "/mine/": { body: `<!doctype html><body>${snippet}` } } });
   expect(own.origin).not.toBe(site.origin);
   const mine = await open(browser, `${own.origin}/mine/`);

@@ -112,7 +112,10 @@ function needs({ id }: Form, site: string): unknown {
   </ul>`;
 }
 
-/** Writes a snippet. State: `of` (the state to embed), form, site, and the keys of Dress. */
+/**
+ * Writes a snippet. State: `of` (the state to embed), form, site, and the keys of Dress; and from
+ * Label, the model that it `made` and its `project`.
+ */
 @define("trellis-embed")
 export default class EmbedView extends View {
   static override styles = [base, layout, styles];
@@ -209,11 +212,21 @@ export default class EmbedView extends View {
       ${needs(form, site)}`;
   }
 
+  /** A widget has no tabs to go back by. */
+  #wayBack(): unknown {
+    const { project, made } = this.state;
+    if (!project || made !== this.#embedded.model) return nothing;
+    return html`<button @click=${() => this.replace({ view: "label", project })}>
+      ← Back to Label
+    </button>`;
+  }
+
   #settings(form: Form, site?: string): TemplateResult {
     const { theme = "", readonly, site: typed = ownFolder } = this.state;
     const set = (key: string) => (value: string) => this.change({ [key]: value || undefined });
     const setStore = (isOn: boolean) => set("store")(isOn ? this.#newStore : "off");
     return html`<div class="card stack">
+      ${this.#wayBack()}
       <p class="hint">This embeds the view that you came from, just as you left it.</p>
       ${viewOf(this.#embedded) === "tag" ? this.#panels() : nothing}
       ${menuField("Theme", themes, theme, set("theme"))}

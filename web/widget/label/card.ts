@@ -128,7 +128,10 @@ export class Card extends LitElement {
   #accept(): void {
     const { task, tokens, marks } = this.content;
     this.focus();
-    if (task === "spans" || marks.length === tokens.length) return this.actions.accept();
+    if (task === "spans" || marks.length === tokens.length) {
+      this.actions.accept();
+      return;
+    }
     this.#move(tokens.findIndex((_, index) => !this.#markAt(index)));
     this.complaint = `Every token needs a label, and ${this.#quoted(tokens[this.cursor]!)} has none.`;
   }
@@ -225,7 +228,10 @@ export class Card extends LitElement {
     if ((event.target as Element).matches(".remove")) return;
     // A finger has no Shift key, so its second tap extends what the first selected.
     const isSecondTap = event.pointerType === "touch" && this.anchor !== undefined;
-    if (isSecondTap && index === this.cursor) return this.#move(index);
+    if (isSecondTap && index === this.cursor) {
+      this.#move(index);
+      return;
+    }
     if (event.shiftKey || isSecondTap) this.#move(index, true);
     else [this.anchor, this.cursor] = [index, index];
     this.#isDragging = true;

@@ -93,8 +93,12 @@ export class Intake extends LitElement {
     return undefined;
   }
 
-  clear(): void {
+  dropFiles(): void {
     this.#hold([]);
+  }
+
+  clear(): void {
+    this.dropFiles();
     this.#type("");
   }
 
@@ -152,7 +156,7 @@ export class Intake extends LitElement {
       <div class="drop bar">
         <button @click=${choose}>Choose a file</button>
         <span class="hint">${isHolding ? namesOf(this.files) : formats}</span>
-        <button class="quiet" ?hidden=${!isHolding} @click=${() => this.#hold([])}>Clear</button>
+        <button class="quiet" ?hidden=${!isHolding} @click=${this.dropFiles}>Clear</button>
       </div>`;
   }
 

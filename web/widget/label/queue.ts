@@ -1,4 +1,4 @@
-// Which example comes next. Most are chosen for the model's doubt and for their new words. A
+// Which example comes next. Most are chosen for the model's doubt and for their variety. A
 // quarter of the examples is set aside beforehand, by lot, and is only ever drawn in the order of
 // those lots: the guesses at them are a fair test, since no model had a say in choosing them.
 import type { Guess } from "../../api/engine.ts";
@@ -9,6 +9,12 @@ const randomEvery = 4;
 
 /** How much of the pool a new model looks at, and how many of the last model's best are among that. */
 const sample = { examples: 250, tokens: 3000, kept: 30, random: 4 };
+
+/** How common a word is, is judged from so many examples. */
+const countedExamples = 10_000;
+
+/** What a word that never comes again is worth, where one that comes twice has about 0.8. */
+const loneWord = 0.1;
 
 export interface Choice {
   item: Item;
@@ -31,6 +37,14 @@ function lotOf({ repeatKey }: Item, seed: number): number {
   return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
 }
 
+/**
+ * Greatest where the guess is as likely right as wrong. One that is surely wrong takes many
+ * corrections, and is mostly an oddity: on snips, those taught less for the work than random ones.
+ */
+function uncertaintyOf({ doubt }: Guess): number {
+  return Math.sqrt(doubt * (1 - doubt));
+}
+
 export class Queue {
   /** How many unlabelled examples repeat another, and so are never shown. */
   repeats = 0;
@@ -43,6 +57,8 @@ export class Queue {
   /** How many labelled or shown examples have each word. */
   #seen = new Map<number, number>();
   #counted = new Set<Item>();
+  /** How often each word comes in a sample of the unlabelled examples. */
+  #inPool = new Map<number, number>();
 
   constructor(project: Project) {
     this.#project = project;
@@ -68,6 +84,10 @@ export class Queue {
     this.#seen = new Map();
     this.#counted = new Set();
     this.#countWords(project.labelled);
+    this.#inPool = new Map();
+    for (const item of this.#pool.slice(0, countedExamples)) {
+      for (const word of item.words()) this.#inPool.set(word, (this.#inPool.get(word) ?? 0) + 1);
+    }
   }
 
   #countWords(items: readonly Item[]): void {
@@ -104,19 +124,21 @@ export class Queue {
     return this.#free(this.#setAside, 2).some(lacksGuess) || this.#ranked().length < wanted;
   }
 
-  /** From 0 to 1: the mean, over its words, of how rare they are among the examples so far. */
-  #novelty(item: Item): number {
-    const words = item.words();
-    return (
-      words.reduce((sum, word) => sum + 1 / (1 + (this.#seen.get(word) ?? 0)), 0) / words.length
-    );
+  /** How much it has of words that are common in the pool, and still rare among the examples so far. */
+  #variety(item: Item): number {
+    let sum = 0;
+    for (const word of new Set(item.words())) {
+      const commonness = Math.log(this.#inPool.get(word) ?? 1) + loneWord;
+      sum += commonness / (1 + (this.#seen.get(word) ?? 0)) ** 2;
+    }
+    return sum;
   }
 
   /** The examples of the pool that have a guess, best first. */
   #ranked(): Item[] {
     return [...this.#guessed]
       .filter(([item]) => this.#isFree(item) && !this.isSetAside(item))
-      .map(([item, { guess }]) => ({ item, worth: guess!.doubt * this.#novelty(item) }))
+      .map(([item, { guess }]) => ({ item, worth: uncertaintyOf(guess!) * this.#variety(item) }))
       .sort((one, other) => other.worth - one.worth)
       .map(({ item }) => item);
   }
@@ -148,12 +170,12 @@ export class Queue {
     const { shown } = this.#project;
     this.#countWords(shown);
     const [drawn] = this.#free(this.#setAside, 1);
-    const mostNovel = () =>
+    const mostVaried = () =>
       this.#free(this.#pool, sample.kept)
-        .map((item) => ({ item, novelty: this.#novelty(item) }))
-        .sort((one, other) => other.novelty - one.novelty)[0]?.item;
+        .map((item) => ({ item, variety: this.#variety(item) }))
+        .sort((one, other) => other.variety - one.variety)[0]?.item;
     const isTurn = shown.length % randomEvery === randomEvery - 1;
-    const item = (isTurn ? drawn : undefined) ?? this.#ranked()[0] ?? mostNovel() ?? drawn;
+    const item = (isTurn ? drawn : undefined) ?? this.#ranked()[0] ?? mostVaried() ?? drawn;
     return item && { item, trainedOn: 0, ...this.#guessed.get(item), isRandom: item === drawn };
   }
 

@@ -103,7 +103,10 @@ export class Session extends EventTarget {
   #advance(): void {
     if (this.#front) return;
     const choice = this.queue.next();
-    if (choice) return this.#open(choice);
+    if (choice) {
+      this.#open(choice);
+      return;
+    }
     const suspects = typeof this.audit === "object" ? this.audit.found.map(({ item }) => item) : [];
     const isUnchecked = (item: Item) => item.example.marks && !this.project.answer(item);
     const item = suspects.find(isUnchecked) ?? this.project.items.find(isUnchecked);
@@ -230,7 +233,10 @@ export class Session extends EventTarget {
     const { isStale } = learner;
     if (isStale) await learner.retrain();
     const { guesser } = learner;
-    if (!guesser) return queue.forget();
+    if (!guesser) {
+      queue.forget();
+      return;
+    }
     // A guess that is on show never changes, lest the user accept one that they have not seen.
     const item = waiting();
     if (item) {

@@ -167,7 +167,7 @@ export default class LabelView extends View {
       this.error = undefined;
     };
     const trySample = () => {
-      this.intake!.clear();
+      this.intake!.dropFiles();
       this.change(
         { ...sample, task: undefined, model: undefined },
         text.trim() ? "Put a sample in place of your texts" : undefined,
@@ -207,7 +207,7 @@ export default class LabelView extends View {
     }
     if (!session || session.project.id !== project) return this.#startForm();
     const embed = ({ detail }: CustomEvent<State>) =>
-      this.replace({ view: "embed", of: encodeState(detail) });
+      this.replace({ view: "embed", of: encodeState(detail), made: detail.model!, project });
     const workbench = html`<trellis-workbench
       .session=${session}
       .shelf=${this.#shelf}

@@ -10,6 +10,7 @@ import { offerUndo } from "../base/history.ts";
 import { count } from "../base/numbers.ts";
 import { noStore } from "../base/storage.ts";
 import { base } from "../base/theme.ts";
+import { manifest } from "../models/manifest.ts";
 import { keepModel } from "../models/models.ts";
 import { menuField } from "../parts/controls.ts";
 import { layout } from "../parts/layout.ts";
@@ -81,6 +82,9 @@ const styles = css`
     margin: 0;
   }
 `;
+
+/** A one-file export has no address that another page could load it from. */
+const isOneFile = manifest?.files !== undefined;
 
 const isProject = "That is a project of its own. Open it from Projects.";
 
@@ -294,7 +298,10 @@ export class Workbench extends LitElement {
     const { isBusy, error, notices = [] } = this.exporting ?? {};
     const output = this.output ?? usualOutput(project);
     const formats = Object.entries(outputs).map(([id, { name }]) => ({ id, name }));
-    const saveModel = async () => void (await downloadModel(project, await learner.finalModel()));
+    const saveModel = async () => {
+      await downloadModel(project, await learner.finalModel());
+      return undefined;
+    };
     const embed = async () => {
       const model = modelName(project);
       keepModel(this.store, model, await learner.finalModel());
@@ -306,7 +313,7 @@ export class Workbench extends LitElement {
       <h3>Take it away</h3>
       <div class="bar">
         <button @click=${() => this.#export(saveModel)}>Download the model</button>
-        <button @click=${() => this.#export(embed)}>Embed it →</button>
+        <button ?hidden=${isOneFile} @click=${() => this.#export(embed)}>Embed it →</button>
       </div>
       ${menuField("Format of the labels", formats, output, (id) => (this.output = id as LabelFormat))}
       <div class="bar">
