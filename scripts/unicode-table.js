@@ -1,4 +1,4 @@
-// Writes text/unicode_table.inc and neural/subwords/word_piece_table.inc, under core/trellis, from the
+// Writes text/unicode_table.inc and the tables in neural/subwords, under core/trellis, from the
 // Unicode Character Database:
 //
 //   node scripts/unicode-table.js
@@ -97,7 +97,7 @@ function categoryRuns(properties) {
 }
 
 /**
- * The ranges of code points whose general category begins with one of `prefixes`, sorted and joined.
+ * The ranges of code points whose category or property begins with one of `prefixes`, sorted and joined.
  * @param {Property[]} properties
  * @param {string[]} prefixes
  */
@@ -105,7 +105,7 @@ function categoryRanges(properties, prefixes) {
   /** @type {[number, number][]} */
   const joined = [];
   const ranges = properties
-    .filter(({ category }) => prefixes.some((prefix) => category?.startsWith(prefix)))
+    .filter((row) => prefixes.some((prefix) => (row.category ?? row.property)?.startsWith(prefix)))
     .map(({ range: [first, last = first] }) => ({ first: parse(first), last: parse(last) }))
     .sort((a, b) => a.first - b.first);
   for (const { first, last } of ranges) {
@@ -182,8 +182,9 @@ function array(declaration, items) {
   return `${text}${line}\n};\n`;
 }
 
-const [unicodeData, ...propertyFiles] = download([
+const [unicodeData, graphemeFile, categoryFile, ...propertyFiles] = download([
   "UnicodeData",
+  "auxiliary/GraphemeBreakProperty",
   "extracted/DerivedGeneralCategory",
   "PropList",
   "DerivedCoreProperties",
@@ -191,7 +192,9 @@ const [unicodeData, ...propertyFiles] = download([
   "Scripts",
 ]);
 const characters = /** @type {Character[]} */ (unicodeData);
-const properties = /** @type {Property[]} */ (propertyFiles.flat());
+const graphemeBreaks = /** @type {Property[]} */ (graphemeFile);
+const general = /** @type {Property[]} */ (categoryFile);
+const properties = [...general, .../** @type {Property[]} */ (propertyFiles.flat())];
 
 /** @type {(path: string, parts: string[]) => void} */
 const writeTable = (path, parts) => {
@@ -208,7 +211,18 @@ writeTable("text/unicode_table.inc", [
   array("Composition compositions", compositions(characters)),
 ]);
 writeTable("neural/subwords/word_piece_table.inc", [
-  array("CodeRange control_ranges", categoryRanges(properties, ["Cc", "Cf", "Co"])),
-  array("CodeRange punctuation_ranges", categoryRanges(properties, ["P"])),
-  array("CodeRange accent_ranges", categoryRanges(properties, ["Mn"])),
+  array("CodeRange control_ranges", categoryRanges(general, ["Cc", "Cf", "Co"])),
+  array("CodeRange punctuation_ranges", categoryRanges(general, ["P"])),
+  array("CodeRange accent_ranges", categoryRanges(general, ["Mn"])),
+]);
+writeTable("neural/subwords/byte_pair_table.inc", [
+  array("CodeRange letter_ranges", categoryRanges(general, ["L"])),
+  array("CodeRange number_ranges", categoryRanges(general, ["N"])),
+]);
+writeTable("neural/subwords/character_map_table.inc", [
+  array(
+    "CodeRange extending_ranges",
+    categoryRanges(graphemeBreaks, ["Extend", "SpacingMark", "ZWJ"]),
+  ),
+  array("CodeRange markless_ranges", categoryRanges(graphemeBreaks, ["Control", "CR", "LF"])),
 ]);

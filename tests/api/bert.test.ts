@@ -2,6 +2,7 @@ import { expect } from "vitest";
 
 import { test } from "../cli/sandbox.ts";
 import { writeTinyBert } from "../support/tiny-bert.ts";
+import { families, writeTinyCheckpoint } from "../support/tiny-families.ts";
 import { type Sentence, trellis } from "./package.ts";
 
 const text = `Ana met Zorp in ${"the ".repeat(40)}Oslo.`;
@@ -18,6 +19,18 @@ test.for(["floats", "int8"])(
     expect(sentence?.score).toBeCloseTo(native.score, 1);
   },
 );
+
+test.for(families)("%s in int8 tags as the native program does", async (family, { sandbox }) => {
+  writeTinyCheckpoint(sandbox, family);
+  sandbox.succeed(["import", "bert", "-o", "floats"]);
+  sandbox.succeed(["compress", "floats", "-o", "int8"]);
+  const varied = "Ａna's cafe\u0301 in 北京 met Zorp.";
+  const printed = sandbox.succeed(["tag", "int8", "--output", "json"], varied);
+  const native = JSON.parse(printed) as Sentence;
+  const [sentence] = (await trellis.loadTagger(sandbox.bytes("int8"))).tag(varied);
+  expect(sentence?.tokens).toEqual(native.tokens);
+  expect(sentence?.score).toBeCloseTo(native.score, 1);
+});
 
 test("BERT can be fine-tuned from JavaScript", async ({ sandbox }) => {
   writeTinyBert(sandbox);

@@ -6,6 +6,7 @@ import type { Sentence } from "../../web/api/index.ts";
 import { type Sandbox, test } from "../cli/sandbox.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { writeTinyBert } from "../support/tiny-bert.ts";
+import { type Family, writeTinyCheckpoint } from "../support/tiny-families.ts";
 import { eventually, labelsOf, openCourse, openFile, tagger } from "./widget-host.ts";
 
 const browser = await launchChromium();
@@ -13,8 +14,9 @@ afterAll(() => browser.close());
 
 const text = "Ana met Zorp in Oslo.";
 
-function int8Bert(sandbox: Sandbox): Buffer {
-  writeTinyBert(sandbox);
+function int8Bert(sandbox: Sandbox, family: Family | "bert" = "bert"): Buffer {
+  if (family === "bert") writeTinyBert(sandbox);
+  else writeTinyCheckpoint(sandbox, family);
   sandbox.succeed(["import", "bert", "-o", "floats.trellis"]);
   sandbox.succeed(["compress", "floats.trellis", "-o", "int8.trellis"]);
   return sandbox.bytes("int8.trellis");
@@ -39,8 +41,8 @@ test("BERT from an address tags, and its lattice can be laid open", async ({ san
   await page.locator("trellis-lattice .picture").waitFor();
 });
 
-test("BERT from a file tags", async ({ sandbox }) => {
+test.for(["bert", "xlm-roberta"] as const)("%s from a file tags", async (family, { sandbox }) => {
   const { page } = await openCourse(browser, tagger({ text, state: "open=files" }));
-  await openFile(page, "Open your own model", "mine.trellis", int8Bert(sandbox));
+  await openFile(page, "Open your own model", "mine.trellis", int8Bert(sandbox, family));
   await expectNativeResult(page, sandbox);
 });

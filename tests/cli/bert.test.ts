@@ -127,7 +127,7 @@ describe("import refuses, and says why", () => {
   const notFinite = { shape: [5], values: [0, NaN, 0, 0, 0] };
 
   test.for<[string, TinyBert]>([
-    ['model_type "roberta"', { config: { model_type: "roberta" } }],
+    ['model_type "electra"', { config: { model_type: "electra" } }],
     ['hidden_act "relu"', { config: { hidden_act: "relu" } }],
     ["does not give hidden_size", { config: { hidden_size: null } }],
     ["wrong kind of value for hidden_size", { config: { hidden_size: -12 } }],
@@ -150,7 +150,6 @@ describe("import refuses, and says why", () => {
     ["model.safetensors", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"],
     ["config.json", "[".repeat(1e5) + "]".repeat(1e5), "config.json is not valid JSON"],
     ["config.json", `[${"{},".repeat(500_000)}{}]`, "does not give vocab_size"],
-    ["tokenizer.json", '{"model": {"type": "BPE"}}', 'reads only "WordPiece"'],
     ["tokenizer.json", '{"model": {"continuing_subword_prefix": "@@"}}', 'reads only "##"'],
     ["vocab.txt", "[UNK]\n[SEP]\n", 'lacks the piece "[CLS]"'],
     ["vocab.txt", `${tinyPieces.join("\n")}\nmore\n`, "only 14 have embeddings"],

@@ -113,22 +113,18 @@ describe("case is lowered just where transformers 5.27 lowers it", () => {
 test.for([
   ["added_tokens.json", { Zorblat: 13 }],
   ["tokenizer.json", { added_tokens: [{ id: 13, content: "Zorblat" }] }],
+  ["tokenizer_config.json", { added_tokens_decoder: { 13: { content: "Zorblat" } } }],
 ] as const)("a word that %s adds has its own embedding", ([file, content], { sandbox }) => {
   writeTagger(sandbox, "O B-PER", { [tinyPieces[13]!]: "B-PER" });
   sandbox.write("bert/vocab.txt", tinyPieces.slice(0, 13).join("\n"));
-  sandbox.write(`bert/${file}`, JSON.stringify(content));
+  const options = (lowers: boolean) =>
+    file === "tokenizer_config.json" ? { do_lower_case: lowers } : {};
   for (const lowers of [false, true]) {
     sandbox.write("bert/tokenizer_config.json", JSON.stringify({ do_lower_case: lowers }));
+    sandbox.write(`bert/${file}`, JSON.stringify({ ...content, ...options(lowers) }));
     sandbox.succeed(importing);
     expect(spansIn(sandbox, "Zorblat met Bo")).toEqual(["Zorblat PER"]);
   }
-});
-
-test("an added token that cannot stay whole is named", ({ sandbox }) => {
-  writeTagger(sandbox, "O B-PER", {});
-  sandbox.write("bert/vocab.txt", tinyPieces.slice(0, 13).join("\n"));
-  sandbox.write("bert/added_tokens.json", JSON.stringify({ "covid-19": 13 }));
-  expect(sandbox.run(importing).stderr).toContain('"covid-19"');
 });
 
 test.for([

@@ -19,13 +19,14 @@ void probe(const char* path, bool pieces_only) {
   std::optional<trellis::Tagger> tagger;
   if (!pieces_only) tagger.emplace(model);
 
+  trellis::Subwords::Scratch scratch;
   for (std::string line; std::getline(std::cin, line);) {
     trellis::Sentence sentence;
     std::vector<std::uint32_t> pieces;
     std::istringstream words(line);
     for (std::string word; std::getline(words, word, '\t');) {
       sentence.words().push_back(word);
-      model->trained().find<trellis::BertEncoder>()->word_piece().append(word, pieces);
+      model->trained().find<trellis::BertEncoder>()->vocabulary().append(word, pieces, scratch);
     }
     std::vector<float> scores;
     if (tagger) {

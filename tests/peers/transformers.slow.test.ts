@@ -11,6 +11,7 @@ import { type Sandbox, test } from "../cli/sandbox.ts";
 import { corpus } from "../support/corpora.ts";
 import { projectPath } from "../support/paths.ts";
 import { writeTinyBert } from "../support/tiny-bert.ts";
+import { families, tinyTokenizer, writeTinyCheckpoint } from "../support/tiny-families.ts";
 
 type Skip = TestContext["skip"];
 interface Reading {
@@ -49,6 +50,14 @@ function probe(sandbox: Sandbox, model: string, sentences: string[][], ...option
   );
 }
 
+function needTransformers(skip: Skip): void {
+  const found =
+    "import importlib.util as u; assert u.find_spec('torch') and u.find_spec('transformers')";
+  if (spawnSync(python, ["-c", found]).status !== 0) {
+    skip(`${python} lacks torch or transformers: install them, or set TRELLIS_PYTHON`);
+  }
+}
+
 /** Imports the folder as "floats", checks that its pieces are right, and compares the scores. */
 function compare(
   sandbox: Sandbox,
@@ -57,11 +66,7 @@ function compare(
   sentences: string[][],
   ...options: string[]
 ) {
-  const found =
-    "import importlib.util as u; assert u.find_spec('torch') and u.find_spec('transformers')";
-  if (spawnSync(python, ["-c", found]).status !== 0) {
-    skip(`${python} lacks torch or transformers: install them, or set TRELLIS_PYTHON`);
-  }
+  needTransformers(skip);
   sandbox.succeed(["import", folder, "-o", "floats"]);
   const theirs = readings(
     python,
@@ -112,22 +117,72 @@ test("the tiny BERT has the scores of transformers", { timeout }, ({ sandbox, sk
   expect(compare(sandbox, skip, sandbox.path("bert"), sentences).error).toBeLessThan(1e-4);
 });
 
-test.for(["bert-base-cased", "all-MiniLM-L6-v2"])(
+test.for(families)("the tiny %s has them too", { timeout }, (family, { sandbox, skip }) => {
+  writeTinyCheckpoint(sandbox, family);
+  if (family !== "distilbert") {
+    const { vocab_size: pieces } = JSON.parse(sandbox.read("bert/config.json")) as {
+      vocab_size: number;
+    };
+    const options = { lstrip: false, rstrip: false, special: false, normalized: true };
+    const added_tokens = [
+      { id: pieces - 2, content: "o-1", single_word: false, ...options },
+      { id: pieces - 1, content: "ge", single_word: true, ...options },
+    ];
+    sandbox.write(
+      "bert/tokenizer.json",
+      JSON.stringify({ ...tinyTokenizer(family), added_tokens }),
+    );
+  }
+  const sentences = [
+    ["Ａna", "met", "Zorp", "in", "Oslo", "."],
+    ["Bo-1in", "Bergen", "ge", "Ana's", "e\u0301"],
+  ];
+  expect(compare(sandbox, skip, sandbox.path("bert"), sentences).error).toBeLessThan(1e-4);
+});
+
+const chineseDev = "ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu";
+const marathiDev = "ud-marathi-ufal/mr_ufal-ud-dev.conllu";
+const relatives = ["distilbert-NER", "roberta-base", "xlm-roberta-base"];
+
+// A word that is only marks or controls may have no piece there, and here has one so that it gets a label.
+function withoutEmptyWords(sentences: string[][]): string[][] {
+  return sentences.map((words) => words.filter((word) => /[^\p{C}\p{Mn}\s\ufffd]/u.test(word)));
+}
+
+test.for(["bert-base-cased", "all-MiniLM-L6-v2", ...relatives])(
   "%s has the pieces of transformers on web text, tweets, Chinese and Marathi",
   { timeout },
   (name, { sandbox, skip }) => {
-    const files = [
-      ewtDev,
-      "wnut17/emerging.dev.conll",
-      "crossner/politics/dev.txt",
-      "ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu",
-      "ud-marathi-ufal/mr_ufal-ud-dev.conllu",
-    ];
-    // A word that is only marks or controls has no piece there, and here has [UNK] so that it gets a label.
-    const sentences = files
-      .flatMap((file) => wordsOf(sandbox, corpus(skip, file)))
-      .map((words) => words.filter((word) => /[^\p{C}\p{Mn}\s\ufffd]/u.test(word)));
+    const english = [ewtDev, "wnut17/emerging.dev.conll", "crossner/politics/dev.txt"];
+    const sentences = withoutEmptyWords(
+      [...english, chineseDev, marathiDev].flatMap((file) => wordsOf(sandbox, corpus(skip, file))),
+    );
     compare(sandbox, skip, checkpoint(skip, name), sentences, "--pieces-only");
+    console.info(`${name}: ${sentences.flat().length} words.`);
+  },
+);
+
+test.for(relatives)(
+  "%s has the scores of transformers on English, Chinese and Marathi",
+  { timeout },
+  (name, { sandbox, skip }) => {
+    let folder = checkpoint(skip, name);
+    needTransformers(skip);
+    if (!name.endsWith("NER")) {
+      const script = projectPath("tests/peers/transformers_classifier.py");
+      execFileSync(python, [script, folder, sandbox.path("copy")], { stdio: "pipe" });
+      expect(sandbox.has("copy/model.safetensors.index.json")).toBe(true);
+      folder = sandbox.path("copy");
+    }
+    const sentences = withoutEmptyWords([
+      ...wordsOf(sandbox, corpus(skip, ewtDev)).slice(0, 60),
+      ...wordsOf(sandbox, corpus(skip, chineseDev)).slice(0, 15),
+      ...wordsOf(sandbox, corpus(skip, marathiDev)).slice(0, 20),
+      ["e-mail", "re-mailed", "是中国人的"],
+    ]);
+    const { error } = compare(sandbox, skip, folder, sentences);
+    console.info(`${name}: the greatest error in ${sentences.flat().length} words is ${error}.`);
+    expect(error).toBeLessThan(1e-3);
   },
 );
 

@@ -31,7 +31,7 @@ def first_piece_scores(folder: str, encoded: BatchEncoding) -> dict[int, list[fl
 
 def main(folder: str, *options: str) -> None:
     lines = sys.stdin.buffer.read().decode().removesuffix("\n").split("\n")
-    tokenizer = AutoTokenizer.from_pretrained(folder)
+    tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
     encoded = tokenizer([line.split("\t") for line in lines], is_split_into_words=True)
     scores = {} if options else first_piece_scores(folder, encoded)
     for index, pieces in enumerate(encoded["input_ids"]):

@@ -43,6 +43,7 @@ TEST_CASE("safetensors must fill their file, and have whole sizes") {
 TEST_CASE("a checkpoint in 8-bit floats is refused for its type, and not as damaged") {
   const std::string bytes =
       safetensors_of(R"({"a":{"dtype":"F8_E4M3","shape":[1,2],"data_offsets":[0,2]}})", 2);
-  const CheckpointTensors tensors(bytes);
+  CheckpointTensors tensors("bert.");
+  tensors.add_file("model.safetensors", bytes);
   CHECK_THROWS_WITH(tensors.rows_of("a"), doctest::Contains("is of type F8_E4M3"));
 }

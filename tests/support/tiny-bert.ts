@@ -12,7 +12,7 @@ const innerWidth = 37;
 const positions = 32;
 
 /** Seeded weights, under the names that transformers gives them. */
-export function tinyTensors(width = usualWidth): Tensors {
+export function tinyTensors(width = usualWidth, pieces = tinyPieces.length): Tensors {
   const tensors: Tensors = {};
   let state = 1;
   const add = (name: string, shape: number[], mean = 0) => {
@@ -31,7 +31,7 @@ export function tinyTensors(width = usualWidth): Tensors {
     add(`${name}.LayerNorm.weight`, [width], 1);
     add(`${name}.LayerNorm.bias`, [width]);
   };
-  add("bert.embeddings.word_embeddings.weight", [tinyPieces.length, width]);
+  add("bert.embeddings.word_embeddings.weight", [pieces, width]);
   add("bert.embeddings.position_embeddings.weight", [positions, width]);
   add("bert.embeddings.token_type_embeddings.weight", [2, width]);
   norm("bert.embeddings");
@@ -60,7 +60,7 @@ function encode(values: number[], dtype: DataType): Uint8Array {
   );
 }
 
-function safetensors(tensors: Tensors, dtype: DataType): Buffer {
+export function safetensors(tensors: Tensors, dtype: DataType): Buffer {
   const header: Record<string, object> = { __metadata__: { format: "pt" } };
   let end = 0;
   const data = Object.entries(tensors).map(([name, { shape, values }]) => {
@@ -85,10 +85,8 @@ export interface TinyBert {
   config?: object;
 }
 
-/** Writes a Hugging Face folder, "bert", of a token classifier with two layers. */
-export function writeTinyBert(folder: Folder, changes: TinyBert = {}): void {
-  const { width = usualWidth } = changes;
-  const config = {
+export function tinyConfig(width = usualWidth) {
+  return {
     architectures: ["BertForTokenClassification"],
     model_type: "bert",
     vocab_size: tinyPieces.length,
@@ -98,8 +96,13 @@ export function writeTinyBert(folder: Folder, changes: TinyBert = {}): void {
     num_attention_heads: 3,
     num_hidden_layers: 2,
     id2label: Object.fromEntries(tinyLabels.entries()),
-    ...changes.config,
   };
+}
+
+/** Writes a Hugging Face folder, "bert", of a token classifier with two layers. */
+export function writeTinyBert(folder: Folder, changes: TinyBert = {}): void {
+  const { width = usualWidth } = changes;
+  const config = { ...tinyConfig(width), ...changes.config };
   folder.write("bert/config.json", JSON.stringify(config));
   folder.write("bert/tokenizer_config.json", JSON.stringify({ do_lower_case: false }));
   folder.write("bert/vocab.txt", `${tinyPieces.join("\n")}\n`);

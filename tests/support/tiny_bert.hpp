@@ -39,7 +39,8 @@ inline Transformer tiny_transformer(std::size_t labels, std::size_t positions = 
 inline std::shared_ptr<Model> tiny_bert(Transformer network = tiny_transformer(3)) {
   auto model = std::make_shared<Model>(Model{.kind = "local", .labels = LabelSet(Scheme::iob2)});
   for (const char* label : {"O", "B-PER", "I-PER"}) model->labels.add(label);
-  model->encoders.push_back(std::make_shared<BertEncoder>(tiny_word_piece(), std::move(network)));
+  model->encoders.push_back(
+      std::make_shared<BertEncoder>(Subwords(tiny_word_piece()), std::move(network)));
   return model;
 }
 

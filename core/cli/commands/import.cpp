@@ -20,33 +20,24 @@ struct ImportFlags {
   BertImport options;
 };
 
-BertFiles read_bert_folder(const std::filesystem::path& folder) {
+CheckpointFolder open_checkpoint(const std::filesystem::path& folder) {
   if (!std::filesystem::is_directory(folder)) {
     throw Error({folder.string()},
                 "there is no such folder; download the model first, as with `hf download NAME "
                 "--local-dir DIR`");
   }
-  const auto contents = [&](const char* name, std::string_view remedy_if_needed = "") {
-    const std::string path = (folder / name).string();
-    if (std::filesystem::is_regular_file(path)) return read_file(path);
-    if (remedy_if_needed.empty()) return std::string();
-    throw Error({folder.string()}, fmt::format("there is no {}; {}", name, remedy_if_needed));
-  };
-  return {.folder = std::filesystem::absolute(folder).lexically_normal().string(),
-          .config = contents("config.json", "give the folder of a Hugging Face BERT model"),
-          .weights = contents("model.safetensors",
-                              "if the weights are in other files, save them as that one with "
-                              "transformers' save_pretrained()"),
-          .vocabulary = contents("vocab.txt"),
-          .tokenizer = contents("tokenizer.json"),
-          .tokenizer_config = contents("tokenizer_config.json"),
-          .added_tokens = contents("added_tokens.json")};
+  return {.path = std::filesystem::absolute(folder).lexically_normal().string(),
+          .read = [folder](const std::string& name) -> std::optional<std::string> {
+            std::error_code no_such_file;
+            if (!std::filesystem::is_regular_file(folder / name, no_such_file)) return std::nullopt;
+            return read_file((folder / name).string());
+          }};
 }
 
 BertImport::Result import_folder(const ImportFlags& flags) {
-  const BertFiles files = read_bert_folder(flags.folder);
+  const CheckpointFolder folder = open_checkpoint(flags.folder);
   try {
-    return flags.options.run(files, print_notice);
+    return flags.options.run(folder, print_notice);
   } catch (const Error& error) {
     throw Error({flags.folder}, fmt::format("cannot import this model: {}", error.what()));
   }
@@ -65,7 +56,8 @@ void run_import(const ImportFlags& flags) {
 
 void add_import(CLI::App& app) {
   const auto flags = std::make_shared<ImportFlags>();
-  CLI::App& command = *app.add_subcommand("import", "Make a model of a Hugging Face BERT folder");
+  CLI::App& command = *app.add_subcommand(
+      "import", "Make a model of a Hugging Face BERT, DistilBERT, RoBERTa or XLM-R");
   command
       .add_option("DIR", flags->folder,
                   "A folder with config.json, model.safetensors and the vocabulary")

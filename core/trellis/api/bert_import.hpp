@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/api/card_changes.hpp>
+#include <trellis/api/checkpoint_folder.hpp>
 #include <trellis/model/model.hpp>
 
 #include <optional>
@@ -8,19 +9,8 @@
 
 namespace trellis {
 
-/// The contents of the files in a Hugging Face folder. They need not be trusted.
-struct BertFiles {
-  std::string folder;            ///< Its path. The model's card gets only the last name in it.
-  std::string config;            ///< config.json
-  std::string weights;           ///< model.safetensors
-  std::string vocabulary;        ///< vocab.txt; may be empty if there is a tokenizer.json
-  std::string tokenizer;         ///< tokenizer.json; may be empty
-  std::string tokenizer_config;  ///< tokenizer_config.json; may be empty
-  std::string added_tokens;      ///< added_tokens.json; may be empty
-};
-
-/// Makes a model of a BERT checkpoint. One without a token classifier can only start a training
-/// run.
+/// Makes a model of a checkpoint of BERT, DistilBERT, RoBERTa or XLM-R. One without a token
+/// classifier can only start a training run.
 struct BertImport {
   struct Result {
     Model model;
@@ -32,7 +22,7 @@ struct BertImport {
   CardChanges card;
 
   void declare(OptionSet& options);
-  Result run(const BertFiles& files, const Notice& notice = {}) const;
+  Result run(const CheckpointFolder& folder, const Notice& notice = {}) const;
 };
 
 }  // namespace trellis

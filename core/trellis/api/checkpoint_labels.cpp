@@ -72,7 +72,10 @@ std::vector<Sentence> trial_sentences(const StringList& pieces) {
   for (int sentence = 0; sentence < 24; ++sentence) {
     StringList words;
     for (int draw = 0; draw < 6; ++draw) {
-      const std::string_view piece = pieces[random.below(pieces.size())];
+      std::string_view piece = pieces[random.below(pieces.size())];
+      for (const std::string_view word_mark : {"Ġ", "▁"}) {
+        if (piece.starts_with(word_mark)) piece.remove_prefix(word_mark.size());
+      }
       if (!piece.starts_with("##") && !is_placeholder_label(piece)) words.push_back(piece);
     }
     if (!words.empty()) sentences.push_back({.columns = {words}});

@@ -58,11 +58,12 @@ TEST_CASE("case and accents go only if the options say so") {
 
 TEST_CASE("windows give every word once, at its first piece, with context on both sides") {
   const WordPiece vocabulary = tiny_word_piece();
+  const Subwords subwords(vocabulary);
   const StringList choices{"the", "Zorps", "Ana", "", std::string(50, '.')};
   Random random(3);
   for (const std::size_t positions : {3, 4, 18, 40, 512}) {
     std::vector<StringList> sentences(6);
-    PieceWindows windows(vocabulary, positions);
+    PieceWindows windows(subwords, positions);
     for (StringList& words : sentences) {
       for (std::size_t left = random.below(200); left > 0; --left) {
         words.push_back(choices[random.below(choices.size())]);
@@ -81,7 +82,7 @@ TEST_CASE("windows give every word once, at its first piece, with context on bot
                     group.pieces[window.first] == vocabulary.number_of("[CLS]") &&
                     group.pieces[window.first + window.count - 1] == vocabulary.number_of("[SEP]");
       }
-      for (const auto& [sentence, token, row] : group.words) {
+      for (const auto& [sentence, token, row, pieces] : group.words) {
         std::vector<std::uint32_t> own;
         vocabulary.append(sentences[sentence][token], own);
         const RowRange window = *std::ranges::find_if(

@@ -42,7 +42,8 @@ void RecurrentSetup::declare(OptionSet& options, const LoadModel& load) {
                    if (encoder->piece_embeddings().first != nullptr) pieces = encoder;
                  }
                  refuse_if(!pieces,
-                           "--pieces needs a BERT, such as one that `trellis import` made");
+                           "--pieces needs a BERT or DistilBERT that `trellis import` made; it "
+                           "cannot cut words as RoBERTa or XLM-R does");
                }});
 }
 

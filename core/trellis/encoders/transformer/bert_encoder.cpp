@@ -2,7 +2,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
-#include <trellis/neural/subwords/word_piece_storage.hpp>
+#include <trellis/neural/subwords/subwords_storage.hpp>
 
 #include <array>
 #include <cmath>
@@ -19,7 +19,7 @@ constexpr std::array saved_transformer_sizes{
 class BertWorkspace final : public Encoder::Workspace {
  public:
   explicit BertWorkspace(const BertEncoder& encoder)
-      : network_(&encoder.network()), windows_(encoder.word_piece(), network_->shape.positions) {}
+      : network_(&encoder.network()), windows_(encoder.vocabulary(), network_->shape.positions) {}
 
   void encode(const Sentence& sentence, Lattice& lattice) override {
     windows_.clear();
@@ -53,13 +53,12 @@ class BertWorkspace final : public Encoder::Workspace {
 
 }  // namespace
 
-BertEncoder::BertEncoder(WordPiece vocabulary, Transformer network)
+BertEncoder::BertEncoder(Subwords vocabulary, Transformer network)
     : vocabulary_(std::move(vocabulary)), network_(std::move(network)) {
-  if (vocabulary_.pieces().size() > network_.shape.pieces) {
+  if (vocabulary_.size() > network_.shape.pieces) {
     throw Error(fmt::format("its vocabulary has {} pieces, but only {} have embeddings",
-                            vocabulary_.pieces().size(), network_.shape.pieces));
+                            vocabulary_.size(), network_.shape.pieces));
   }
-  const PieceWindows needs_special_pieces(vocabulary_, network_.shape.positions);
   network_.pack();
 }
 
@@ -87,7 +86,7 @@ std::shared_ptr<const Encoder> BertEncoder::load(ArchiveReader& archive,
     if (spare_weights < 0) throw Error("it claims more weights than it holds");
     return archive.get_block(block, block_shape);
   });
-  return std::make_shared<BertEncoder>(get_word_piece(archive, "bert.pieces"), std::move(network));
+  return std::make_shared<BertEncoder>(get_subwords(archive, "bert"), std::move(network));
 }
 
 std::unique_ptr<Encoder::Workspace> BertEncoder::make_workspace() const {
@@ -97,6 +96,12 @@ std::unique_ptr<Encoder::Workspace> BertEncoder::make_workspace() const {
         "--encoder bert --init MODEL`");
   }
   return std::make_unique<BertWorkspace>(*this);
+}
+
+// The other algorithms would have to be linked wherever a recurrent encoder is.
+std::pair<const WordPiece*, const Block*> BertEncoder::piece_embeddings() const {
+  const auto* word_piece = std::get_if<WordPiece>(&vocabulary_.algorithm());
+  return {word_piece, word_piece != nullptr ? &network_.piece_embeddings : nullptr};
 }
 
 Settings BertEncoder::save(ArchiveWriter& archive) const {
@@ -110,7 +115,7 @@ Settings BertEncoder::save(ArchiveWriter& archive) const {
     archive.put_integers("bert.pooled_layers", {&pooled, 1});
   }
   archive.put_floats("bert.epsilon", {&network_.shape.epsilon, 1});
-  put_word_piece(archive, "bert.pieces", vocabulary_);
+  put_subwords(archive, "bert", vocabulary_);
   for (const std::string& block : network_.block_names()) archive.put_block(network_.block(block));
   return {};
 }

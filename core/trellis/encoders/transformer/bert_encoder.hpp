@@ -8,17 +8,17 @@
 
 namespace trellis {
 
-/// Scores each word by what BERT makes of its first piece.
+/// Scores each word by what BERT, or one of its relatives, makes of its first piece.
 class BertEncoder final : public Encoder {
  public:
   static constexpr std::string_view name = "bert";
 
   /// Packs `network`. Throws if the vocabulary does not fit it.
-  BertEncoder(WordPiece vocabulary, Transformer network);
+  BertEncoder(Subwords vocabulary, Transformer network);
   static std::shared_ptr<const Encoder> load(ArchiveReader& archive, const Settings& settings,
                                              int labels);
 
-  const WordPiece& word_piece() const { return vocabulary_; }
+  const Subwords& vocabulary() const { return vocabulary_; }
   const Transformer& network() const { return network_; }
 
   std::string_view kind() const override { return name; }
@@ -27,15 +27,13 @@ class BertEncoder final : public Encoder {
   void inspect(std::size_t /*top_count*/, Inspection& result) const override {
     result.note_weights(network_.piece_embeddings);
   }
-  std::pair<const WordPiece*, const Block*> piece_embeddings() const override {
-    return {&vocabulary_, &network_.piece_embeddings};
-  }
+  std::pair<const WordPiece*, const Block*> piece_embeddings() const override;
   Settings save(ArchiveWriter& archive) const override;
   /// Quantises the embeddings and the layers' matrices. It prunes nothing.
   std::shared_ptr<const Encoder> compressed(const Pruning& pruning) const override;
 
  private:
-  WordPiece vocabulary_;
+  Subwords vocabulary_;
   Transformer network_;
 };
 

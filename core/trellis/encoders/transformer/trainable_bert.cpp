@@ -26,7 +26,7 @@ Transformer carried_transformer(const Transformer& old, const LabelMap& map, int
 
 TrainableBert::TrainableBert(const TrainingData& data, const BertEncoder& start, float dropout)
     : corpus_(data.corpus),
-      vocabulary_(start.word_piece()),
+      vocabulary_(start.vocabulary()),
       network_(carried_transformer(start.network(), data.from_init, data.labels->size())),
       dropout_{dropout},
       windows_(vocabulary_, network_.shape.positions),

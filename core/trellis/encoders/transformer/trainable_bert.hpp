@@ -23,7 +23,7 @@ class TrainableBert final : public Trainable {
 
  private:
   const Corpus* corpus_;
-  WordPiece vocabulary_;
+  Subwords vocabulary_;
   Transformer network_;
   Dropout dropout_;
   PieceWindows windows_;

@@ -20,7 +20,7 @@ std::shared_ptr<const BertEncoder> reshaped(const BertEncoder& whole, const Tran
     block.name = name;
     return block;
   });
-  return std::make_shared<BertEncoder>(whole.word_piece(), std::move(network));
+  return std::make_shared<BertEncoder>(whole.vocabulary(), std::move(network));
 }
 
 // One that has learnt labels has made its top layers useful for such work, and so keeps them.
@@ -42,7 +42,7 @@ class TransformerBase final : public Base {
 
   void read(std::span<const Sentence* const> sentences, Matrix states) const override {
     const Transformer& network = encoder_->network();
-    PieceWindows windows(encoder_->word_piece(), network.shape.positions);
+    PieceWindows windows(encoder_->vocabulary(), network.shape.positions);
     std::vector<std::size_t> first_rows{0};
     for (const Sentence* sentence : sentences) {
       windows.add_sentence(sentence->words());

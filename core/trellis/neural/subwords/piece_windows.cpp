@@ -10,11 +10,8 @@ constexpr std::size_t most_group_rows = 1536;
 
 }  // namespace
 
-PieceWindows::PieceWindows(const WordPiece& vocabulary, std::size_t positions)
-    : vocabulary_(&vocabulary),
-      room_(positions - 2),
-      opening_(vocabulary.number_of("[CLS]")),
-      closing_(vocabulary.number_of("[SEP]")) {}
+PieceWindows::PieceWindows(const Subwords& vocabulary, std::size_t positions)
+    : vocabulary_(&vocabulary), room_(positions - 2) {}
 
 void PieceWindows::clear() {
   sentences_ = 0;
@@ -32,9 +29,9 @@ std::size_t PieceWindows::add_window(std::span<const std::uint32_t> pieces) {
     group_starts_.push_back({windows_.size(), pieces_.size(), words_.size()});
   }
   windows_.push_back({pieces_.size() - group_starts_.back().pieces, rows});
-  pieces_.push_back(opening_);
+  pieces_.push_back(vocabulary_->opening());
   pieces_.insert(pieces_.end(), pieces.begin(), pieces.end());
-  pieces_.push_back(closing_);
+  pieces_.push_back(vocabulary_->closing());
   return windows_.back().first + 1;
 }
 
@@ -43,7 +40,7 @@ void PieceWindows::add_sentence(const StringList& words) {
   word_starts_.clear();
   for (std::size_t word = 0; word < words.size(); ++word) {
     word_starts_.push_back(sentence_pieces_.size());
-    vocabulary_->append(words[word], sentence_pieces_);
+    vocabulary_->append(words[word], sentence_pieces_, scratch_);
   }
   const std::size_t total = sentence_pieces_.size();
   const std::size_t length = std::min(room_, total);

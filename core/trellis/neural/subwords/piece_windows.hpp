@@ -2,7 +2,7 @@
 
 #include <trellis/base/string_list.hpp>
 #include <trellis/neural/layers/attention.hpp>
-#include <trellis/neural/subwords/word_piece.hpp>
+#include <trellis/neural/subwords/subwords.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -35,7 +35,7 @@ class PieceWindows {
   static constexpr std::size_t least_positions = 3;
 
   /// A window has at most `positions` rows. `vocabulary` must outlive this.
-  PieceWindows(const WordPiece& vocabulary, std::size_t positions);
+  PieceWindows(const Subwords& vocabulary, std::size_t positions);
 
   void clear();
   void add_sentence(const StringList& words);
@@ -53,10 +53,8 @@ class PieceWindows {
 
   std::size_t add_window(std::span<const std::uint32_t> pieces);
 
-  const WordPiece* vocabulary_;
+  const Subwords* vocabulary_;
   std::size_t room_;
-  std::uint32_t opening_;
-  std::uint32_t closing_;
   std::size_t sentences_ = 0;
   std::vector<RowRange> windows_;
   std::vector<std::uint32_t> pieces_;
@@ -64,6 +62,7 @@ class PieceWindows {
   std::vector<Counts> group_starts_;
   std::vector<std::uint32_t> sentence_pieces_;
   std::vector<std::size_t> word_starts_;
+  Subwords::Scratch scratch_;
 };
 
 }  // namespace trellis

@@ -7,22 +7,17 @@
 #include <trellis/base/error.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
+#include <trellis/neural/subwords/code_ranges.hpp>
 #include <trellis/text/unicode.hpp>
 
 #include <utf8/unchecked.h>
 
 #include <algorithm>
 #include <array>
-#include <span>
 #include <utility>
 
 namespace trellis {
 namespace {
-
-struct CodeRange {
-  char32_t first;
-  char32_t last;
-};
 
 #include "word_piece_table.inc"
 
@@ -38,9 +33,24 @@ constexpr auto ideograph_ranges = std::to_array<CodeRange>({{0x3400, 0x4dbf},
 
 constexpr std::string_view continuation_mark = "##";
 
-bool is_in_ranges(char32_t code, std::span<const CodeRange> ranges) {
-  const auto range = std::ranges::lower_bound(ranges, code, {}, &CodeRange::last);
-  return range != ranges.end() && range->first <= code;
+// Gives `take` what becomes of the character: nothing, a space, itself or its parts.
+template <typename Take>
+void normalize_bert_character(char32_t code, const WordPiece::Options& options, const Take& take) {
+  if (options.lower_case) code = unicode::to_lower(code);
+  if (code < ' ' || code > '~') {
+    const bool is_control = code == 0xfffd || is_in_ranges(code, control_ranges);
+    if (is_control && !unicode::is_one_of(code, U"\t\n\r")) return;
+    if (unicode::is_blank(unicode::category(code))) {
+      code = ' ';
+    } else if (options.strip_accents) {
+      if (is_in_ranges(code, accent_ranges)) return;
+      if (const auto [base, mark] = unicode::decompose(code); mark != 0) {
+        normalize_bert_character(base, options, take);
+        return normalize_bert_character(mark, options, take);
+      }
+    }
+  }
+  take(code);
 }
 
 std::uint64_t piece_key(std::string_view text, bool continues) {
@@ -60,21 +70,11 @@ class WordPiece::Cutter {
   Cutter(const WordPiece& vocabulary, std::vector<std::uint32_t>& numbers)
       : vocabulary_(&vocabulary), numbers_(&numbers) {}
 
+  // `code` is normalized.
   void take(char32_t code) {
     const Options& options = vocabulary_->options_;
-    if (options.lower_case) code = unicode::to_lower(code);
-    const unicode::Category category = unicode::category(code);
-    if (code < 0x80 && unicode::is_word_part(category)) return extend_run(code);
-    if (unicode::is_one_of(code, U"\t\n\r")) return end_run();
-    if (code == 0xfffd || is_in_ranges(code, control_ranges)) return;
-    if (unicode::is_blank(category)) return end_run();
-    if (options.strip_accents && code >= 0x80) {
-      if (is_in_ranges(code, accent_ranges)) return;
-      if (const auto [base, mark] = unicode::decompose(code); mark != 0) {
-        take(base);
-        return take(mark);
-      }
-    }
+    if (code < 0x80 && unicode::is_word_part(unicode::category(code))) return extend_run(code);
+    if (code == ' ') return end_run();
     const bool stands_alone = code < 0x80 || is_in_ranges(code, punctuation_ranges) ||
                               (options.split_ideographs && is_in_ranges(code, ideograph_ranges));
     if (stands_alone) end_run();
@@ -146,10 +146,20 @@ std::uint32_t WordPiece::number_of(std::string_view piece) const {
   return number;
 }
 
+void WordPiece::append_normalized(std::string_view word, std::string& out) const {
+  for (std::size_t offset = 0; offset < word.size();) {
+    normalize_bert_character(unicode::next(word, offset), options_,
+                             [&out](char32_t code) { unicode::append(code, out); });
+  }
+}
+
 void WordPiece::append(std::string_view word, std::vector<std::uint32_t>& numbers) const {
   const std::size_t before = numbers.size();
   Cutter cutter(*this, numbers);
-  for (std::size_t offset = 0; offset < word.size();) cutter.take(unicode::next(word, offset));
+  for (std::size_t offset = 0; offset < word.size();) {
+    normalize_bert_character(unicode::next(word, offset), options_,
+                             [&cutter](char32_t code) { cutter.take(code); });
+  }
   cutter.end_run();
   if (numbers.size() == before) numbers.push_back(unknown_);
 }

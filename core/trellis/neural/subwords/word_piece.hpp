@@ -4,6 +4,7 @@
 #include <trellis/base/string_list.hpp>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,8 @@ class WordPiece {
   /// Appends the numbers of the pieces of `word`, which is valid UTF-8: always at least one. Text
   /// that spells a special piece, such as [SEP], is only text.
   void append(std::string_view word, std::vector<std::uint32_t>& numbers) const;
+  /// Appends the text that append() would cut: without controls, and as the options change it.
+  void append_normalized(std::string_view word, std::string& out) const;
 
  private:
   class Cutter;
