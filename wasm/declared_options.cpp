@@ -20,6 +20,10 @@ Option::Value value_of(const Option& option, const val& given, const std::string
       read_as<double>(given, what);
       return {.text = to_string(given).as<std::string>()};
     case Option::Type::model:
+      if (given.isString() && !option.choices.empty()) {
+        const std::size_t index = find_name(option.name, option.choices, given.as<std::string>());
+        return {.text = std::string(option.choices[index])};
+      }
       if (!val::global("ArrayBuffer").call<bool>("isView", given)) {
         throw Error(fmt::format("{} must be a model's bytes, in a Uint8Array", what));
       }

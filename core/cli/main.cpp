@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
     trellis::cli::add_stats(app);
     trellis::cli::add_convert(app);
     trellis::cli::add_augment(app);
+    trellis::cli::add_distil(app);
     trellis::cli::add_compress(app);
     trellis::cli::add_import(app);
     trellis::cli::add_inspect(app);

@@ -36,6 +36,9 @@ async function buildPackage() {
   }
   await runPackage("tsc", ["--project", "web/api/tsconfig.build.json"]);
   cpSync(projectPath("web/api/wasm"), join(dist, "wasm"), { recursive: true });
+  // dist/ is one folder nearer to models/ than web/api/ is.
+  const modules = join(dist, "modules.js");
+  writeFileSync(modules, readFileSync(modules, "utf8").replace("../../models/", "../models/"));
   // web/api/comlink.ts says why.
   const comlink = readFileSync(projectPath("node_modules/comlink/dist/esm/comlink.mjs"), "utf8");
   writeFileSync(join(dist, "comlink.js"), comlink.replace(/^\/\/# sourceMappingURL.*/m, ""));

@@ -25,7 +25,8 @@ function propertyOf(option: Option): string {
   const { key, type, count, choices, initial, help } = option;
   const names = choices.map((name) => JSON.stringify(name)).join(" | ");
   const [number, text] = ["number", "string"];
-  const one = { flag: "boolean", integer: number, number, choice: names, model: "Uint8Array" };
+  const model = names ? `${names} | Uint8Array` : "Uint8Array";
+  const one = { flag: "boolean", integer: number, number, choice: names, model };
   const value = { ...one, text, file: text }[type];
   const list = `${type === "file" ? "string | " : ""}readonly (${value})[]`;
   const whole = { one: value, list, pairs: `Pairs<${value}>` }[count];

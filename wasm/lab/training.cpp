@@ -2,6 +2,8 @@
 #include <trellis/api/compressing.hpp>
 #include <trellis/api/tagging.hpp>
 #include <trellis/api/training.hpp>
+#include <trellis/base/hash.hpp>
+#include <trellis/encoders/pretrained/word_states.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include <memory>
@@ -16,8 +18,24 @@ namespace {
 struct TrainingRun {
   Notices notices;
   Training training;
+  Corpus corpus;  // These two go to the trainer, once the base is chosen.
+  Corpus held_out;
   std::unique_ptr<Trainer> trainer;
+
+  void start() {
+    trainer = training.start(std::move(corpus), std::move(held_out), notices.listener());
+  }
 };
+
+// The last base is kept with all that it has read, so that training again encodes only what is new.
+Pretrained remembered_base(std::string_view bytes, const std::string& file) {
+  constexpr std::size_t most_sentences = 20'000;
+  static std::optional<Pretrained> last;
+  if (!last || last->hash != hash_bytes(bytes) || last->states->sentences_read() > most_sentences) {
+    last = Pretrained::open(bytes, file);
+  }
+  return *last;
+}
 
 ReadCorpus reader_of(const val& source) {
   if (source.isUndefined()) return {};
@@ -27,16 +45,30 @@ ReadCorpus reader_of(const val& source) {
 val start_training(const val& source, const val& given) {
   const Fields fields(given, "the options");
   auto run = std::make_unique<TrainingRun>();
+  run->training.base.open = remembered_base;
   read_options(fields, run->training, {"dev", "tokenizer", "sentences"});
   ReadOptions reading{.notice = run->notices.listener()};
   fields.get("tokenizer", tokenizer_names, reading.tokenizer);
   fields.get("sentences", sentence_rule_names, reading.sentences);
-  Corpus corpus = run->training.read(reader_of(source), reading);
-  run->trainer = run->training.start(std::move(corpus), reader_of(fields.find("dev")), reading);
+  run->corpus = run->training.read(reader_of(source), reading);
+  run->held_out = run->training.hold_out(run->corpus, reader_of(fields.find("dev")), reading);
   return val(std::move(run));
 }
 
-val step_training(TrainingRun& training) { return val(training.trainer->step()); }
+val needs_shipped_base(TrainingRun& run) {
+  return val(run.training.needs_shipped_base(run.corpus));
+}
+
+val supply_shipped_base(TrainingRun& run, const val& bytes) {
+  run.training.base.supply(read_bytes(bytes));
+  return val::undefined();
+}
+
+val step_training(TrainingRun& run) {
+  if (run.trainer) return val(run.trainer->step());
+  if (!run.training.choose(run.corpus, run.notices.listener())) run.start();
+  return val(true);
+}
 
 val passes_of(const Trainer& trainer) {
   return map_to_array(trainer.passes(), [](const PassReport& pass) {
@@ -46,6 +78,7 @@ val passes_of(const Trainer& trainer) {
 }
 
 val training_progress(TrainingRun& training) {
+  if (!training.trainer) return val::undefined();
   const Trainer& trainer = *training.trainer;
   const double done = trainer.passes().size() + trainer.pass_fraction();
   const int epochs = trainer.plan().epochs;
@@ -55,6 +88,7 @@ val training_progress(TrainingRun& training) {
 }
 
 val finish_training(TrainingRun& training) {
+  if (!training.trainer) training.start();
   const Model model = training.training.finish(*training.trainer);
   return object_of({{"model", byte_array(save_model(model))},
                     {"passes", passes_of(*training.trainer)},
@@ -80,6 +114,8 @@ val compress_model(const val& bytes, const val& given) {
 EMSCRIPTEN_BINDINGS(training) {
   expose_handle<TrainingRun>("Training");
   expose<start_training>("startTraining");
+  expose<needs_shipped_base>("needsShippedBase");
+  expose<supply_shipped_base>("supplyShippedBase");
   expose<step_training>("stepTraining");
   expose<training_progress>("trainingProgress");
   expose<finish_training>("finishTraining");

@@ -108,8 +108,11 @@ export interface LabModule extends TagModule, Api.Lessons {
   listFeatures(tokens: Api.TokenInput, template: Maybe<string>): Api.ListedFeature[][];
   countHeldOut(corpus: Api.CorpusSource, wanted: number): number;
   startTraining(corpus: Api.CorpusSource, options: Api.TrainOptions): Handle;
+  needsShippedBase(trainer: Handle): boolean;
+  supplyShippedBase(trainer: Handle, model: Uint8Array): void;
   stepTraining(trainer: Handle): boolean;
-  trainingProgress(trainer: Handle): Api.TrainProgress;
+  /** Undefined while a base is being chosen. */
+  trainingProgress(trainer: Handle): Api.TrainProgress | undefined;
   finishTraining(trainer: Handle): Api.TrainResult;
   compressModel(model: Uint8Array, options: Maybe<Api.CompressOptions>): Uint8Array;
 }

@@ -45,9 +45,9 @@ function absolute(address: string | URL): string {
 }
 
 const connect = shared(() => {
-  const { tag, lab } = wasmSources;
+  const { tag, lab, base } = wasmSources;
   const portable = (source?: Source) => (source && isAddress(source) ? absolute(source) : source);
-  return openConnection({ tag: portable(tag), lab: portable(lab) });
+  return openConnection({ tag: portable(tag), lab: portable(lab), base: portable(base) });
 });
 
 /** Taggers and trainings are numbered. */

@@ -16,11 +16,11 @@ import type { Noticed } from "./types/corpus.ts";
 export const wasmSources: WasmSources = {};
 
 /**
- * Says where tag.wasm and lab.wasm are, or supplies their bytes, for a page that does not have them
- * beside its script. Call it before anything is loaded.
+ * Says where tag.wasm, lab.wasm and en-base.trellis are, or supplies their bytes, for a page that
+ * does not have them where the package does. Call it before anything is loaded.
  */
 export function setWasmSources(sources: WasmSources): void {
-  Object.assign(wasmSources, known(sources, "tag", "lab"));
+  Object.assign(wasmSources, known(sources, "tag", "lab", "base"));
 }
 
 /**
@@ -127,4 +127,8 @@ export const labModule = shared<LabModule>(() =>
     () => import("./wasm/lab.js"),
     tellLabListeners,
   ).finally(tellLabListeners),
+);
+
+export const shippedBase = shared(async () =>
+  readSource(wasmSources.base ?? new URL("../../models/en-base.trellis", import.meta.url)),
 );

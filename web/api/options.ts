@@ -125,7 +125,7 @@ export interface Train {
   init?: Uint8Array;
   /** Keep only the encoders of that model, for another task. */
   newLabels?: boolean;
-  /** Learn a correction on top of that model, or change all of it (default: by the corpus). */
+  /** Learn a correction on top of that model, or change all of it or of the base (default: by the corpus). */
   tune?: "correction" | "all";
   /** Brown clusters, as features or embeddings. It takes the file's text. */
   clusters?: string;
@@ -159,7 +159,7 @@ export interface Train {
   shapeSize?: number;
   /** Numbers kept of each word piece's embedding. The default is 64. */
   pieceSize?: number;
-  /** The share of words that a recurrent encoder takes for unknown in training. The default is 0.05. */
+  /** The share of words that a recurrent encoder takes for unknown in training (default: 0.05, or 0 on a base). */
   wordDropout?: number;
   /** GloVe or word2vec vectors for a recurrent encoder, as text. It takes the file's text. */
   vectors?: string;
@@ -199,6 +199,8 @@ export interface Train {
   seed?: number;
   /** Threads (default: one for each core, where that pays). */
   threads?: number;
+  /** A pretrained network that knows words (default: auto on a small corpus, unless you name the model, encoder or features). */
+  base?: "auto" | "none" | "en-base" | Uint8Array;
   /** Hold out the last N sentences, in place of `dev`. */
   holdOutLast?: number;
   /** Mark whatever these match: a table of phrases and types, spaCy's EntityRuler patterns, or a shipped set. It takes the file's text, or "en-values". */
@@ -278,7 +280,7 @@ export interface Reading {
   /** How raw text is cut into tokens. */
   tokenizer?: "ud" | "penn" | "fine" | "whitespace" | "characters";
   /** Where the sentences of raw text end. */
-  sentences?: "auto" | "lines";
+  sentences?: "auto" | "lines" | "paragraphs";
   /** What the character spans of an export count. */
   spanOffsets?: "bytes" | "code-points" | "utf16";
   /** Widen character spans to whole tokens, and keep the longest of any that overlap. */

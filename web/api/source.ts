@@ -22,6 +22,8 @@ export interface LoadOptions {
 export interface WasmSources {
   tag?: Source;
   lab?: Source;
+  /** en-base.trellis, which train() tries on a small corpus. */
+  base?: Source;
 }
 
 export function isAddress(source: Source): source is string | URL {

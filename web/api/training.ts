@@ -1,6 +1,6 @@
 import { forBindings, withDev } from "./corpus.ts";
 import { known } from "./given.ts";
-import { labModule } from "./modules.ts";
+import { labModule, shippedBase } from "./modules.ts";
 import type * as Api from "./types/index.ts";
 
 /** How long to work before other tasks, such as a stop button's, have their turn. */
@@ -28,11 +28,17 @@ export async function train(
   const lab = await labModule();
   const trainer = lab.startTraining(forBindings(corpus), withDev(given));
   try {
+    if (lab.needsShippedBase(trainer)) {
+      // The core knows whether it can go on without, and says so.
+      const base = await shippedBase().catch(() => undefined);
+      if (base) lab.supplyShippedBase(trainer, base);
+    }
     for (let hasMore = true; hasMore && !signal?.aborted;) {
       const pause = performance.now() + sliceMilliseconds;
       do hasMore = lab.stepTraining(trainer);
       while (hasMore && performance.now() < pause);
-      onProgress?.(lab.trainingProgress(trainer));
+      const progress = lab.trainingProgress(trainer);
+      if (progress) onProgress?.(progress);
       await nextTask();
     }
     return lab.finishTraining(trainer);

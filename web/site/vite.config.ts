@@ -18,7 +18,8 @@ const common = {
   build: { assetsDir: "", assetsInlineLimit: 0, reportCompressedSize: false },
 } satisfies InlineConfig;
 
-const assetFileNames = "[name][extname]";
+const assetFileNames = ({ names }: { names: string[] }) =>
+  `${names[0]?.endsWith(".trellis") ? "models/" : ""}[name][extname]`;
 
 export default defineConfig({
   ...common,

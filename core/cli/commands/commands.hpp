@@ -6,6 +6,7 @@
 namespace trellis::cli {
 
 void add_train(CLI::App& app);
+void add_distil(CLI::App& app);
 void add_tag(CLI::App& app);
 void add_eval(CLI::App& app);
 void add_compare(CLI::App& app);

@@ -40,7 +40,8 @@ void take_argument(const OptionSet& options, const Option& option, const std::st
           fmt::format("{} takes {}, not {}", option.flag(), option.argument, quote(argument)));
     }
   }
-  if (is_file || option.type == Option::Type::model) {
+  if (is_file ||
+      (option.type == Option::Type::model && std::ranges::count(option.choices, argument) == 0)) {
     const std::string path = is_file ? value.text : model_path(value.text);
     value.file = input_name(path);
     value.text = is_file ? read_file(path) : read_model_file(path);

@@ -41,6 +41,10 @@ void add_corpus_files(const std::string& path, std::vector<std::string>& names) 
 
 void print_notice(const std::string& notice) { std::cerr << "trellis: " << notice << '\n'; }
 
+bool is_taken_for_text(const std::string& path) {
+  return path == "-" || path == "/dev/stdin" || extension_of(path) == ".txt";
+}
+
 ReadCorpus corpus_reader(std::span<const std::string> paths, const ReadFlags& flags) {
   if (paths.empty()) return {};
   return [paths, &flags](const ReadOptions& given) {
@@ -62,8 +66,7 @@ std::unique_ptr<Reader> ReadFlags::open_for_tagging(const std::string& path,
   tagging.keeps_rows = true;
   tagging.live = may_block(path);
   const bool names_columns = !options.word_column.empty() || !options.label_column.empty();
-  tagging.assumes_text =
-      !names_columns && (path == "-" || path == "/dev/stdin" || extension_of(path) == ".txt");
+  tagging.assumes_text = !names_columns && is_taken_for_text(path);
   if (path == "-" && isatty(STDIN_FILENO) != 0) {
     print_notice("type a text. A full stop or an empty line ends a sentence, and Ctrl-D the text");
   }

@@ -15,6 +15,9 @@ namespace trellis::cli {
 /// Prints a notice on standard error.
 void print_notice(const std::string& notice);
 
+/// Whether input with no labels is raw text by its name alone.
+bool is_taken_for_text(const std::string& path);
+
 /// The options of every command that reads a corpus or text.
 struct ReadFlags {
   /// What the user chose. A command may add to it: a model's layout and tokenizer, say.

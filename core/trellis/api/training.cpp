@@ -1,8 +1,10 @@
 #include <trellis/api/training.hpp>
-#include <trellis/train/inheritance.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/corpus/plausibility.hpp>
 #include <trellis/corpus/transforms/split.hpp>
+#include <trellis/corpus/transforms/whole_records.hpp>
+#include <trellis/train/inheritance.hpp>
 
 #include <utility>
 
@@ -10,6 +12,7 @@ namespace trellis {
 
 void Training::declare(OptionSet& set) {
   options.declare(set);
+  base.declare(set, options);
   set.number("hold-out-last", hold_out_last, 1, INT32_MAX,
              "Hold out the last N sentences, in place of --dev");
   patterns.declare(set);
@@ -20,7 +23,9 @@ Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
   patterns.inherit(options.init, !options.new_labels);
   options.tokenizer = reading.tokenizer;
   options.sentences = reading.sentences;
-  const Recipe recipe(options, false);
+  TrainOptions without_base = options;  // The shipped base comes only once the corpus is known.
+  if (base.may_use_shipped()) without_base.tuning.reset();
+  const Recipe recipe(std::move(without_base), false);
   reading.needs_labels = !recipe.hidden_states();
   if (recipe.request().keeps_labels) {
     const Model& old = *options.init;
@@ -34,33 +39,50 @@ Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
   options.partial |= corpus.has_unknown_labels();
   // A model that goes on may well be told that some sentences have nothing to mark.
   if (reading.needs_labels && !options.init) require_something_labelled(corpus);
+  if (options.sentences || options.names_its_model()) return corpus;
+  options.sentences = rule_for_records(corpus);
+  if (!options.sentences) return corpus;
+  keeps_records_whole = true;
+  join_records(corpus, *options.sentences);
+  if (reading.summary) {
+    reading.summary(fmt::format(
+        "these texts are records, so the model keeps each whole, as with --sentences {}; "
+        "--sentences auto would cut them as prose",
+        sentence_rule_names[*options.sentences]));
+  }
   return corpus;
 }
 
-std::unique_ptr<Trainer> Training::start(Corpus corpus, const ReadCorpus& dev,
-                                         ReadOptions reading) const {
+Corpus Training::hold_out(Corpus& corpus, const ReadCorpus& dev, ReadOptions reading) const {
   refuse_if(dev && hold_out_last, "give --dev or --hold-out-last, not both");
-  Corpus held_out;
-  if (hold_out_last) {
-    held_out = take_last(corpus, *hold_out_last, reading.notice);
-  } else if (dev) {
-    if (!corpus.layout.label_column.empty()) reading.remembered = corpus.layout;
-    if (corpus.tokenizer) reading.tokenizer = corpus.tokenizer;
-    reading.has_partial_labels = options.partial;
-    held_out = dev(reading);
-  }
-  return std::make_unique<Trainer>(std::move(corpus), std::move(held_out), options, reading.notice);
+  if (hold_out_last) return take_last(corpus, *hold_out_last, reading.notice);
+  if (!dev) return {};
+  if (!corpus.layout.label_column.empty()) reading.remembered = corpus.layout;
+  if (corpus.tokenizer) reading.tokenizer = corpus.tokenizer;
+  if (keeps_records_whole) reading.sentences = options.sentences;
+  reading.has_partial_labels = options.partial;
+  return dev(reading);
+}
+
+std::unique_ptr<Trainer> Training::start(Corpus corpus, Corpus held_out,
+                                         const Notice& notice) const {
+  return std::make_unique<Trainer>(std::move(corpus), std::move(held_out), options, notice);
 }
 
 Model Training::finish(Trainer& trainer) const {
   Model model = with_patterns(trainer.model(), patterns.sources);
-  const Card inherited = model.card;
-  card.apply(model.card);
+  if (!base.verdict().empty()) model.card.set("base", base.verdict());
+  sign(model.card);
+  return model;
+}
+
+void Training::sign(Card& written) const {
+  const Card inherited = written;
+  card.apply(written);
   // The user's own credit and terms are no reason to lose those that the model is bound by.
   for (const char* key : {"credit", "terms"}) {
-    if (!model.card.get(key).empty()) add_to_card(model.card, key, inherited.get(key));
+    if (!written.get(key).empty()) add_to_card(written, key, inherited.get(key));
   }
-  return model;
 }
 
 }  // namespace trellis

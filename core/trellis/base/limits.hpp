@@ -31,6 +31,7 @@ inline constexpr std::size_t written_bytes = 256 * mebibyte;
 inline constexpr std::size_t lattice_cells = std::size_t{1} << 26;
 inline constexpr int threads = 256;
 inline constexpr std::size_t augmented_tokens = 100'000'000;
+inline constexpr std::size_t distilled_tokens = 20'000'000;
 
 inline constexpr std::size_t rules = 100;
 inline constexpr std::size_t rule_count = 10'000;  ///< The N of at-least and at-most.

@@ -1,5 +1,6 @@
 #include <trellis/corpus/corpus.hpp>
 
+#include <trellis/base/hash.hpp>
 #include <trellis/corpus/label_dialects.hpp>
 #include <trellis/corpus/plausibility.hpp>
 
@@ -72,6 +73,25 @@ Location Corpus::locate(std::size_t sentence, std::size_t token) const {
   const auto file = std::ranges::upper_bound(files, sentence, {}, &File::end);
   return {file == files.end() ? std::string_view() : file->name,
           sentences[sentence].line_of(token)};
+}
+
+std::size_t keep_sentences(Corpus& corpus, const std::function<bool(const Sentence&)>& is_kept) {
+  std::vector<Sentence> kept;
+  auto file = corpus.files.begin();
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    if (is_kept(corpus.sentences[index])) kept.push_back(std::move(corpus.sentences[index]));
+    for (; file != corpus.files.end() && file->end == index + 1; ++file) file->end = kept.size();
+  }
+  std::swap(corpus.sentences, kept);
+  return kept.size() - corpus.sentences.size();
+}
+
+std::uint64_t hash_words(const Sentence& sentence) {
+  std::uint64_t hash = 0;
+  for (std::size_t token = 0; token < sentence.size(); ++token) {
+    hash = hash_combine(hash, hash_bytes(sentence.words()[token]));
+  }
+  return hash;
 }
 
 }  // namespace trellis

@@ -39,6 +39,12 @@ struct Corpus {
   Location locate(std::size_t sentence, std::size_t token) const;
 };
 
+/// Removes the sentences that fail the test, and returns how many those are.
+std::size_t keep_sentences(Corpus& corpus, const std::function<bool(const Sentence&)>& is_kept);
+
+/// Sentences with the same words have the same hash.
+std::uint64_t hash_words(const Sentence& sentence);
+
 /// Partial labels: ? and _ stand for an unknown label, and A|B for one of a set.
 inline bool is_unknown_label(std::string_view cell) { return cell == "?" || cell == "_"; }
 inline bool is_partial_label(std::string_view cell) {

@@ -37,6 +37,7 @@ struct Plan {
   /// margin. Calibration starts from it.
   float temperature = 1;
   float temperature_per_margin = 0;
+  bool shares_labels = false;  ///< See LabelSharing.
   int threads = 0;
 
   bool is_online() const { return optimizer != OptimizerKind::lbfgs; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trellis/encoders/hmm/hmm_setup.hpp>
+#include <trellis/encoders/pretrained/base_setup.hpp>
 #include <trellis/encoders/recurrent/recurrent_setup.hpp>
 #include <trellis/encoders/sparse/sparse_setup.hpp>
 #include <trellis/encoders/transformer/bert_setup.hpp>
@@ -32,7 +33,7 @@ class EncoderTable {
   }
 
  private:
-  std::tuple<TransitionSetup, HmmSetup, SparseSetup, RecurrentSetup, BertSetup> setups_;
+  std::tuple<TransitionSetup, HmmSetup, SparseSetup, RecurrentSetup, BertSetup, BaseSetup> setups_;
 };
 
 }  // namespace trellis

@@ -34,7 +34,9 @@ Model compress_to_size(const Model& model, std::size_t bytes) {
   float too_large = 1.0F / 4096;
   float fits = 4096;
   if (const std::size_t least = size_at(fits); least > bytes) {
-    throw Error(fmt::format("this model cannot be made smaller than about {} bytes", least));
+    const bool has_base = model.card.get("training").find(" --base ") != std::string_view::npos;
+    throw Error(fmt::format("this model cannot be made smaller than about {} bytes{}", least,
+                            has_base ? ", most of them its base; train it with --base none" : ""));
   }
   for (int halving = 0; halving < 11; ++halving) {
     const float middle = std::sqrt(too_large * fits);

@@ -25,7 +25,9 @@ const Catalog& full_catalog() {
                           solver_entry<Solver::bp_sum>(), solver_entry<Solver::dual>()});
     full.encoders.clear();
     EncoderTable table;
-    for (const EncoderSetup* setup : table.all()) full.encoders.push_back(setup->loader());
+    for (const EncoderSetup* setup : table.all()) {
+      if (!setup->loader().name.empty()) full.encoders.push_back(setup->loader());
+    }
     full.load_patterns = load_patterns;
     return full;
   }();

@@ -38,11 +38,15 @@ class SentenceScanner {
       line_.is_partial = false;
     }
     line_.range.begin = offset;
-    if (options_.sentences == SentenceRule::lines) {
+    if (options_.sentences != SentenceRule::automatic) {
       while (text_.category(offset) != Category::line_break) {
         const TokenKind kind = words_.scan(offset);
         ending_ = {kind, tokens_.size() - 1};
         offset = text_.skip_spaces(tokens_.back().end);
+        if (options_.sentences == SentenceRule::paragraphs &&
+            text_.category(offset) == Category::line_break && !text_.ends_at(offset)) {
+          offset = text_.skip_spaces(text_.skip_line_break(offset));
+        }
       }
     } else {
       scan_to_end(offset);

@@ -13,9 +13,10 @@ enum class Tokenizer : std::uint8_t { ud, penn, fine, whitespace, characters };
 inline constexpr Names<Tokenizer, 5> tokenizer_names{
     "tokenizer", {"ud", "penn", "fine", "whitespace", "characters"}};
 
-/// Where sentences end: where the punctuation says so, or at each line end.
-enum class SentenceRule : std::uint8_t { automatic, lines };
-inline constexpr Names<SentenceRule, 2> sentence_rule_names{"sentence rule", {"auto", "lines"}};
+/// Where sentences end: where the punctuation says so, at each line end, or at each empty line.
+enum class SentenceRule : std::uint8_t { automatic, lines, paragraphs };
+inline constexpr Names<SentenceRule, 3> sentence_rule_names{"sentence rule",
+                                                            {"auto", "lines", "paragraphs"}};
 
 struct TextOptions {
   Tokenizer tokenizer = Tokenizer::ud;

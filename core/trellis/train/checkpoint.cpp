@@ -44,6 +44,7 @@ std::string Trainer::fingerprint() const {
 std::string Trainer::inputs_fingerprint() const {
   std::uint64_t hash = 0;
   for (const TrainOptions::Input& input : recipe_.options().inputs) hash += input.hash;
+  if (const auto& base = recipe_.options().base) hash += base->hash;
   for (const Corpus* corpus : {&corpus_, &held_out_}) {
     for (const Sentence& sentence : corpus->sentences) {
       hash = hash_combine(hash_combine(hash, sentence.size()),
@@ -67,7 +68,7 @@ std::string Trainer::checkpoint() const {
   archive.put_bytes(
       "history", {reinterpret_cast<const char*>(history.data()), history.size() * sizeof(double)});
   archive.put_integers("best_pass", std::array{static_cast<std::uint32_t>(best_pass_)});
-  if (best_) archive.put_bytes("best_model", save_model(*best_));
+  if (best_) archive.put_bytes("best_model", save_model(recipe_.finish(*best_)));
   archive.put_bytes("inputs", inputs_fingerprint());
   archive.put_integers("epochs", std::array{static_cast<std::uint32_t>(plan_.epochs)});
   return archive.finish(checkpoint_key, fingerprint());
@@ -112,10 +113,12 @@ void Trainer::resume(std::string_view bytes, std::string_view name) {
 
 void upgrade_for_checkpoint(std::string_view checkpoint, TrainOptions& options) {
   try {
-    if (!options.init || Safetensors::parse(checkpoint).tensors.contains("inputs")) return;
+    if (Safetensors::parse(checkpoint).tensors.contains("inputs")) return;
   } catch (const Error&) {
     return;  // resume() says what is wrong with it.
   }
+  if (!options.names_its_model()) options.model = ModelKind::crf;
+  if (!options.init) return;
   options.new_labels = true;
   options.resumes_old_rows = true;
 }

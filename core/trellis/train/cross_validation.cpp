@@ -24,11 +24,10 @@ std::vector<FoldScore> cross_validate(const Corpus& corpus, const TrainOptions& 
     Trainer trainer(std::move(rest), {}, plain, fold == 0 ? notice : Notice());
     while (trainer.step()) {
     }
-    const auto model = std::make_shared<Model>(trainer.model());
     scores.push_back({.fold = fold + 1,
                       .sentences = held_out.sentences.size(),
-                      .score = trainer.score(model, held_out),
-                      .is_f1 = model->has_spans()});
+                      .score = trainer.score(held_out),
+                      .is_f1 = trainer.outline().has_spans()});
     if (on_fold) on_fold(scores.back());
   }
   return scores;

@@ -4,10 +4,19 @@
 #include <trellis/lattice/lattice.hpp>
 #include <trellis/model/model.hpp>
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace trellis {
+
+/// A teacher's probability of `label` at `token`, with `previous` before it if any token is.
+struct SoftStep {
+  int token = 0;
+  std::int16_t previous = 0;
+  std::int16_t label = 0;
+  float probability = 0;
+};
 
 /// What is known of one sentence's labels.
 struct Gold {
@@ -18,6 +27,7 @@ struct Gold {
   /// rising order.
   std::vector<std::vector<int>> allowed;
   float weight = 1;
+  std::vector<SoftStep> soft;  ///< Empty unless a teacher gave the labels.
 
   bool is_partial() const { return !allowed.empty(); }
 };

@@ -109,6 +109,10 @@ void add_to_card(Card& card, std::string_view key, std::string_view text) {
   card.set(key, fmt::format("{}{}{}", before, before.empty() ? "" : "; ", text));
 }
 
+void add_credit(Card& card, const Card& source) {
+  for (const char* key : {"pretrained", "credit", "terms"}) add_to_card(card, key, source.get(key));
+}
+
 Card inherited_card(const Card& old, bool keeps_labels) {
   Card card;
   for (const auto& [key, text] : old.entries) {

@@ -29,6 +29,9 @@ void fill_in_types(const std::shared_ptr<const Model>& old, const std::vector<st
 /// labels stays only if they do.
 Card inherited_card(const Card& old, bool keeps_labels);
 
+/// Carries over the credit and the terms of a model that has given a part of itself.
+void add_credit(Card& card, const Card& source);
+
 /// Adds `text` to an entry of the card, unless it is there.
 void add_to_card(Card& card, std::string_view key, std::string_view text);
 

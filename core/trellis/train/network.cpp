@@ -38,7 +38,10 @@ Network::Network(const Corpus& corpus, const Dataset& dataset, Parts parts)
   if (parts.constraints && dataset.labels.scheme() != Scheme::none) {
     mask_ = TransitionTable::mask_of(dataset.labels);
   }
-  for (Worker& worker : workers_) worker.objective = parts.make_objective();
+  for (Worker& worker : workers_) {
+    worker.objective = parts.make_objective();
+    if (parts.shares_labels) worker.sharing.emplace(dataset.labels);
+  }
 }
 
 void Network::evaluate(std::span<BatchItem> batch, std::size_t item, Worker& worker) {
@@ -51,6 +54,7 @@ void Network::evaluate(std::span<BatchItem> batch, std::size_t item, Worker& wor
     result.gradient.reset_as_gradient_of(worker.scores);
     result.loss = worker.objective->evaluate(worker.scores, gold, result.occasion, result.gradient);
     if (!std::isfinite(result.loss)) throw NoPath();
+    if (worker.sharing) worker.sharing->apply(result.gradient);
   } catch (const NoPath&) {
     throw Error(corpus_->locate(result.sentence, 0),
                 "no legal label sequence fits what is known of this sentence; correct its labels, "

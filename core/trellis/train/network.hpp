@@ -3,6 +3,7 @@
 #include <trellis/base/thread_pool.hpp>
 #include <trellis/encoders/trainable.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
+#include <trellis/train/label_sharing.hpp>
 #include <trellis/train/objectives/objective.hpp>
 
 #include <memory>
@@ -19,6 +20,7 @@ class Network {
     std::vector<std::unique_ptr<Trainable>> encoders;
     MakeObjective make_objective;
     bool constraints = true;
+    bool shares_labels = false;  ///< If so, run() gives a direction to move in, not the gradient.
     int threads = 1;
   };
 
@@ -46,6 +48,7 @@ class Network {
   struct Worker {
     Lattice scores;
     std::unique_ptr<Objective> objective;
+    std::optional<LabelSharing> sharing;
   };
 
   bool has_moved(std::size_t encoder) const;

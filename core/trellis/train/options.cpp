@@ -32,7 +32,8 @@ void TrainOptions::declare(OptionSet& all) {
   options.flag("new-labels", new_labels, "Keep only the encoders of that model, for another task");
   options.choice(
       "tune", tuning, tuning_names,
-      "Learn a correction on top of that model, or change all of it (default: by the corpus)");
+      "Learn a correction on top of that model, or change all of it or of the base (default: by "
+      "the corpus)");
   options.file("clusters", clusters, "Brown clusters, as features or embeddings");
   options.number("min-count", min_count, 1, million, "Keep features that occur at least N times");
   for (EncoderSetup* setup : encoders.all()) {
@@ -82,6 +83,15 @@ void TrainOptions::declare(OptionSet& all) {
     };
     all.add(std::move(option));
   }
+}
+
+bool TrainOptions::names_its_model() const {
+  const SparseSetup& sparse = encoders.get<SparseSetup>();
+  return model || !encoder.empty() || sparse.preset || sparse.feature_template || init;
+}
+
+bool TrainOptions::can_take_base() const {
+  return !init && (encoder.empty() || encoder == "features") && model != ModelKind::hmm;
 }
 
 void TrainOptions::set(std::string_view name, std::string_view value) {

@@ -4,6 +4,7 @@
 #include <trellis/encoders/table.hpp>
 #include <trellis/model/model.hpp>
 #include <trellis/train/objectives/table.hpp>
+#include <trellis/train/pretrained.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -12,6 +13,8 @@
 #include <string_view>
 
 namespace trellis {
+
+struct SoftLabels;
 
 /// How much of the model given to --init may change.
 enum class Tuning : std::uint8_t { correction, all };
@@ -43,6 +46,10 @@ struct TrainOptions {
 
   bool calibration = true;
 
+  std::optional<Pretrained> base;                 ///< It stands still, unless `tuning` is all.
+  std::shared_ptr<const SoftLabels> soft_labels;  ///< For the corpus's first sentences.
+  bool gives_states = false;                      ///< See BaseStudent.
+
   std::shared_ptr<const Model> init;
   bool new_labels = false;
   std::optional<Tuning> tuning;
@@ -60,6 +67,10 @@ struct TrainOptions {
   };
   std::vector<Input> inputs;
   std::vector<Card> credited;  ///< Of the models that an encoder takes a part from.
+
+  /// Whether it says what the model is made of. If not, defaults may add to the plain one.
+  bool names_its_model() const;
+  bool can_take_base() const;
 
   void declare(OptionSet& all);
   /// Sets an option by its name on the command line, without the dashes. A flag takes "true" or

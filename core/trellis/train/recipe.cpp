@@ -48,10 +48,26 @@ const ObjectiveEntry* objective_for(const TrainOptions& options) {
   return old == nullptr || (gains_chain && !old->traits.is_chain) ? objective_table.data() : old;
 }
 
+// To tune a base is to go on from its network with new labels, beside sparse features.
+TrainOptions with_base_as_init(TrainOptions options) {
+  if (!options.base) return options;
+  if (options.init == options.base->model) return options;  // It has been through here.
+  refuse_if(
+      !options.can_take_base(),
+      "--base goes beside sparse features, and not with --init, a neural --encoder or an HMM");
+  if (options.tuning != Tuning::all) return options;
+  options.init = options.base->model;
+  options.new_labels = true;
+  options.encoder.clear();
+  SparseSetup& sparse = options.encoders.get<SparseSetup>();
+  if (!sparse.feature_template) sparse.preset = sparse.preset.value_or(Preset::standard);
+  return options;
+}
+
 }  // namespace
 
 Recipe::Recipe(TrainOptions options, bool has_labels)
-    : options_(std::move(options)), objective_(objective_for(options_)) {
+    : options_(with_base_as_init(std::move(options))), objective_(objective_for(options_)) {
   unsaid_.has_partial_labels = options_.partial;
   if (options_.init) init_ = options_.init->trained();
   std::string_view own = "features";
@@ -72,7 +88,11 @@ Recipe::Recipe(TrainOptions options, bool has_labels)
       .init = init_ ? &*init_ : nullptr,
       .keeps_labels = init_ && !options_.new_labels && objective_of(*options_.init) != nullptr,
       .is_correction = options_.tuning == Tuning::correction,
-      .has_old_rows = options_.resumes_old_rows};
+      .has_old_rows = options_.resumes_old_rows,
+      .frozen_base = options_.base && !init_ ? options_.base->states : nullptr,
+      .tunes_base = options_.base && init_,
+      .gives_states = options_.gives_states,
+      .threads = options_.threads.value_or(0)};
   for (const EncoderSetup* setup : options_.encoders.all()) {
     if (main_ == nullptr && setup->is_main(request_)) main_ = setup;
   }
@@ -140,8 +160,8 @@ void Recipe::check() const {
   refuse_if(given.partial && objective().normalization != Normalization::global,
             "--partial is for --model crf and local, which can sum over the unknown labels");
   for (const EncoderSetup* setup : given.encoders.all()) setup->check(request_);
-  refuse_if((given.new_labels || given.tuning) && !init_,
-            "--new-labels and --tune are for --init MODEL");
+  refuse_if(given.new_labels && !init_, "--new-labels is for --init MODEL");
+  refuse_if(given.tuning && !init_ && !given.base, "--tune is for --init MODEL or --base MODEL");
   refuse_if(request_.is_correction && !request_.keeps_labels,
             "--tune correction is for a model whose labels go on");
   refuse_if(request_.keeps_labels &&
@@ -173,6 +193,7 @@ Plan Recipe::plan(const TrainingData& data) const {
       given.optimizer == OptimizerKind::lbfgs
           ? Plan{.optimizer = OptimizerKind::lbfgs, .epochs = 2000, .l2 = given.l1 ? 0 : 0.1F}
           : proposer.defaults(request_, data);
+  for (const EncoderSetup* setup : given.encoders.all()) setup->adjust(request_, data, plan);
   plan.epochs = given.epochs.value_or(plan.epochs);
   plan.patience = given.patience.value_or(plan.patience);
   plan.batch = given.batch.value_or(plan.batch);
@@ -196,19 +217,33 @@ void Recipe::prepare(TrainingData& data) const {
   for (const EncoderSetup* setup : options_.encoders.all()) setup->prepare(request_, data);
 }
 
-std::unique_ptr<Network> Recipe::assemble(TrainingData data, const Dataset& dataset,
+std::unique_ptr<Network> Recipe::assemble(const TrainingData& data, const Dataset& dataset,
                                           const Plan& plan) const {
   ObjectiveSettings settings{.margin = plan.margin};
   if (options_.balanced) settings.label_weights = balanced_weights(dataset);
-  Network::Parts parts{.make_objective = [&] { return objective_->make(settings); },
+  const bool is_soft = options_.soft_labels && objective_->make == crf_objective;
+  const auto make = is_soft ? soft_label_objective : objective_->make;
+  Network::Parts parts{.encoders = start_encoders(data, plan),
+                       .make_objective = [&] { return make(settings); },
                        .constraints = options_.constraints && objective().is_chain,
+                       .shares_labels = plan.shares_labels,
                        .threads = plan.threads};
-  prepare(data);
-  for (const EncoderSetup* setup : options_.encoders.all()) {
-    if (auto encoder = setup->start(request_, data, plan))
-      parts.encoders.push_back(std::move(encoder));
-  }
   return std::make_unique<Network>(*data.corpus, dataset, std::move(parts));
+}
+
+std::vector<std::unique_ptr<Trainable>> Recipe::start_encoders(TrainingData data,
+                                                               const Plan& plan) const {
+  prepare(data);
+  std::vector<std::unique_ptr<Trainable>> encoders;
+  for (const EncoderSetup* setup : options_.encoders.all()) {
+    if (auto encoder = setup->start(request_, data, plan)) encoders.push_back(std::move(encoder));
+  }
+  return encoders;
+}
+
+Model Recipe::finish(Model model) const {
+  for (const EncoderSetup* setup : options_.encoders.all()) setup->finish(model.encoders);
+  return model;
 }
 
 // A checkpoint holds the hash of this text, so its wording is part of that format.
@@ -237,6 +272,8 @@ std::string Recipe::describe(const Plan& plan) const {
     add_number("min-count", options_.min_count, options_.min_count > 1);
   }
   if (request_.keeps_labels) text += request_.is_correction ? " --tune correction" : " --tune all";
+  if (options_.base) text += fmt::format(" --base {}", options_.base->name);
+  if (request_.tunes_base) text += " --tune all";
   if (!options_.constraints) text += " --no-constraints";
   if (options_.balanced) text += " --balanced";
   if (options_.partial) text += " --partial";

@@ -39,8 +39,12 @@ class Recipe {
   /// Adds to `data` what the encoders share.
   void prepare(TrainingData& data) const;
   /// What `data` points to, and `dataset`, must outlive the network.
-  std::unique_ptr<Network> assemble(TrainingData data, const Dataset& dataset,
+  std::unique_ptr<Network> assemble(const TrainingData& data, const Dataset& dataset,
                                     const Plan& plan) const;
+  /// Its encoders alone.
+  std::vector<std::unique_ptr<Trainable>> start_encoders(TrainingData data, const Plan& plan) const;
+  /// Makes a model that the network froze into one that can be saved.
+  Model finish(Model model) const;
 
   /// The command-line options that repeat the run, but for its files and its number of epochs.
   std::string describe(const Plan& plan) const;

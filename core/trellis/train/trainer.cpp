@@ -5,6 +5,7 @@
 #include <trellis/eval/model_evaluation.hpp>
 #include <trellis/model/model_file.hpp>
 #include <trellis/text/text_table.hpp>
+#include <trellis/train/distillation/soft_labels.hpp>
 #include <trellis/train/inheritance.hpp>
 #include <trellis/train/learners/learner.hpp>
 
@@ -46,6 +47,7 @@ Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions given, const Notic
   const TrainOptions& options = recipe_.options();
   if (corpus_.token_count() == 0) throw Error("there are no sentences to train on");
   dataset_ = recipe_.take_corpus(corpus_, notice);
+  if (options.soft_labels) options.soft_labels->add_to(dataset_);
   const bool keeps_labels = recipe_.request().keeps_labels;
   const Tokenizer tokenizer = options.tokenizer   ? *options.tokenizer
                               : keeps_labels      ? options.init->text.tokenizer
@@ -70,8 +72,10 @@ Trainer::Trainer(Corpus corpus, Corpus held_out, TrainOptions given, const Notic
                                  : batch_learner(std::move(network), plan_);
   }
   calibration_ = Calibration(outline_.temperature);
-  // A few corrections are no fair sample of the text that the model will meet.
-  if (recipe_.calibrates() && held_out_.sentences.empty() && !recipe_.request().is_correction) {
+  // A few corrections are no fair sample of the text that the model will meet, and a teacher's
+  // labels cannot say how often its student is right.
+  if (recipe_.calibrates() && held_out_.sentences.empty() && !recipe_.request().is_correction &&
+      !options.soft_labels) {
     folds_left_ = calibration_folds(corpus_, options.encoder == "features");
   }
 }
@@ -94,16 +98,15 @@ void Trainer::draw_outline(Tokenizer tokenizer) {
                                                                     : SentenceRule::automatic)},
       .layout =
           old != nullptr && corpus_.layout.label_column.empty() ? old->layout : corpus_.layout,
-      .card = options.init ? inherited_card(options.init->card, old != nullptr) : Card(),
+      .card = options.init && !options.base ? inherited_card(options.init->card, old != nullptr)
+                                            : Card(),
       .catalog = &full_catalog()};
   // A model that has forgotten its words cannot tell which are unknown, and nor can its heir.
   if (old == nullptr || !old->vocabulary.empty()) {
     outline_.vocabulary = vocabulary_of(corpus_, old != nullptr ? old->vocabulary : Vocabulary());
   }
-  for (const Card& source : options.credited) {
-    for (const char* key : {"pretrained", "credit", "terms"})
-      add_to_card(outline_.card, key, source.get(key));
-  }
+  for (const Card& source : options.credited) add_credit(outline_.card, source);
+  if (options.base) add_credit(outline_.card, options.base->model->card);
   outline_.card.set("data", describe_data(corpus_));
 }
 
@@ -175,7 +178,7 @@ Model Trainer::freeze() {
   const TrainOptions& options = recipe_.options();
   std::string training = recipe_.describe(plan_);
   for (const TrainOptions::Input& input : options.inputs) training += ' ' + input.option;
-  if (options.init && !recipe_.request().keeps_labels) training += " --new-labels";
+  if (options.init && !options.base && !recipe_.request().keeps_labels) training += " --new-labels";
   if (!options.calibration) training += " --no-calibration";
   frozen.card.set("training", fmt::format("{} --epochs {}", training,
                                           std::max<std::size_t>(1, passes_.size())));
@@ -199,7 +202,7 @@ Model Trainer::model() {
   const auto model = std::make_shared<Model>(uncalibrated_model());
   if (held_out_.sentences.empty()) {
     model->temperature = calibration_.temperature();
-    return std::move(*model);
+    return recipe_.finish(std::move(*model));
   }
   if (needs_calibration(*model)) {
     Calibration calibration(outline_.temperature);
@@ -207,7 +210,7 @@ Model Trainer::model() {
     model->temperature = calibration.temperature();
   }
   model->card.set(held_out_score_key, describe_score(*model, score(model, held_out_), held_out_));
-  return std::move(*model);
+  return recipe_.finish(std::move(*model));
 }
 
 Model train(Corpus corpus, const TrainOptions& options, const Notice& notice) {

@@ -50,8 +50,10 @@ class Trainer {
   /// else the latest.
   Model model();
 
-  /// The headline score on `gold`, which leaves unsaid whatever the training corpus does.
-  double score(const std::shared_ptr<const Model>& model, const Corpus& gold) const;
+  /// That model's headline score on `gold`, which leaves unsaid whatever the training corpus does.
+  double score(const Corpus& gold) {
+    return score(std::make_shared<Model>(uncalibrated_model()), gold);
+  }
 
   bool has_checkpoints() const { return plan_.is_online() && !recipe_.objective().is_generative(); }
   /// The state of an online run. A trainer with the same data and options, the number of epochs
@@ -65,6 +67,7 @@ class Trainer {
           std::shared_ptr<const FeatureSet> features);
 
   void draw_outline(Tokenizer tokenizer);
+  double score(const std::shared_ptr<const Model>& model, const Corpus& gold) const;
   bool has_learnt() const;
   void end_pass(double loss);
   Model freeze();
@@ -94,8 +97,8 @@ class Trainer {
   Calibration calibration_{1};
 };
 
-/// The first release's checkpoints of a run with --init are of a run whose labels started afresh.
-/// If `checkpoint` is one, this changes the options to those that resume it.
+/// The first release's checkpoints are of plain models, whose labels started afresh even with
+/// --init. If `checkpoint` is one, this changes the options to those that resume it.
 void upgrade_for_checkpoint(std::string_view checkpoint, TrainOptions& options);
 
 /// Trains to the end.

@@ -16,7 +16,9 @@ export function shippedFiles(): Plugin {
       const emit = (fileName: string, path: string) =>
         this.emitFile({ type: "asset", fileName, source: readFileSync(path) });
       for (const file of readdirSync(projectPath("models"))) {
-        if (file.endsWith(".trellis")) emit(`models/${file}`, projectPath("models", file));
+        // The code names en-base, so the bundler has it already.
+        if (!file.endsWith(".trellis") || file === "en-base.trellis") continue;
+        emit(`models/${file}`, projectPath("models", file));
       }
       if (hasCourseCorpus) emit("gmb-course.tsv", coursePath);
     },

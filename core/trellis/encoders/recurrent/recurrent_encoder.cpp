@@ -128,6 +128,7 @@ std::string RecurrentEncoder::table_name(std::size_t index) {
 }
 
 std::unique_ptr<Encoder::Workspace> RecurrentEncoder::make_workspace() const {
+  if (network_.shape.gives_states) throw Error("this model has no labels; it is for train --base");
   return std::make_unique<RecurrentWorkspace>(*this);
 }
 
@@ -135,6 +136,7 @@ Settings RecurrentEncoder::save(ArchiveWriter& archive) const {
   const RecurrentNetwork::Shape& shape = network_.shape;
   put_sizes(archive, "recurrent",
             {shape.layers, shape.hidden_size, shape.character_size, embeddings_.size()});
+  if (shape.gives_states) put_sizes(archive, "recurrent.states", {shape.labels});
   for (const Embedding& embedding : embeddings_) save_embedding(embedding, archive);
   RecurrentNetwork copy = network_;
   for (const Block* block : copy.blocks()) archive.put_block(*block);
@@ -145,13 +147,17 @@ Settings RecurrentEncoder::save(ArchiveWriter& archive) const {
 std::shared_ptr<const Encoder> RecurrentEncoder::load(ArchiveReader& archive,
                                                       const Settings& settings, int labels) {
   const auto numbers = archive.get_integers("recurrent.shape", 4, limits::recurrent_size + 1);
-  const RecurrentNetwork::Shape shape{
-      .cell = cell_kind_names.parse(setting(settings, "cell")),
-      .direction = direction_names.parse(setting(settings, "direction")),
-      .layers = numbers[0],
-      .hidden_size = numbers[1],
-      .character_size = numbers[2],
-      .labels = static_cast<std::size_t>(labels)};
+  RecurrentNetwork::Shape shape{.cell = cell_kind_names.parse(setting(settings, "cell")),
+                                .direction = direction_names.parse(setting(settings, "direction")),
+                                .layers = numbers[0],
+                                .hidden_size = numbers[1],
+                                .character_size = numbers[2],
+                                .labels = static_cast<std::size_t>(labels)};
+  shape.gives_states = archive.has("recurrent.states.shape");
+  if (shape.gives_states) {
+    shape.labels = archive.get_integers("recurrent.states.shape", 1, limits::labels + 1)[0];
+    expect_network(shape.labels > 0);
+  }
   const std::size_t count = numbers[3];
   expect_network(shape.layers > 0 && shape.layers <= limits::recurrent_layers &&
                  is_layer_size(shape.hidden_size) && count > 0 && count <= limits::embeddings);

@@ -49,6 +49,7 @@ struct RecurrentNetwork {
     std::size_t hidden_size = 0;
     std::size_t character_size = 0;  ///< Of each direction of the LSTM that reads characters.
     std::size_t labels = 0;
+    bool gives_states = false;  ///< Whether its outputs are a word's state, and not labels' scores.
   };
 
   /// `embeddings` gives only their kinds and widths. At most one is of characters.

@@ -8,6 +8,30 @@
 
 namespace trellis {
 
+bool RecurrentSetup::fit_over_pieces(const TrainedEncoders& model, std::uint64_t bytes,
+                                     std::size_t outputs) {
+  constexpr std::size_t widest = 96;
+  constexpr std::size_t bytes_beside_row = 13;  // A piece's scale, and its text.
+  constexpr std::size_t bytes_for_rest = 40'000;
+  for (const auto& encoder : model.encoders) {
+    const Block* table = encoder->piece_embeddings().second;
+    if (table == nullptr) continue;
+    for (std::size_t width = std::min(widest, table->shape.columns) / simd::lanes * simd::lanes;
+         width > 0; width -= simd::lanes) {
+      const std::size_t states = 2 * simd::padded(hidden_size);
+      const std::size_t network =
+          4 * states * (width + shape_size + hidden_size) + states * outputs;
+      if (table->shape.rows * (width + bytes_beside_row) + network + bytes_for_rest > bytes)
+        continue;
+      pieces = encoder;
+      piece_size = static_cast<int>(width);
+      character_size = 0;
+      return true;
+    }
+  }
+  return false;
+}
+
 EncoderLoader RecurrentSetup::loader() const {
   return {RecurrentEncoder::name, RecurrentEncoder::load};
 }
@@ -31,7 +55,8 @@ void RecurrentSetup::declare(OptionSet& options, const LoadModel& load) {
                  "Numbers in the embedding of a word's shape; 0 for none");
   options.number("piece-size", piece_size, 1, most, "Numbers kept of each word piece's embedding");
   options.number("word-dropout", word_dropout, 0.0F, 0.95F,
-                 "The share of words that a recurrent encoder takes for unknown in training");
+                 "The share of words that a recurrent encoder takes for unknown in training "
+                 "(default: 0.05, or 0 on a base)");
   options.file("vectors", vectors, "GloVe or word2vec vectors for a recurrent encoder, as text");
   options.add({.name = "pieces",
                .type = Option::Type::model,
@@ -54,7 +79,7 @@ void RecurrentSetup::check(const TrainingRequest& request) const {
                          character_size != plain.character_size || shape_size != plain.shape_size ||
                          piece_size != plain.piece_size || vectors || pieces;
   if (!is_main(request)) {
-    return refuse_if(is_shaped || word_dropout != plain.word_dropout,
+    return refuse_if(is_shaped || word_dropout,
                      "--direction, --layers, --vectors, --pieces, --word-dropout and the sizes are "
                      "for --encoder lstm, gru or rnn");
   }
@@ -83,10 +108,11 @@ void RecurrentSetup::check(const TrainingRequest& request) const {
 // A constant rate with a late-weighted average does as well as a falling rate, and leaves a run
 // free to stop early or to go on from a checkpoint.
 Plan RecurrentSetup::defaults(const TrainingRequest& request, const TrainingData& data) const {
-  const int epochs = epochs_for(*data.corpus, 1000, 100);
+  const int epochs = epochs_for(*data.corpus, request.tunes_base ? 480 : 1000, 100);
   const OptimizerKind optimizer = request.optimizer.value_or(OptimizerKind::adam);
   const bool is_adam = optimizer == OptimizerKind::adam;
-  const float rate = is_adam ? 0.005F : optimizer == OptimizerKind::adagrad ? 0.3F : 0.002F;
+  const float adam_rate = request.tunes_base ? 0.01F : 0.005F;
+  const float rate = is_adam ? adam_rate : optimizer == OptimizerKind::adagrad ? 0.3F : 0.002F;
   return {.optimizer = optimizer,
           .epochs = epochs * (data.stops_early ? 2 : 1),
           .patience = std::max(3, epochs / 3),
@@ -103,7 +129,7 @@ Plan RecurrentSetup::defaults(const TrainingRequest& request, const TrainingData
 
 std::string RecurrentSetup::describe(const TrainingRequest& request) const {
   if (!is_main(request)) return "";
-  std::string text = fmt::format(" --encoder {}", request.encoder);
+  std::string text = request.tunes_base ? "" : fmt::format(" --encoder {}", request.encoder);
   const auto add_size = [&text](std::string_view name, std::size_t size) {
     text += fmt::format(" --{}-size {}", name, simd::padded(size));
   };
@@ -115,7 +141,7 @@ std::string RecurrentSetup::describe(const TrainingRequest& request) const {
     add_size("character", character_size);
     add_size("shape", shape_size);
   }
-  return fmt::format("{} --word-dropout {:g}", text, word_dropout);
+  return fmt::format("{} --word-dropout {:g}", text, word_dropout_in(request));
 }
 
 }  // namespace trellis

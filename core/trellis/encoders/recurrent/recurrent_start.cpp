@@ -161,6 +161,7 @@ RecurrentNetwork carried_network(RecurrentNetwork network, const TrainingData& d
   network.output.weights = data.from_init.rows(network.output.weights, network.shape.labels);
   network.output.bias = data.from_init.columns(network.output.bias);
   network.shape.labels = static_cast<std::size_t>(data.labels->size());
+  network.shape.gives_states = false;
   return network;
 }
 
@@ -193,7 +194,7 @@ std::unique_ptr<Trainable> RecurrentSetup::start(const TrainingRequest& request,
   if (!is_main(request)) return nullptr;
   refuse_if(!has_words(*data.corpus),
             "a recurrent encoder reads words, and this corpus has none; use --encoder features");
-  const TrainableRecurrent::Options options{plan.dropout, word_dropout};
+  const TrainableRecurrent::Options options{plan.dropout, word_dropout_in(request)};
   if (request.init == nullptr) {
     std::vector<Embedding> embeddings = new_embeddings(request, data);
     RecurrentNetwork network =
@@ -202,7 +203,8 @@ std::unique_ptr<Trainable> RecurrentSetup::start(const TrainingRequest& request,
                         .layers = static_cast<std::size_t>(layers),
                         .hidden_size = simd::padded(hidden_size),
                         .character_size = simd::padded(character_size),
-                        .labels = static_cast<std::size_t>(data.labels->size())},
+                        .labels = static_cast<std::size_t>(data.labels->size()),
+                        .gives_states = request.gives_states},
                        embeddings, request.seed);
     return std::make_unique<TrainableRecurrent>(*data.corpus, std::move(embeddings),
                                                 std::move(network), options);

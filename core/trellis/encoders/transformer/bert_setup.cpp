@@ -42,7 +42,7 @@ Plan BertSetup::defaults(const TrainingRequest& request, const TrainingData& dat
 }
 
 std::string BertSetup::describe(const TrainingRequest& request) const {
-  return is_main(request) ? " --encoder bert" : "";
+  return is_main(request) && !request.tunes_base ? " --encoder bert" : "";
 }
 
 std::unique_ptr<Trainable> BertSetup::start(const TrainingRequest& request,

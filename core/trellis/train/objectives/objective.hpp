@@ -32,6 +32,8 @@ struct ObjectiveSettings {
 
 /// One softmax over all paths.
 std::unique_ptr<Objective> crf_objective(const ObjectiveSettings& settings);
+/// The same where gold has no soft labels, and else the cross-entropy with those.
+std::unique_ptr<Objective> soft_label_objective(const ObjectiveSettings& settings);
 /// Counts the parts of gold's path or, where that is unknown, of all paths by their probability.
 std::unique_ptr<Objective> counting_objective(const ObjectiveSettings& settings);
 /// A softmax at each token, blind to its neighbours.

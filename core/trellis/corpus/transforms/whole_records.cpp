@@ -1,0 +1,145 @@
+#include <trellis/corpus/transforms/whole_records.hpp>
+
+#include <trellis/base/limits.hpp>
+#include <trellis/text/unicode.hpp>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace trellis {
+namespace {
+
+// One of the corpus's texts, put together again from its tokens.
+struct WholeText {
+  std::string text;
+  std::vector<std::size_t> token_begins;
+  std::vector<std::string_view> labels;
+
+  void add(const Sentence& sentence) {
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      if (!text.empty()) {
+        text += sentence.gaps.size() == 0 ? " "
+                : token == 0              ? sentence.source.before
+                                          : sentence.gaps[token];
+      }
+      token_begins.push_back(text.size());
+      text += sentence.words()[token];
+      labels.push_back(sentence.labels[token]);
+    }
+  }
+};
+
+std::vector<WholeText> sample_texts(const Corpus& corpus) {
+  constexpr std::size_t most_tokens = 50'000;
+  const std::size_t stride = 1 + corpus.token_count() / most_tokens;
+  std::vector<WholeText> texts;
+  std::size_t met = 0;
+  for (const Sentence& sentence : corpus.sentences) {
+    const bool is_new = !sentence.source.continues_text || met == 0;
+    met += is_new ? 1 : 0;
+    if ((met - 1) % stride != 0 || sentence.labels.size() != sentence.size()) continue;
+    (is_new || texts.empty() ? texts.emplace_back() : texts.back()).add(sentence);
+  }
+  return texts;
+}
+
+// The rule for prose runs on from a text like this into the next one.
+bool has_no_end(const WholeText& whole) {
+  Segmentation cut;
+  segment(whole.text + " The end", {}, cut);
+  const std::size_t count = cut.sentence_ends.size();
+  return count < 2 || cut.tokens[cut.sentence_ends[count - 2]].begin < whole.text.size();
+}
+
+// A sentence of prose opens like any other, wherever it stands. A record's later pieces open with
+// other fields than its first. This is the total variation distance between the two.
+double unlikeness_of_openings(const std::map<std::string_view, std::pair<double, double>>& counts) {
+  double firsts = 0;
+  double laters = 0;
+  for (const auto& [label, count] : counts) {
+    firsts += count.first;
+    laters += count.second;
+  }
+  double distance = 0;
+  for (const auto& [label, count] : counts) {
+    distance += std::max(0.0, count.first / firsts - count.second / laters);
+  }
+  return distance;
+}
+
+void append_tokens(Sentence& whole, const Sentence& more) {
+  const auto append = [](StringList& list, const StringList& others, std::size_t first = 0) {
+    for (std::size_t index = first; index < others.size(); ++index) list.push_back(others[index]);
+  };
+  append(whole.words(), more.words());
+  append(whole.labels, more.labels);
+  whole.gaps.push_back(more.source.before);
+  append(whole.gaps, more.gaps, 1);
+  whole.lines.insert(whole.lines.end(), more.lines.begin(), more.lines.end());
+  whole.source.after = more.source.after;
+}
+
+}  // namespace
+
+std::optional<SentenceRule> rule_for_records(const Corpus& corpus) {
+  constexpr std::size_t fewest_texts = 10;
+  constexpr std::size_t longest_record = 200;
+  const std::vector<WholeText> texts = sample_texts(corpus);
+  if (texts.size() < fewest_texts) return std::nullopt;
+
+  double tokens = 0;
+  double outside = 0;
+  std::map<std::string_view, std::pair<double, double>> openings;
+  Segmentation cut;
+  std::size_t cut_texts = 0;
+  for (const WholeText& whole : texts) {
+    tokens += static_cast<double>(whole.labels.size());
+    outside += static_cast<double>(std::ranges::count(whole.labels, "O"));
+    ++openings[whole.labels[0]].first;
+    segment(whole.text, {}, cut);
+    cut_texts += cut.sentence_ends.size() > 1 ? 1 : 0;
+    for (const std::size_t first : cut.sentence_ends) {
+      if (first == cut.tokens.size()) continue;
+      const auto after = std::ranges::upper_bound(whole.token_begins, cut.tokens[first].begin);
+      ++openings[whole.labels[after - whole.token_begins.begin() - 1]].second;
+    }
+  }
+  const auto share_of = [&](auto test) {
+    return static_cast<double>(std::ranges::count_if(texts, test)) /
+           static_cast<double>(texts.size());
+  };
+  if (share_of([](const WholeText& whole) { return whole.labels.size() > longest_record; }) > 0.1) {
+    return std::nullopt;
+  }
+  const bool has_fields = outside < tokens / 2 && cut_texts * 10 >= texts.size() &&
+                          unlikeness_of_openings(openings) > 0.6;
+  // Names in headlines or chat are sparse, and such text may well come as prose next time.
+  const bool is_unpunctuated = outside < tokens * 0.7 && share_of(has_no_end) > 0.9 &&
+                               scheme_of(corpus, is_partial_label) != Scheme::none;
+  if (!has_fields && !is_unpunctuated) return std::nullopt;
+  const bool has_line_breaks = share_of([](const WholeText& whole) {
+                                 return whole.text.find('\n') != std::string::npos;
+                               }) > 0.2;
+  return has_line_breaks ? SentenceRule::paragraphs : SentenceRule::lines;
+}
+
+void join_records(Corpus& corpus, SentenceRule rule) {
+  const std::ptrdiff_t breaks_to_cut = rule == SentenceRule::paragraphs ? 2 : 1;
+  std::vector<Sentence> joined;
+  auto file = corpus.files.begin();
+  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
+    Sentence& sentence = corpus.sentences[index];
+    if (sentence.source.continues_text && !joined.empty() &&
+        std::ranges::count(sentence.source.before, '\n') < breaks_to_cut &&
+        joined.back().size() + sentence.size() <= limits::text_sentence_words) {
+      append_tokens(joined.back(), sentence);
+    } else {
+      joined.push_back(std::move(sentence));
+    }
+    for (; file != corpus.files.end() && file->end == index + 1; ++file) file->end = joined.size();
+  }
+  corpus.sentences = std::move(joined);
+}
+
+}  // namespace trellis
