@@ -156,6 +156,7 @@ TEST_CASE("SPACY asks for a space after the token") {
 }
 
 TEST_CASE("a phrase is found however the text was cut") {
+  CHECK(matches_of("Sa\u0303o Paulo\tLOC", "São Paulo") == "0-2 LOC");
   const std::string table = "Coca-Cola Co.\tORG\nMcDonald's\tORG";
   CHECK(matches_of(table, "Coca - Cola Co. and Coca-Cola Co. and McDonald ’s") ==
         "0-4 ORG, 5-7 ORG, 8-10 ORG");

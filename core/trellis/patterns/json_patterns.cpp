@@ -5,6 +5,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/base/lines.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/corpus/formats/json/json_cutter.hpp>
 #include <trellis/corpus/formats/json/json_members.hpp>
@@ -182,7 +183,7 @@ Pattern read_pattern_record(const Json& record) {
     throw Error(R"(a pattern needs a label and a pattern: {"label": "ORG", "pattern": "Acme"})");
   }
   if (!label->is_string()) refuse_json_value("label", "a text", *label);
-  Pattern pattern{.type = label->get<std::string>()};
+  Pattern pattern{.type = std::string(trim_blanks(label->get_ref<const std::string&>()))};
   if (body->is_string()) {
     pattern.phrase = body->get<std::string>();
   } else if (body->is_array()) {

@@ -32,16 +32,19 @@ TokenFlags Matcher::place_of(int token) const {
          (touches_next ? 0 : bit_of(TokenFlag::spacy));
 }
 
-bool Matcher::fits_word(std::uint32_t test, int token) {
+inline bool Matcher::fits_word(std::uint32_t test, int token) {
   const TokenTest& compiled = set_.tests_[test];
-  if (!compiled.fits_traits(traits(token))) return false;
-  if (!compiled.has_regexes()) return true;
+  return compiled.fits_traits(traits(token)) &&
+         (!compiled.has_regexes() || fits_regexes(test, token));
+}
+
+bool Matcher::fits_regexes(std::uint32_t test, int token) {
   const std::uint64_t key = hash_combine(traits(token).hash(TokenForm::text), test);
   if (const std::uint32_t known = verdict_index_.find(key); known != ExactIndex::missing) {
     return verdicts_[known];
   }
   try {
-    verdicts_.push_back(compiled.fits_regexes(sentence_->words()[token], scratch_));
+    verdicts_.push_back(set_.tests_[test].fits_regexes(sentence_->words()[token], scratch_));
   } catch (const Error& error) {
     const Location where = set_.place_of(set_.test_owners_[test]);
     throw Error(fmt::format("in the pattern at {}:{}, {}", where.file, where.line, error.what()));
@@ -50,7 +53,7 @@ bool Matcher::fits_word(std::uint32_t test, int token) {
   return verdicts_.back();
 }
 
-bool Matcher::passes(std::uint32_t test, int token) {
+inline bool Matcher::passes(std::uint32_t test, int token) {
   const TokenTest& compiled = set_.tests_[test];
   const bool fits = (!compiled.depends_on_place() || compiled.fits_place(place_of(token))) &&
                     fits_word(test, token);
@@ -74,8 +77,8 @@ void Matcher::for_each_successor(std::uint32_t state, int token, Test test, Visi
     const std::uint32_t child = set_.child_by_word(state, form, traits(token));
     if (child != PatternSet::root) visit(child);
   };
-  if (from.has_text_edges) follow(TokenForm::text);
-  if (from.has_lower_edges) follow(TokenForm::lower);
+  if (from.has_text_edges && words_[token].may_be_inner_text) follow(TokenForm::text);
+  if (from.has_lower_edges && words_[token].may_be_inner_lower) follow(TokenForm::lower);
   if (from.repeat == PatternSet::Repeat::any && test(from.test)) visit(state);
   std::size_t tried = 1;
   for (std::uint32_t child = from.first_child; child != PatternSet::none; ++tried) {
@@ -87,43 +90,59 @@ void Matcher::for_each_successor(std::uint32_t state, int token, Test test, Visi
 }
 
 void Matcher::learn_word(int token) {
-  word_numbers_[token] = static_cast<std::uint32_t>(words_.size());
-  const auto first = static_cast<std::uint32_t>(openings_.size());
-  words_.push_back({WordTraits::of(sentence_->words()[token], scratch_), first, first});
+  Word& word = words_[token];
+  word = {.traits = WordTraits::of(sentence_->words()[token], scratch_),
+          .first_opening = static_cast<std::uint32_t>(openings_.size()),
+          .may_be_inner_text = true,
+          .may_be_inner_lower = true};
   const auto may_pass = [&](std::uint32_t test) {
     const TokenTest& compiled = set_.tests_[test];
     if (!compiled.is_negated()) return fits_word(test, token);
     return compiled.depends_on_place() || !fits_word(test, token);
   };
-  try {
-    for (const std::uint32_t state : root_states_) {
-      steps_left_ = INT64_MAX;  // This work is bounded by the patterns, once for each token.
-      for_each_successor(state, token, may_pass,
-                         [this](std::uint32_t next) { openings_.push_back(next); });
-    }
-  } catch (const Error&) {
-    words_.pop_back();
-    throw;
-  }
-  words_.back().end_opening = static_cast<std::uint32_t>(openings_.size());
-  word_index_.add(words_.back().traits.hash(TokenForm::text));
+  const auto open = [&](std::uint32_t state) {
+    openings_.push_back(state);
+    const std::uint32_t test = set_.states_[state].test;
+    word.opens_before_space |= test == PatternSet::none || set_.tests_[test].is_negated() ||
+                               set_.tests_[test].fits_place(bit_of(TokenFlag::spacy));
+  };
+  steps_left_ = INT64_MAX;  // This work is bounded by the patterns, once for each token.
+  for (const std::uint32_t state : root_states_) for_each_successor(state, token, may_pass, open);
+  set_.for_each_listed(word.traits, [&](std::uint32_t state) {
+    if (may_pass(set_.states_[state].test)) open(state);
+  });
+  word.end_opening = static_cast<std::uint32_t>(openings_.size());
+  const auto is_inner = [&](TokenForm form) -> bool {
+    return set_.inner_words_[PatternSet::inner_bit(word.traits.hash(form))];
+  };
+  word.may_be_inner_text = is_inner(TokenForm::text);
+  word.may_be_inner_lower = is_inner(TokenForm::lower);
 }
 
 void Matcher::look_up_words() {
-  constexpr std::size_t most_words = std::size_t{1} << 17;
+  constexpr std::size_t slots = std::size_t{1} << 15;
   constexpr std::size_t most_facts = std::size_t{1} << 20;
-  if (words_.size() > most_words || openings_.size() + verdicts_.size() > most_facts) {
-    word_index_.clear();
-    words_.clear();
+  if (known_words_.empty() || openings_.size() + verdicts_.size() > most_facts) {
+    known_words_.assign(slots, {});
     openings_.clear();
     verdict_index_.clear();
     verdicts_.clear();
   }
   const StringList& words = sentence_->words();
-  word_numbers_.resize(words.size());
+  hashes_.resize(words.size());
+  words_.resize(words.size());
+  for (std::size_t token = 0; token < words.size(); ++token) {
+    hashes_[token] = hash_bytes(words[token]);
+    prefetch_line(&known_words_[hashes_[token] % slots]);
+  }
   for (int token = 0; token < std::ssize(words); ++token) {
-    word_numbers_[token] = word_index_.find(hash_bytes(words[token]));
-    if (word_numbers_[token] == ExactIndex::missing) learn_word(token);
+    Word& known = known_words_[hashes_[token] % slots];
+    if (known.traits.hash(TokenForm::text) == hashes_[token]) {
+      words_[token] = known;
+    } else {
+      learn_word(token);
+      known = words_[token];
+    }
   }
 }
 
@@ -192,7 +211,7 @@ std::uint32_t Matcher::best_ending(int begin, int end) {
 PatternMatch Matcher::longest_from(int begin, int limit) {
   PatternMatch longest{begin, begin};
   begin_step();
-  const Word& word = words_[word_numbers_[begin]];
+  const Word& word = words_[begin];
   for (std::uint32_t opening = word.first_opening; opening < word.end_opening; ++opening) {
     const std::uint32_t test = set_.states_[openings_[opening]].test;
     if (test == PatternSet::none || !set_.tests_[test].depends_on_place() || passes(test, begin)) {
@@ -248,8 +267,9 @@ void Matcher::find(const Sentence& sentence, std::vector<PatternMatch>& matches)
   candidates_.clear();
   bool has_overlap = false;
   for (int begin = 0; begin < tokens; ++begin) {
-    const Word& word = words_[word_numbers_[begin]];
+    const Word& word = words_[begin];
     if (word.first_opening == word.end_opening) continue;
+    if (!word.opens_before_space && place_of(begin) == bit_of(TokenFlag::spacy)) continue;
     const PatternMatch match = longest_from(begin, tokens);
     if (match.end == begin) continue;
     has_overlap |= !candidates_.empty() && candidates_.back().end > begin;

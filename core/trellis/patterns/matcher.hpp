@@ -34,13 +34,18 @@ class Matcher {
     /// The states that it may lead into from the root, as a stretch of `openings_`.
     std::uint32_t first_opening = 0;
     std::uint32_t end_opening = 0;
+    bool opens_before_space =
+        false;                       ///< In the commonest place: within a sentence, before a space.
+    bool may_be_inner_text = false;  ///< By PatternSet::inner_words_.
+    bool may_be_inner_lower = false;
   };
 
   void look_up_words();
   void learn_word(int token);
-  const WordTraits& traits(int token) const { return words_[word_numbers_[token]].traits; }
+  const WordTraits& traits(int token) const { return words_[token].traits; }
   TokenFlags place_of(int token) const;
   bool fits_word(std::uint32_t test, int token);
+  bool fits_regexes(std::uint32_t test, int token);
   bool passes(std::uint32_t test, int token);
   bool fits_context(const PatternSet::Context& context, int begin, int end);
 
@@ -57,14 +62,15 @@ class Matcher {
   std::vector<std::uint32_t> root_states_;  ///< The root, and what optional steps lead on to.
 
   // Kept from sentence to sentence, within a bound.
-  ExactIndex word_index_;
-  std::vector<Word> words_;
+  std::vector<Word>
+      known_words_;  ///< Each in the slot that its hash names, until another takes it.
   std::vector<std::uint32_t> openings_;
   ExactIndex verdict_index_;  ///< By word and test: whether its regular expressions hold.
   std::vector<bool> verdicts_;
 
   const Sentence* sentence_ = nullptr;
-  std::vector<std::uint32_t> word_numbers_;  ///< For each token, an index into `words_`.
+  std::vector<std::uint64_t> hashes_;  ///< For each token.
+  std::vector<Word> words_;            ///< Likewise.
   std::vector<std::uint32_t> active_;
   std::vector<std::uint32_t> previous_;
   std::vector<std::uint32_t> entered_at_;  ///< For each state, the step in which it last was.

@@ -31,6 +31,7 @@ class PatternCompiler {
     }
     if (!pattern.steps.empty()) return add_steps(pattern.steps);
     add_phrase(pattern.phrase);
+    add_composed(pattern.phrase);
     if (!pattern.takes_any_apostrophe) return;
     add_respelt(pattern.phrase, "'", "’");
     add_respelt(pattern.phrase, "’", "'");
@@ -82,7 +83,26 @@ class PatternCompiler {
   std::uint32_t add_word(std::uint32_t parent, TokenForm form, std::uint64_t word) {
     PatternSet::State& from = set_.states_[parent];
     (form == TokenForm::text ? from.has_text_edges : from.has_lower_edges) = true;
+    if (parent != PatternSet::root) set_.inner_words_[PatternSet::inner_bit(word)] = true;
     return add_edge(PatternSet::edge_key(parent, form, word)).first;
+  }
+
+  /// Makes a child of the root known by the words that its step lists; false if it lists none.
+  bool add_listed_opening(std::uint32_t state, const TokenSpec& spec) {
+    const auto list = std::ranges::find_if(spec.forms, [](const TokenSpec::FormTest& test) {
+      return test.is_wanted && !test.is_regex;
+    });
+    if (spec.is_negated || list == spec.forms.end()) return false;
+    for (const std::string& value : list->values) {
+      const std::uint32_t key = set_.listed_words_.add(
+          PatternSet::edge_key(PatternSet::root, list->form, hash_bytes(value)));
+      set_.first_openings_.resize(set_.listed_words_.size(), none);
+      std::uint32_t& first = set_.first_openings_[key];
+      if (first != none && set_.openings_[first].state == state) continue;
+      set_.openings_.push_back({state, first});
+      first = static_cast<std::uint32_t>(set_.openings_.size() - 1);
+    }
+    return true;
   }
 
   std::uint32_t add_step(std::uint32_t parent, const TokenSpec& spec, Repeat repeat) {
@@ -93,9 +113,12 @@ class PatternCompiler {
     const auto [child, is_new] = add_edge(
         hash_combine(hash_combine(spec.hash(), static_cast<std::uint64_t>(repeat)), parent));
     if (!is_new) return child;
+    set_.states_[child] = {.test = test, .repeat = repeat};
+    if (parent == PatternSet::root && repeat == Repeat::once && add_listed_opening(child, spec)) {
+      return child;
+    }
     PatternSet::State& from = set_.states_[parent];
-    set_.states_[child] = {
-        .test = test, .next_sibling = std::exchange(from.first_child, child), .repeat = repeat};
+    set_.states_[child].next_sibling = std::exchange(from.first_child, child);
     from.has_skippable_child |= repeat != Repeat::once;
     return child;
   }
@@ -156,6 +179,24 @@ class PatternCompiler {
          {Tokenizer::ud, Tokenizer::penn, Tokenizer::fine, Tokenizer::whitespace}) {
       if (other != tokenizer_ || phrase.ends_with('.')) add_tokens(within, phrase.size(), other);
     }
+  }
+
+  /// Some systems save an accent apart from its letter, where nearly all text has the two as one.
+  void add_composed(const std::string& phrase) {
+    if (std::ranges::all_of(phrase, unicode::is_ascii)) return;
+    std::string composed;
+    for (std::size_t offset = 0; offset < phrase.size();) {
+      char32_t code = unicode::next(phrase, offset);
+      if (!composed.empty() && unicode::category(code) == unicode::Category::mark) {
+        std::size_t base = composed.size();
+        if (const char32_t joined = unicode::compose(unicode::previous(composed, base), code)) {
+          composed.resize(base);
+          code = joined;
+        }
+      }
+      unicode::append(code, composed);
+    }
+    if (composed != phrase) add_phrase(composed);
   }
 
   void add_respelt(const std::string& phrase, std::string_view from, std::string_view to) {

@@ -57,6 +57,12 @@ class PatternSet {
     std::uint32_t next = none;
   };
 
+  /// One of the states that a listed word opens.
+  struct Opening {
+    std::uint32_t state = 0;
+    std::uint32_t next = none;
+  };
+
   /// `tokenizer` cuts the phrases. Throws an Error with the file and line of a wrong pattern.
   PatternSet(std::vector<PatternSource> sources, Tokenizer tokenizer);
 
@@ -72,12 +78,27 @@ class PatternSet {
   friend class PatternCompiler;
 
   static std::uint64_t edge_key(std::uint32_t state, TokenForm form, std::uint64_t word) {
-    return hash_combine(word, 2 * std::uint64_t{state} + static_cast<std::uint64_t>(form));
+    return hash_combine(word,
+                        token_form_count * std::uint64_t{state} + static_cast<std::uint64_t>(form));
   }
   /// A state's number is one more than that of its edge, and so `none` comes out as the root.
   std::uint32_t child_by_word(std::uint32_t state, TokenForm form, const WordTraits& word) const {
     return edges_.find(edge_key(state, form, word.hash(form))) + 1;
   }
+
+  static std::size_t inner_bit(std::uint64_t word) { return word % inner_bits; }
+  /// Visits the children of the root whose lists have the word.
+  void for_each_listed(const WordTraits& word, auto visit) const {
+    for (const TokenForm form : {TokenForm::text, TokenForm::lower, TokenForm::shape}) {
+      const std::uint32_t key = listed_words_.find(edge_key(root, form, word.hash(form)));
+      if (key == ExactIndex::missing) continue;
+      for (std::uint32_t at = first_openings_[key]; at != none; at = openings_[at].next) {
+        visit(openings_[at].state);
+      }
+    }
+  }
+
+  static constexpr std::size_t inner_bits = std::size_t{1} << 20;
 
   std::vector<PatternSource> sources_;
   std::vector<std::string> types_;
@@ -89,6 +110,12 @@ class PatternSet {
   std::vector<State> states_ = std::vector<State>(1);
   std::vector<std::uint32_t> state_owners_ = {0};  ///< Likewise, for each state.
   std::vector<Ending> endings_;
+  /// A filter of the words on edges that do not leave the root. It spares most look-ups.
+  std::vector<bool> inner_words_ = std::vector<bool>(inner_bits);
+  // Every new word meets all first steps, so those that list their words are found by them.
+  ExactIndex listed_words_;
+  std::vector<std::uint32_t> first_openings_;  ///< For each listed word.
+  std::vector<Opening> openings_;
 };
 
 }  // namespace trellis

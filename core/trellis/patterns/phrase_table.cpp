@@ -10,6 +10,7 @@
 #include <trellis/text/text_table.hpp>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <span>
 
@@ -89,7 +90,12 @@ void check_column_order(const PatternSource& source, PhraseRows rows,
     phrases_are_capitals &= !has_lower_case(row.cells[columns.phrase]);
     types_are_capitals &= !has_lower_case(row.cells[columns.type]);
   }
-  if (phrases.size() >= types.size() || !phrases_are_capitals || types_are_capitals) return;
+  const auto is_listed = [&phrases](std::string_view type) { return phrases.contains(type); };
+  constexpr auto usual =
+      std::to_array<std::string_view>({"PER", "PERSON", "ORG", "LOC", "PRODUCT"});
+  const bool look_like_types =
+      phrases.size() < types.size() || std::ranges::any_of(usual, is_listed);
+  if (!look_like_types || !phrases_are_capitals || types_are_capitals) return;
   throw Error({source.name, rows[0].line},
               "the first column looks like the types; put the phrase first, or add a header that "
               "names the columns \"type\" and \"phrase\"");

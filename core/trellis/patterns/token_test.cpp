@@ -17,8 +17,6 @@ std::string_view form_of_word(TokenForm form, std::string_view word, std::string
   return scratch;
 }
 
-std::uint64_t filter_bit_of(std::uint64_t hash) { return std::uint64_t{1} << (hash % 64); }
-
 }  // namespace
 
 std::uint64_t TokenSpec::hash() const {
@@ -69,7 +67,7 @@ TokenTest::TokenTest(const TokenSpec& spec)
     }
     List list{test.form, test.is_wanted};
     for (const std::string& value : test.values) {
-      list.filter |= filter_bit_of(list.sorted_hashes.emplace_back(hash_bytes(value)));
+      list.filter[list.sorted_hashes.emplace_back(hash_bytes(value)) % filter_bits] = true;
     }
     std::ranges::sort(list.sorted_hashes);
     lists_.push_back(std::move(list));
@@ -79,10 +77,11 @@ TokenTest::TokenTest(const TokenSpec& spec)
 bool TokenTest::fits_lists(const WordTraits& word) const {
   for (const List& list : lists_) {
     const std::uint64_t hash = word.hash(list.form);
-    const bool is_listed = (list.filter & filter_bit_of(hash)) != 0 &&
-                           std::ranges::binary_search(list.sorted_hashes, hash);
+    const bool is_listed =
+        list.filter[hash % filter_bits] && std::ranges::binary_search(list.sorted_hashes, hash);
     if (is_listed != list.is_wanted) return false;
   }
+  if (lengths_.empty()) return true;
   const auto holds_length = [&word](const std::pair<double, double>& range) {
     return word.length >= range.first && word.length <= range.second;
   };

@@ -4,6 +4,7 @@
 #include <trellis/text/regex.hpp>
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -45,10 +46,12 @@ class TokenTest {
   bool fits_regexes(std::string_view word, std::string& scratch) const;
 
  private:
+  static constexpr std::size_t filter_bits = 512;
+
   struct List {
     TokenForm form;
     bool is_wanted;
-    std::uint64_t filter = 0;  ///< A bit for each hash, which turns most other words away.
+    std::bitset<filter_bits> filter;  ///< A bit for each hash, which turns most other words away.
     std::vector<std::uint64_t> sorted_hashes;
   };
   struct Search {
