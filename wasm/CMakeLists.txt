@@ -5,6 +5,8 @@ add_library(shared_bindings OBJECT ${sources})
 target_link_libraries(shared_bindings PUBLIC trellis_core headers::fmt)
 target_compile_options(shared_bindings PRIVATE -Os)
 trellis_join_by_folder(shared_bindings)
+# These run once for a call, and not for each token.
+set_source_files_properties(declared_options.cpp PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(module tag lab)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)

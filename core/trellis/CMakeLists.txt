@@ -31,12 +31,14 @@ if(EMSCRIPTEN)
     COMPILE_OPTIONS "-U__wasm_simd128__;-U__SSE2__" SKIP_UNITY_BUILD_INCLUSION ON)
   # The page's first screen downloads these, and they run once for a model or a call.
   set(small api/decoding.cpp base/error.cpp base/options.cpp
-    encoders/sparse/pruning.cpp
+    base/lines.cpp base/names.cpp lattice/search_error.cpp encoders/recurrent/recurrent_encoder.cpp
+    encoders/sparse/pruning.cpp encoders/sparse/sparse_encoder.cpp
     features/feature_set.cpp features/feature_storage.cpp features/template.cpp
     model/catalog.cpp model/container.cpp model/model_file.cpp
     storage/archive.cpp storage/safetensors.cpp)
   set_source_files_properties(${small} PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
-  set_source_files_properties(text/regex.cpp PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(text/regex.cpp lattice/nbest.cpp labels/labels.cpp model/tagger.cpp
+    PROPERTIES COMPILE_OPTIONS -Os SKIP_UNITY_BUILD_INCLUSION ON)
   # These are mostly text, and take a millisecond at any speed.
   file(GLOB exercises exercises/*.cpp)
   set_source_files_properties(${exercises} PROPERTIES COMPILE_OPTIONS -Oz)
