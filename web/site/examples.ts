@@ -18,6 +18,10 @@ export const examples: Example[] = [
     name: "Mail",
     text: "Hi Priya,\n\nTom Becker is in Berlin next week. Could we meet him at the Hotel Adlon?\n\nBest, Anna",
   },
+  {
+    name: "Invoice",
+    text: "Please pay Maria Lopez $1,250 by 5 May, or write to maria@example.org.",
+  },
   { name: "Chat", text: "omg anna and jake are moving to berlin lol" },
   {
     name: "A sentence that fools greedy",

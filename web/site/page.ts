@@ -15,11 +15,16 @@ import { opening } from "../widget/models/opening.ts";
 import { menu } from "../widget/parts/controls.ts";
 import { quote } from "../widget/parts/marks.ts";
 import { toSentence } from "../widget/tag/context.ts";
+import { readSettings } from "../widget/tag/settings.ts";
 import { examples } from "./examples.ts";
 import { fragmentOf, Places } from "./places.ts";
 import { groups, type Tab, tabs } from "./tabs.ts";
 
-const tagger = Object.assign(new TrellisTagger(), { guided: true, theme: "auto" });
+const tagger = Object.assign(new TrellisTagger(), {
+  guided: true,
+  theme: "auto",
+  suggestsPatterns: !manifest,
+});
 // Each export on a host has a folder, or a file, of its own.
 tagger.storage = new Store(`page ${location.pathname.replace(/index\.html$/, "")}`);
 const places = new Places(tagger.storage, describe);
@@ -41,7 +46,11 @@ function unpackFiles(files: Record<string, string>): void {
 
 function fragmentFor(view: string): string {
   if (view !== "embed" || viewOf(shown) === "embed") return view === "tag" ? "" : `view=${view}`;
-  return encodeState({ ...places.latest(view)?.state, view, of: fragmentOf(shown) });
+  // A widget has no patterns unless it is told, and the opening text needs none.
+  const { isSuggested, patterns, text } = readSettings(shown, tagger.suggestsPatterns);
+  const isImplied = viewOf(shown) === "tag" && isSuggested && text !== opening.text;
+  const of = fragmentOf(isImplied ? { ...shown, patterns } : shown);
+  return encodeState({ ...places.latest(view)?.state, view, of });
 }
 
 function hasOwnText({ text = opening.text }: State): boolean {

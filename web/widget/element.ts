@@ -109,6 +109,8 @@ export class TrellisTagger extends LitElement {
   @property(everyTime) view?: string | null;
   @property(everyTime) exercise?: string | null;
   @property(everyTime) seed?: string | number | null;
+  /** "en-values" or the addresses of files, and then on further lines any patterns of your own. */
+  @property(everyTime) patterns?: string | null;
   /** The panels to show, parted by spaces or commas; all by default. */
   @property() panels?: string | null;
   /** By default, the page's `color-scheme`. */
@@ -122,6 +124,8 @@ export class TrellisTagger extends LitElement {
   @property() store?: string | null;
   /** @internal A store for models and the like, from a page that keeps the states itself. */
   storage = noStore;
+  /** @internal The page starts with the shipped patterns on, where a widget has none. */
+  suggestsPatterns = false;
 
   @state() private current: State = {};
   @state() private showsStored = false;
@@ -235,6 +239,7 @@ export class TrellisTagger extends LitElement {
         .readonly=${readonly}
         .store=${store}
         .guided=${this.guided}
+        .suggestsPatterns=${this.suggestsPatterns}
         .edition=${this.#edition}
       ></trellis-tag-view>`;
     }

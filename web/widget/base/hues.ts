@@ -8,9 +8,9 @@ const usualHues = new Map(
     "org noun nn nns",
     "loc geo verb vb vbd vbg vbn vbp vbz vp",
     "misc art adj jj jjr jjs adjp",
-    "gpe adp in to pp",
-    "tim det dt pron prp prp$",
-    "eve adv rb rbr rbs advp",
+    "gpe adp in to pp email url phone",
+    "tim date time det dt pron prp prp$",
+    "eve money percent adv rb rbr rbs advp",
     "nat punct . , : `` '' sym x",
   ].flatMap((names, hue) => names.split(" ").map((name) => [name, hue] as const)),
 );

@@ -6,7 +6,16 @@ export type State = Record<string, string>;
 export type Changes = Record<string, string | number | undefined>;
 
 /** The names in a state that are also attributes of the element. */
-export const shorthands = ["model", "text", "gold", "beam", "view", "exercise", "seed"] as const;
+export const shorthands = [
+  "model",
+  "text",
+  "gold",
+  "beam",
+  "patterns",
+  "view",
+  "exercise",
+  "seed",
+] as const;
 
 /** Browsers and the sites that carry links refuse addresses not much longer than this. */
 export const longestInLink = 20_000;

@@ -174,9 +174,17 @@ export class Reasons extends LitElement {
 
   override render(): unknown {
     if (!this.explanation) return nothing;
-    const { token, path, rival, reasons } = this.explanation;
+    const { token, path, rival, reasons, pattern } = this.explanation;
     const word = quote(this.words[token] ?? "");
     const label = chip(path.labels[token]!, this.types);
+    if (pattern) {
+      const place = pattern
+        .replace(/^patterns:/, "your patterns:")
+        .replace(/(.*):(\d+)$/, "line $2 of $1");
+      return html`<p>
+        ${word} is ${label} because it fits a pattern, on ${place}. The model had no say.
+      </p>`;
+    }
     if (!rival) return html`<p>${word} is ${label}: no other label is allowed here.</p>`;
     const other = chip(rival.labels[token]!, this.types);
     const [total, rivalTotal] = [hundredths(path.score), hundredths(rival.score)];

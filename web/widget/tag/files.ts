@@ -1,3 +1,4 @@
+import { TaskStatus } from "@lit/task";
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 
@@ -13,36 +14,15 @@ import { problem } from "../parts/problem.ts";
 import { type Context, toSentence } from "./context.ts";
 import { markPins } from "./pins.ts";
 import { writePins } from "./settings.ts";
+import { readForBox, readTextFile } from "./text-file.ts";
 
 const formats = {
   JSON: { output: "json", file: "tagged.jsonl" },
   CoNLL: { output: "columns", file: "tagged.conll" },
+  redacted: { output: "redacted", file: "redacted.txt" },
 } as const;
 
 type Format = keyof typeof formats;
-
-const largestText = 16 << 20;
-
-async function readText(file: File): Promise<string> {
-  if (file.size > largestText) {
-    throw new Error(
-      `${file.name} is over ${largestText >> 20} MiB. The command line’s “trellis tag” takes any size.`,
-    );
-  }
-  const bytes = await file.arrayBuffer();
-  // Notepad's "Unicode" is UTF-16, which begins with a mark of its byte order.
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[
-    new Uint8Array(bytes).slice(0, 2).join()
-  ];
-  try {
-    const text = new TextDecoder(encoding ?? "utf-8", { fatal: true }).decode(bytes);
-    // Without its mark, English in UTF-16 is valid UTF-8 with a zero after each letter.
-    if (text.includes("\0")) throw new Error("it has zero bytes");
-    return text.replace(/\r\n?/g, "\n");
-  } catch (cause) {
-    throw new Error(`${file.name} is not plain text in UTF-8. Save it as that first.`, { cause });
-  }
-}
 
 /** Where the model and the text come from, and where the result goes. */
 @define("trellis-files")
@@ -107,7 +87,7 @@ export class Files extends LitElement {
   async #openText(): Promise<void> {
     const file = await chooseFile(".txt,text/plain");
     if (!file) return;
-    this.context.change({ text: await readText(file), ...toSentence(0) }, `Opened ${file.name}`);
+    this.context.change({ text: await readForBox(file), ...toSentence(0) }, `Opened ${file.name}`);
   }
 
   async #written(format: Format): Promise<string> {
@@ -149,9 +129,40 @@ export class Files extends LitElement {
     download(formats[format].file, await this.#written(format), "text/plain");
   }
 
+  /** The text box would change a file's line ends, so this goes past it. */
+  async #redactFile(): Promise<void> {
+    const file = await chooseFile("");
+    if (!file) return;
+    const { tagger, settings } = this.context.session;
+    const options = { output: "redacted", constraints: settings.constraints } as const;
+    const redacted = await tagger!.write(await readTextFile(file), options);
+    download(file.name.replace(/(\.\w+)?$/, ".redacted$1"), redacted, "text/plain");
+  }
+
+  #redaction(): unknown {
+    const { tagger, result, patterned, settings } = this.context.session;
+    if (tagger?.info.scheme === "none" && settings.patterns === "") return nothing;
+    // Without its patterns, the tagger would leave in what they are there to take out.
+    const isReady = tagger && result && patterned.status === TaskStatus.COMPLETE;
+    const button = (name: string, action: () => Promise<void>) =>
+      html`<button ?disabled=${!isReady} @click=${this.#trying("redact", action)}>${name}</button>`;
+    return html`<span>Redact</span>
+      <div>
+        <div class="bar">
+          ${button("Copy redacted", () => this.#copy("redacted"))}
+          ${button("Download redacted", () => this.#download("redacted"))}
+          ${button("Redact a file", () => this.#redactFile())} ${this.#problem("redact")}
+        </div>
+        <p class="hint">
+          Each marked span becomes its type, such as [PER]. Some will be missed, so read the result
+          before you share it.
+        </p>
+      </div>`;
+  }
+
   #sources(): TemplateResult {
     const { settings, session, change } = this.context;
-    const info = session.tagger?.info;
+    const info = session.tagger && session.model.value?.info;
     const about = info && [info.card.description, `${info.kind}, ${info.labels.length} labels`];
     return html`<span>Model</span>
       <div>
@@ -178,7 +189,7 @@ export class Files extends LitElement {
       html`<button ?disabled=${!tagger || !result} @click=${this.#trying("result", action)}>
         ${verb} ${format}
       </button>`;
-    const names = Object.keys(formats) as Format[];
+    const names = ["JSON", "CoNLL"] as const;
     return html`<div class="grid">
       ${this.context.readonly ? nothing : this.#sources()}
       <span>Result</span>
@@ -188,6 +199,7 @@ export class Files extends LitElement {
         <span class="hint" role="status">${this.notice}</span>
         ${this.#problem("result")}
       </div>
+      ${this.#redaction()}
     </div>`;
   }
 }

@@ -122,8 +122,9 @@ export class Highlights extends LitElement {
     const name = isSpan ? part.type : part.label;
     const isPinned = "pinned" in part;
     const confidence = part.confidence === undefined ? "" : percent(part.confidence);
-    const meaning = [describeLabel(name), isPinned && "pinned", confidence && `${confidence} sure`];
-    const note = isPinned ? "pinned" : isSpan ? confidence : nothing;
+    const cause = isPinned ? "pinned" : "pattern" in part ? "pattern" : "";
+    const meaning = [describeLabel(name), cause, confidence && `${confidence} sure`];
+    const note = cause || (isSpan ? confidence : nothing);
     return html`<mark
       class="${hueOf(name, this.types)} ${isSpan ? "" : "token"}"
       title=${meaning.filter(Boolean).join(", ")}
@@ -141,7 +142,9 @@ export class Highlights extends LitElement {
         >`;
     const pieces: unknown[] = [];
     let next = 0;
-    for (const part of this.types.length > 0 || spans.length > 0 ? spans : tokens) {
+    for (const part of this.types.length > 0 || spans.some((span) => !span.pattern)
+      ? spans
+      : tokens) {
       while (tokens[next]!.start < part.start) pieces.push(word(next++));
       const first = next;
       const words = [word(next++, "")];

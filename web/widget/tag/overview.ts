@@ -44,7 +44,7 @@ function explaining({ settings, shows }: Context, token?: number): Change {
   return token !== undefined && shows("why") ? { token, ...withPanel(settings, "why", true) } : {};
 }
 
-function legend({ result, guided }: Shown, page: readonly TaggedSentence[]): unknown {
+function legend({ result, session, guided }: Shown, page: readonly TaggedSentence[]): unknown {
   const { types, probabilistic } = result.info;
   const names = new Set<string>();
   for (const sentence of page) {
@@ -57,7 +57,8 @@ function legend({ result, guided }: Shown, page: readonly TaggedSentence[]): unk
     return html`<span>The model finds nothing to mark ${isEmpty ? "here" : "on this page"}.</span>`;
   }
   // The decoders and the trellis show the other types too.
-  if (guided && types.length <= mostTypesInLegend) for (const type of types) names.add(type);
+  const ownTypes = session.model.value?.info.types ?? types;
+  if (guided && ownTypes.length <= mostTypesInLegend) for (const type of ownTypes) names.add(type);
   const hasShares = guided && probabilistic && types.length > 0;
   const key = (name: string) => html`<span>${chip(name, types)} ${describeLabel(name)}</span>`;
   return html`${[...names].filter(describeLabel).map(key)}

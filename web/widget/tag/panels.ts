@@ -2,6 +2,7 @@
 import "../figures/nbest.ts";
 import "../figures/reasons.ts";
 import "./files.ts";
+import "./patterns-panel.ts";
 
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
@@ -62,6 +63,10 @@ export function nbestPanel({ settings, session, result, readonly, change }: Show
       Constraints: allow only label sequences that ${scheme.toUpperCase()} permits
     </label>
   </trellis-nbest>`;
+}
+
+export function patternsPanel(context: Context): TemplateResult {
+  return html`<trellis-patterns .context=${context}></trellis-patterns>`;
 }
 
 export function filesPanel(context: Context): TemplateResult {

@@ -13,7 +13,7 @@ import type { Carried } from "./carry.ts";
 import { isComplete, readGold } from "./gold.ts";
 import { applyPins } from "./pins.ts";
 import { explainedToken, type Focus, focusOn, type Result } from "./result.ts";
-import { readSettings, type Settings, writePins } from "./settings.ts";
+import { readSettings, type Settings, shippedPatterns, writePins } from "./settings.ts";
 import { assemble, sentencesOf, type TaggedText, tagText } from "./tagged-text.ts";
 
 /** The figures under the decoders are redrawn when typing has paused for this long. */
@@ -43,13 +43,21 @@ const openingResult: Result | undefined = taggedOpening && {
   refusals: [],
 };
 
-function isOpening({ model, text, beam, constraints, pins, gold }: Settings): boolean {
+/** The shipped patterns find nothing in the opening text, as a test holds. */
+function hasNoMatch(text: string, patterns: string): boolean {
+  return patterns === "" || (patterns === shippedPatterns && text === opening.text);
+}
+
+function isOpening(settings: Settings): boolean {
+  const { model, text, beam, constraints, pins, gold, patterns } = settings;
   const isSame = model === opening.model && text === opening.text && beam === opening.beam;
-  return isSame && constraints && !writePins(pins) && gold === "";
+  return isSame && hasNoMatch(text, patterns) && constraints && !writePins(pins) && gold === "";
 }
 
 export class Session {
   readonly model;
+  /** The model with its patterns, which take the larger engine. */
+  readonly patterned;
   readonly tagging;
   readonly analysis;
   readonly explanation;
@@ -61,6 +69,9 @@ export class Session {
   #queue: Promise<unknown> = Promise.resolve();
   #focus?: Focus;
   #typedAt = -Infinity;
+  /** Once the patterns have been needed, they stay on even for the opening text. */
+  #needsPatterns = false;
+  #patterned?: { plain: RemoteTagger; tagger: RemoteTagger };
 
   constructor(host: ReactiveElement, onOutcome: (outcome: Outcome) => void) {
     const onError = (error: unknown) => announceFailure(host, error);
@@ -73,6 +84,27 @@ export class Session {
           if (!signal.aborted) this.progress = progress;
           host.requestUpdate();
         });
+      },
+      onError,
+    });
+    this.patterned = new Task(host, {
+      args: () => {
+        const { text, patterns, open } = this.settings;
+        this.#needsPatterns ||= !hasNoMatch(text, patterns) || open.includes("files");
+        return [this.#plain, this.#needsPatterns ? patterns : ""] as const;
+      },
+      task: async ([plain, patterns], { signal }) => {
+        if (!plain) return;
+        const hasAny = patterns.trim() !== "";
+        if (hasAny && this.#patterned) await this.#pause(signal);
+        const tagger = hasAny
+          ? await (await import("./pattern-list.ts")).addPatterns(plain, patterns)
+          : plain;
+        const spent = signal.aborted ? { plain, tagger } : this.#patterned;
+        if (!signal.aborted) this.#patterned = { plain, tagger };
+        // After whatever is being tagged with it.
+        if (spent && spent.tagger !== spent.plain)
+          void this.#queue.then(() => spent.tagger.dispose());
       },
       onError,
     });
@@ -108,8 +140,13 @@ export class Session {
   }
 
   /** @param edition differs whenever the state was given from outside, and not reached by an edit */
-  follow(state: State, edition: number, shows: (panel: string) => boolean): void {
-    const settings = readSettings(state);
+  follow(
+    state: State,
+    edition: number,
+    shows: (panel: string) => boolean,
+    suggests: boolean,
+  ): void {
+    const settings = readSettings(state, suggests);
     this.settings = { ...settings, open: settings.open.filter(shows) };
     const anchor = this.#anchor;
     const isSameText =
@@ -131,8 +168,18 @@ export class Session {
     this.#typedAt = performance.now();
   }
 
-  get tagger(): RemoteTagger | undefined {
+  get #plain(): RemoteTagger | undefined {
     return this.model.status === TaskStatus.COMPLETE ? this.model.value : undefined;
+  }
+
+  /** While new patterns are awaited, or are wrong, the last that worked still hold. */
+  get tagger(): RemoteTagger | undefined {
+    const { patterns, isSuggested, gold, pins } = this.settings;
+    if (patterns === "") return this.#plain;
+    if (this.#patterned?.plain === this.#plain) return this.#patterned?.tagger;
+    // The page need not wait for the larger engine, unless a label may be one of the patterns'.
+    const canDoWithout = isSuggested && gold === "" && !writePins(pins);
+    return canDoWithout || this.patterned.status === TaskStatus.ERROR ? this.#plain : undefined;
   }
 
   /** The opening example was tagged when the site was built, so it need not wait for its model. */

@@ -10,6 +10,10 @@ export type Pins = Record<number, string>;
 export interface Settings {
   model: string;
   text: string;
+  /** As given: see pattern-list.ts. */
+  patterns: string;
+  /** Whether they are on only because the page starts so. */
+  isSuggested: boolean;
   beam: number;
   constraints: boolean;
   pins: Pins;
@@ -29,6 +33,8 @@ export interface Settings {
 /** New values for some of a state's names. Undefined removes one. */
 export type Change = Partial<Record<keyof Settings, string | number | undefined>>;
 
+export const shippedPatterns = "en-values";
+
 const widestBeam = 1000;
 
 function wholeNumber(text?: string): number | undefined {
@@ -46,10 +52,15 @@ export function writePins(pins: Pins): string | undefined {
   return written.length > 0 ? written.join(",") : undefined;
 }
 
-export function readSettings(state: State): Settings {
-  const model = state.model?.trim() ?? "";
+/** @param suggests whether the opening model has the shipped patterns, unless the state says not */
+export function readSettings(state: State, suggests = false): Settings {
+  const named = state.model?.trim() ?? "";
+  const model = named === "" ? opening.model : named;
+  const isSuggested = suggests && state.patterns === undefined && model === opening.model;
   return {
-    model: model === "" ? opening.model : model,
+    model,
+    patterns: isSuggested ? shippedPatterns : (state.patterns ?? ""),
+    isSuggested,
     text: state.text ?? opening.text,
     beam: clamp(wholeNumber(state.beam) ?? opening.beam, 1, widestBeam),
     constraints: state.constraints !== "off",

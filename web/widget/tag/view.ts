@@ -24,6 +24,7 @@ const folds = [
   { name: "trellis", title: "The trellis", hint: "every path through the sentence, in one grid" },
   { name: "nbest", title: "Best paths", hint: "the five top labellings" },
   { name: "gold", title: "Gold labels", hint: "score the decoders" },
+  { name: "patterns", title: "Patterns", hint: "dates, money and your own names" },
   { name: "files", title: "Model and files", hint: "open, copy, download" },
 ] as const;
 
@@ -43,6 +44,8 @@ export class TagView extends View {
   /** The panels to show; all if it is empty. */
   @property({ attribute: false }) panels: readonly string[] = [];
   @property({ type: Boolean }) guided = false;
+  /** Whether the opening model starts with the shipped patterns. */
+  @property({ attribute: false }) suggestsPatterns = false;
   /** Differs whenever the state is given whole, so that its pins and gold labels are its own. */
   @property({ attribute: false }) edition = 0;
 
@@ -70,7 +73,7 @@ export class TagView extends View {
   readonly #shows = (panel: string) => this.panels.length === 0 || this.panels.includes(panel);
 
   protected override willUpdate(): void {
-    this.#session.follow(this.state, this.edition, this.#shows);
+    this.#session.follow(this.state, this.edition, this.#shows, this.suggestsPatterns);
   }
 
   #onEdit(text: string, { start, oldEnd, newEnd }: TextEdit): void {
@@ -121,21 +124,24 @@ export class TagView extends View {
   }
 
   #status({ settings, readonly, shows, change }: Context): unknown {
-    const { model, tagging, progress } = this.#session;
-    const failed = [model, tagging].find(({ status }) => status === TaskStatus.ERROR);
+    const { model, patterned, tagging, progress, tagger } = this.#session;
+    // The panel of patterns shows their faults beside them.
+    const tasks = [model, tagging, ...(settings.open.includes("patterns") ? [] : [patterned])];
+    const failed = tasks.find(({ status }) => status === TaskStatus.ERROR);
     if (failed) {
       const choose = {
         label: "Choose another model",
         mend: () => change(withPanel(settings, "files", true)),
       };
-      const canChoose = !readonly && shows("files") && !settings.open.includes("files");
+      const canChoose =
+        failed !== patterned && !readonly && shows("files") && !settings.open.includes("files");
       return problem(
         failed.error,
         { label: "Try again", mend: () => failed.run() },
         canChoose && choose,
       );
     }
-    if (model.status === TaskStatus.PENDING) {
+    if (!tagger) {
       return html`<trellis-loading
         label="Loading the model"
         .download=${progress}
@@ -151,11 +157,11 @@ export class TagView extends View {
       return this.#trellisCode.value?.trellisPanel(shown!) ?? waiting(this.#trellisCode);
     const code = this.#panelCode.value;
     if (!code) return waiting(this.#panelCode);
-    return name === "files" ? code.filesPanel(context) : code[`${name}Panel`](shown!);
+    return code[`${name}Panel`](shown ?? (context as Shown));
   }
 
   #fold({ name, title, hint }: Fold, context: Context, shown?: Shown): unknown {
-    if (!this.#shows(name) || (!shown && name !== "files")) return nothing;
+    if (!this.#shows(name) || (!shown && name !== "files" && name !== "patterns")) return nothing;
     const isOpen = context.settings.open.includes(name);
     const onToggle = ({ target }: Event) => {
       const { open } = target as HTMLDetailsElement;
