@@ -146,6 +146,9 @@ std::unique_ptr<Trainer> Distillation::start(Corpus text, const Sources& sources
   refuse_if(!teacher->has_named_labels, "the teacher's states have no names, so it cannot teach");
   const Notice& notice = sources.reading.notice;
   TrainOptions& options = student.options;
+  // Patterns need no teaching: the student gets them as they are.
+  student.patterns.inherit(options.init, !options.new_labels);
+  student.patterns.inherit(teacher, true);
   options.tokenizer = sources.reading.tokenizer.value_or(teacher->text.tokenizer);
   options.sentences = sources.reading.sentences.value_or(teacher->text.sentences);
   ReadOptions reading = sources.reading;

@@ -42,7 +42,9 @@ export class Patterns extends LitElement {
         resize: vertical;
       }
       .tick {
-        white-space: normal;
+        display: flex;
+        align-items: baseline;
+        gap: 0.35em;
       }
       p {
         margin: 0;
