@@ -46,6 +46,7 @@ test.for([
   "Acme, Inc\tORG\n",
   '\uFEFFname,type\r\n"Acme, Inc",ORG\r\n,\r\n',
   "Phrase;Label\n\nAcme, Inc;ORG;\n",
+  'Type,Remarks,Name\nORG,old,"Acme, Inc"\n',
   "[ORG]\rAcme, Inc\r",
 ])("a table of names may be saved as %j", (names, { sandbox }) => {
   expect(fill(sandbox, "{ORG}", names)).toEqual(["Acme/B-ORG ,/I-ORG Inc/I-ORG"]);
@@ -71,7 +72,8 @@ test.for([
   ["{ORG left", "Acme\tORG", /slots.txt:1: a brace has no partner/],
   ["{} left", "Acme\tORG", /slots.txt:1: a slot needs a kind/],
   ["{Oslo|} left", "Acme\tORG", /slots.txt:1: a name in place/],
-  ["{ORG}", "Acme\tORG\nOslo", /names.txt:2: .Oslo. has no type/],
+  ["{ORG}", "Acme\tORG\nOslo", /names.txt:2: .Oslo. is not a name and a type/],
+  ["{ORG}", "Acme\tORG\nZed\torg", /names.txt:2: the type .org. is spelt .ORG./],
   ["{ORG}", "ORG\tAcme Inc", /names.txt:1: .Acme Inc. cannot be a type/],
   ["{ORG}", "[ORG]\nthe {Times", /names.txt:2: braces go around/],
   ["{ORG}", "[ORG]", /names.txt: there are no names/],
