@@ -59,6 +59,20 @@ describe.for(families)("%s", (family) => {
       );
     }
   });
+
+  test("serves as a base, and the result as a teacher", ({ sandbox }) => {
+    writeTinyCheckpoint(sandbox, family, { architectures: ["ForMaskedLM"] });
+    imported(sandbox);
+    sandbox.write("train.conll", corpus);
+    sandbox.write("raw.txt", "Bo in Oslo\n\nAna met Zorp\n\nAna in Oslo\n\nBo met Ana\n\n".repeat(10));
+    sandbox.succeed(["train", "train.conll", "--base", "bert.trellis", "-o", "teacher"]);
+    sandbox.succeed(["distil", "teacher", "raw.txt", "--model", "crf", "-o", "student"]);
+    for (const model of ["teacher", "student"]) {
+      expect(sandbox.succeed(["tag", model, "--output", "slash"], "Bo in Oslo")).toBe(
+        "Bo/B-PER in/O Oslo/B-CITY\n",
+      );
+    }
+  });
 });
 
 test.for(["roberta", "xlm-roberta"] as const)("--pieces refuses %s", (family, { sandbox }) => {
