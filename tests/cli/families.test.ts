@@ -64,7 +64,10 @@ describe.for(families)("%s", (family) => {
     writeTinyCheckpoint(sandbox, family, { architectures: ["ForMaskedLM"] });
     imported(sandbox);
     sandbox.write("train.conll", corpus);
-    sandbox.write("raw.txt", "Bo in Oslo\n\nAna met Zorp\n\nAna in Oslo\n\nBo met Ana\n\n".repeat(10));
+    sandbox.write(
+      "raw.txt",
+      "Bo in Oslo\n\nAna met Zorp\n\nAna in Oslo\n\nBo met Ana\n\n".repeat(10),
+    );
     sandbox.succeed(["train", "train.conll", "--base", "bert.trellis", "-o", "teacher"]);
     sandbox.succeed(["distil", "teacher", "raw.txt", "--model", "crf", "-o", "student"]);
     for (const model of ["teacher", "student"]) {
