@@ -155,6 +155,14 @@ test.for(["test", "development"] as const)(
   },
 );
 
+test("en-values is never stopped by a long token", ({ sandbox }) => {
+  const runs = ["b.", "1.", "1,", "000,", "1/", "1", "a", "a_", "a'", "1:"];
+  const frames = ["", "+", "R ", "x@", "www.", "call ", "$"];
+  const lines = runs.flatMap((run) => frames.map((start) => `${start}${run.repeat(20_000)}1 won`));
+  const args = ["tag", ...values, ...redacted, "--sentences", "lines"];
+  expect(sandbox.succeed(args, lines.join("\n")).split("\n")).toHaveLength(lines.length);
+});
+
 test("models/en-values.jsonl is what its recipe writes", () => {
   const recipe = projectPath("models/recipes/en-values/write.js");
   expect(execFileSync(process.execPath, [recipe], { encoding: "utf8" })).toBe(

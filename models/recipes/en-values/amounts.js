@@ -78,7 +78,7 @@ export const sums = [
   ]),
   ...money([
     exact("PHP R N"),
-    like(/\d{1,3}(,\d{3})+(\.\d\d)?|\d+\.\d\d|[1-9]\d+0/, figure),
+    like(/\d{1,3}(,\d{3}){1,6}(\.\d\d)?|\d+\.\d\d|[1-9]\d+0/, figure),
     scale,
   ]),
   ...money([
@@ -110,7 +110,7 @@ export const sums = [
     not_followed_by: word("of heavier lighter overweight"),
   }),
   ...money([
-    either([like(/\d{1,3}(,\d{3})+/, figure)], [figure, word("million billion trillion")]),
+    either([like(/\d{1,3}(,\d{3}){1,6}/, figure)], [figure, word("million billion trillion")]),
     word("won"),
   ]),
   ...money([sum, scale, either([symbol], [code], [shape("X$ XX$")])], notMore),

@@ -51,7 +51,7 @@ const commonEndings = `com org net edu gov mil int info biz io ai co app dev xyz
 /** These are words too, and could start a sentence whose space was left out. */
 const wordEndings = "in it is be me us to at no so id my";
 const endings = `${commonEndings} ${wordEndings}`.trim().replace(/\s+/g, "|");
-const host = like(new RegExp(`([\\w-]+\\.)+(${endings})(:\\d+)?(/.*)?`, "i"), mixed);
+const host = like(new RegExp(`[\\w-][\\w.-]*\\.(${endings})(:\\d+)?(/.*)?`, "i"), mixed);
 const name = [start, optional(joint)];
 const path = [glued(exact("/ : ?")), rest];
 
@@ -77,10 +77,10 @@ export const urls = [
 
 const figures = { IS_ALPHA: false, IS_PUNCT: false, IS_LOWER: false, IS_UPPER: false };
 /** Digits, as the tokenizer leaves them together. */
-const group = like(/\d+([./-]\d+)*/, figures);
-const lastGroup = like(/\d\d+([./-]\d\d+)*/, figures);
+const group = like(/\d+([./-]\d+){0,6}/, figures);
+const lastGroup = like(/\d\d+([./-]\d\d+){0,6}/, figures);
 const longGroup = like(/\d[\d./-]{4,16}\d/, figures);
-const inner = like(/\d+([./-]\d+)*|[-–()]/, { IS_ALPHA: false });
+const inner = like(/\d+([./-]\d+){0,6}|[-–()]/, { IS_ALPHA: false });
 const dialled = like(/\d{2,5}(-\d+)?|[-–]/, { IS_ALPHA: false });
 const hyphen = maybe(exact("- –"));
 const extension = either(
