@@ -107,7 +107,10 @@ test("a pasted list gives sheets without answers, a key with working, and Moodle
       const alternatives = body!.split("~");
       const right = alternatives.filter((one) => one.startsWith("="));
       const answer = answers[(cell as { blank: string }).blank]!;
-      if (type === "MULTICHOICE") return expect(right).toEqual([`=${answer}`]);
+      if (type === "MULTICHOICE") {
+        expect(right).toEqual([`=${answer}`]);
+        return;
+      }
       for (const one of alternatives) expect(one).toMatch(/^(=|%0%)-?[\d.]+:[\d.]+(#[^#&\\]+)?$/);
       expect(right.map((one) => parseFloat(one.slice(1)))).toEqual([
         expect.closeTo(Number(answer), 9),

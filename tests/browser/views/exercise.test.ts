@@ -236,13 +236,13 @@ test("homework has no key, and an unknown exercise is named", async () => {
 test("an embedded exercise takes attributes, and fires its score", async () => {
   const { page } = await openCourse(
     browser,
-    `<trellis-tagger exercise="viterbi" seed="s1234" readonly></trellis-tagger><output></output>
+    `<trellis-tagger exercise="viterbi" seed="s1234" readonly></trellis-tagger><output>{}</output>
     <script>addEventListener("trellis-score", ({ detail }) =>
       (document.querySelector("output").textContent = JSON.stringify(detail)));</script>`,
   );
   const fired = () =>
     eventually(
-      async () => JSON.parse((await page.locator("output").textContent()) || "{}") as object,
+      async () => JSON.parse(await page.locator("output").innerText()) as object,
     );
   await enter(blank(page, "cell-1-Noun"), "18/25");
   await fired().toMatchObject({

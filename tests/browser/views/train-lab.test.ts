@@ -1,12 +1,19 @@
 // Train as a lab: a token's features, and the report.
 import { afterAll, expect, test } from "vitest";
 
+import { optionsOf } from "../../../web/widget/train/recipe.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { button, downloaded, eventually, highlighted } from "../widget-host.ts";
 import { enter, expectAccessible, openSite, shows } from "./site.ts";
 
 const browser = await launchChromium();
 afterAll(() => browser.close());
+
+test("a run names its model, and so starts from no pretrained base", async () => {
+  for (const state of [{}, { encoder: "lstm" }, { kind: "nonsense" }] as Record<string, string>[]) {
+    expect(await optionsOf(state)).toMatchObject({ model: "crf" });
+  }
+});
 
 const template = [
   "Uword:%x[0,0]",
@@ -36,6 +43,7 @@ test("a token's features follow the template, and the runs make a report", async
   await shows(page.locator("trellis-token-features trellis-reasons code")).toContain("vowels: 2");
   await page.getByLabel("Corpus sentence").fill("190");
   await shows(page.locator("trellis-token-features .words")).not.toContain("We saw Oslo");
+  await shows(features).not.toContain("Oslo");
 
   await page.getByText("A report to hand in").click();
   await page.getByLabel("Your notes").fill("Capitals <i>help</i>.");

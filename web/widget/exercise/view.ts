@@ -249,7 +249,7 @@ export default class ExerciseView extends View {
     return html`<div class="stack">
       ${this.#choice(kind)}
       ${problem(hasFailed && error, { label: "Try again", mend: () => void this.#desk.run() })}
-      <div class="stack" ?inert=${status === TaskStatus.PENDING}>${kind ? sheet : nothing}</div>
+      <div class="stack">${kind ? sheet : nothing}</div>
       ${kind && this.#hasKey && !this.readonly ? this.#forTeachers(kind) : nothing}
     </div>`;
   }

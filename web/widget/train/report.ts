@@ -3,7 +3,7 @@ import type { Evaluation } from "../../api/engine.ts";
 import { points, spanPoints } from "../base/format.ts";
 import { type Markup, markup, paperPage } from "../base/markup.ts";
 import { count } from "../base/numbers.ts";
-import { fields, readingKeys } from "./fields.ts";
+import { fields, inFormWords, readingKeys } from "./fields.ts";
 import { optionsOf, settingsOf, templateOf, tickedFeatures } from "./recipe.ts";
 import { baselineSpans } from "./scoreboard.ts";
 import type { Run } from "./workshop.ts";
@@ -112,7 +112,7 @@ async function section(run: Run): Promise<Markup> {
   const what = evaluation.types ? "Type" : "Label";
   return markup`<h2>Run ${number}: ${name}${stopped && `, ${stopped}`}</h2>
 <div class="abreast">${await settings(run)}${table([what, "In gold", "Precision", "Recall", "F1"], byName)}</div>
-${notices.map((notice) => markup`<p>Note: ${notice}</p>`)}
+${notices.map((notice) => markup`<p>Note: ${inFormWords(notice)}</p>`)}
 <h3>Mistakes of run ${number}</h3>${mistakes(evaluation)}`;
 }
 

@@ -72,22 +72,23 @@ export class TokenFeatures extends LitElement {
   @state() private typed = "";
   @state() private token = 0;
 
-  readonly #corpus = new Task(this, {
-    args: () => [this.reading] as const,
-    task: async ([{ source }]) => (await readCorpus(source)).sentences,
+  readonly #fromCorpus = new Task(this, {
+    args: () => [this.reading, this.number] as const,
+    task: async ([{ source }, number]) =>
+      (await readCorpus({ ...source, slice: [number - 1, number] })).sentences[0],
   });
   readonly #features = new Task(this, {
-    args: () => [this.#corpus.value, this.number, this.typed, this.template] as const,
+    args: () => [this.#fromCorpus.value, this.typed, this.template] as const,
     task: () => (this.#sentence ? listFeatures(this.#sentence, this.template) : initialState),
   });
   readonly #weights = new Task(this, {
-    args: () => [this.#corpus.value, this.number, this.typed, this.token, this.run] as const,
+    args: () => [this.#fromCorpus.value, this.typed, this.token, this.run] as const,
     task: () => (this.run && this.#sentence ? this.#explain(this.run, this.#sentence) : undefined),
   });
 
   get #sentence(): LabelledSentence | undefined {
     const words = wordsOf(this.typed);
-    return words.length > 0 ? { words } : this.#corpus.value?.[this.number - 1];
+    return words.length > 0 ? { words } : this.#fromCorpus.value;
   }
 
   protected override willUpdate(changes: PropertyValues<this>): void {
@@ -161,7 +162,7 @@ export class TokenFeatures extends LitElement {
   override render(): TemplateResult {
     const sentence = this.#sentence;
     const features = this.#features.value?.[this.token];
-    const error = inFormWords(this.#corpus.error ?? this.#features.error);
+    const error = inFormWords(this.#fromCorpus.error ?? this.#features.error);
     return html`<div class="stack">
       ${this.#choice()} ${sentence && this.#words(sentence)}
       ${error ? html`<p class="error">${error.replace(/^template:(\d+):/, "Line $1 of the template:")}</p>` : sentence && features && this.#list(sentence, features)}
