@@ -96,9 +96,10 @@ val mark_entries(const val& kind, const val& seed, const val& given) {
                                {"slip", if_any(mark.slip)},
                                {"advice", if_any(mark.advice)}}));
   };
-  return object_of({{"score", static_cast<int>(std::ranges::count_if(marks, &BlankMark::earns_point))},
-                    {"outOf", marks.size()},
-                    {"marks", record_of(array_of(marks.size(), describe_mark))}});
+  return object_of(
+      {{"score", static_cast<int>(std::ranges::count_if(marks, &BlankMark::earns_point))},
+       {"outOf", marks.size()},
+       {"marks", record_of(array_of(marks.size(), describe_mark))}});
 }
 
 }  // namespace

@@ -64,7 +64,8 @@ class ExerciseMarker {
     if (std::ranges::any_of(exact.ties, matches)) return take(entry, {BlankMark::Verdict::follows});
     if (matches(exact.value) || (!is_exact && matches(rounded.value))) {
       const bool is_on_course = are_equal_on_paper(exact.value, blank.key);
-      return take(meant_[index], {is_on_course ? BlankMark::Verdict::right : BlankMark::Verdict::follows});
+      return take(meant_[index],
+                  {is_on_course ? BlankMark::Verdict::right : BlankMark::Verdict::follows});
     }
     for (const WorkedStep* step : {&exact, &rounded}) {
       for (const Slip& slip : step->slips) {
@@ -106,7 +107,7 @@ bool is_rounding_of(double entry, double value) {
 }
 
 std::vector<BlankMark> mark_exercise(const Exercise& exercise,
-                                std::span<const std::optional<double>> entries) {
+                                     std::span<const std::optional<double>> entries) {
   if (entries.size() != exercise.blanks.size())
     throw Error("there must be an entry for each blank");
   ExerciseMarker marker(exercise);

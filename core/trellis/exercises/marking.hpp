@@ -31,6 +31,6 @@ bool is_rounding_of(double entry, double value);
 
 /// Marks an entry for each blank. NaN stands for one that could not be read.
 std::vector<BlankMark> mark_exercise(const Exercise& exercise,
-                                std::span<const std::optional<double>> entries);
+                                     std::span<const std::optional<double>> entries);
 
 }  // namespace trellis

@@ -229,6 +229,7 @@ test("homework has no key, and an unknown exercise is named", async () => {
   await button(page, "Take away the key").click();
   await eventually(async () => Promise.resolve(page.url())).toContain("exercise=iob&key=off");
   await button(page, "Check").waitFor();
+  await page.getByText("Type your seed first").waitFor();
   expect(await button(page, "Show the key").count()).toBe(0);
   expect(await page.getByText("For teachers").count()).toBe(0);
 });
@@ -241,9 +242,7 @@ test("an embedded exercise takes attributes, and fires its score", async () => {
       (document.querySelector("output").textContent = JSON.stringify(detail)));</script>`,
   );
   const fired = () =>
-    eventually(
-      async () => JSON.parse(await page.locator("output").innerText()) as object,
-    );
+    eventually(async () => JSON.parse(await page.locator("output").innerText()) as object);
   await enter(blank(page, "cell-1-Noun"), "18/25");
   await fired().toMatchObject({
     ...{ exercise: "viterbi", seed: "s1234", score: 1, outOf: 12, checks: 1, sawKey: false },

@@ -3,7 +3,7 @@
 // has a category of its own, from which a quiz can draw at random.
 import type { Blank, Entry } from "../../api/engine.ts";
 import { Markup, markup } from "../base/markup.ts";
-import { paperTables, paperTask, paperWorking, type Sheet } from "./paper.ts";
+import { hasDecimals, paperTables, paperTask, paperWorking, type Sheet } from "./paper.ts";
 
 /** Moodle cannot carry a rounded number forward, so it asks for a digit more, and allows this much. */
 const relativeTolerance = 0.01;
@@ -36,9 +36,8 @@ function inCdata(content: Markup): Markup {
 }
 
 function question({ seed, exercise }: Sheet): Markup {
-  const hasDecimals = exercise.blanks.some(({ type }) => ["probability", "score"].includes(type));
   const how =
-    hasDecimals &&
+    hasDecimals(exercise) &&
     markup`<p>Write decimals from 0 to 1, not fractions or percentages, with at least three significant digits.</p>`;
   const fill = (blank: Blank) => markup`<td>${new Markup(clozeField(blank))}</td>`;
   return markup`<question type="cloze">

@@ -7,6 +7,10 @@ export interface Sheet extends Student {
   exercise: Exercise;
 }
 
+export function hasDecimals({ blanks }: Exercise): boolean {
+  return blanks.some(({ type }) => type === "probability" || type === "score");
+}
+
 /** What stands between a blank's working and its answer. */
 export function linkOf({ type, key, answer }: Blank): string {
   if (type === "choice") return ", so";
@@ -54,8 +58,7 @@ ${body}</section>\n`;
 export function printableSheets(sheets: readonly Sheet[]): string {
   const draw = (sheet: Sheet) => {
     const { exercise } = sheet;
-    const hasDecimals = exercise.blanks.some(({ type }) => ["probability", "score"].includes(type));
-    const how = hasDecimals && " Give fractions, or at least two significant digits.";
+    const how = hasDecimals(exercise) && " Give fractions, or at least two significant digits.";
     const body = markup`${paperTask(exercise)}<h2>Your answers</h2>
 <p>Each blank is worth one point, of ${exercise.blanks.length}.${how}</p>${paperTables(exercise, "asked")}`;
     return page(exercise.title, sheet, body);

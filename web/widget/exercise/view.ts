@@ -23,7 +23,7 @@ import { problem } from "../parts/problem.ts";
 import { pending, View } from "../parts/view.ts";
 import { type Attempt, attemptsOf, entriesOf, type Typed } from "./attempts.ts";
 import { kindOf, kinds } from "./kinds.ts";
-import { linkOf } from "./paper.ts";
+import { hasDecimals, linkOf } from "./paper.ts";
 import { askedTables, givenTables, tableStyles } from "./tables.ts";
 
 const styles = css`
@@ -161,6 +161,9 @@ export default class ExerciseView extends View {
         </fieldset>
         <button ?hidden=${this.readonly} @click=${another}>Another variant</button>
       </div>
+      <p ?hidden=${this.#hasKey || seed !== ""}>
+        <b>Type your seed first, and press Enter.</b> Until then, this is not your own variant.
+      </p>
       ${problem(!kind && `There is no exercise ${quote(exercise)}. There are ${names}.`)}`;
   }
 
@@ -196,13 +199,12 @@ export default class ExerciseView extends View {
       this.showsKey = !this.showsKey;
       this.#keep(desk, { sawKey: true });
     };
-    const hasDecimals = exercise.blanks.some(({ type }) => ["probability", "score"].includes(type));
     const showsKey = this.showsKey && this.#hasKey;
     const isSolved = marking && isCurrent && marking.score === marking.outOf;
     return html`<h2>${exercise.title}</h2>
       ${exercise.task.map((paragraph) => html`<p class="prose">${paragraph}</p>`)}
       ${givenTables(exercise)}
-      <p class="hint" ?hidden=${!hasDecimals}>
+      <p class="hint" ?hidden=${!hasDecimals(exercise)}>
         Write a fraction, a percentage, or a decimal with at least two significant digits.
       </p>
       <div @keydown=${onKey}>${askedTables({ exercise, typed, marks, type })}</div>
