@@ -4,6 +4,7 @@ import type { Locator, Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 
 import { localSite } from "../../../web/site/build/manual.ts";
+import { examples } from "../../../web/widget/compare/examples.ts";
 import { textOf } from "../../docs/manual.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { projectPath } from "../../support/paths.ts";
@@ -49,12 +50,11 @@ test.for(chapters)(
 
     const scripts = requests.filter((path) => /^\/site\/(\d\d-|glossary-)/.test(path));
     expect(scripts).toEqual([expect.stringContaining(chapter.id)]);
-    const named = own.map(({ settings }) => `${Object.values(settings).join()} `).join();
-    const models = requests.flatMap((path) => /[^/]+(?=\.trellis$)/.exec(path) ?? []);
-    // An example of Compare brings its own models, which are all of the small line-up.
-    const isShown = (model: string) => named.includes(model) || model.startsWith("gmb-");
-    expect(models.filter((model) => !isShown(model))).toEqual([]);
-    expect(models.length).toBeLessThanOrEqual(3);
+    const named = own.map(({ settings: { model, models, lanes, example } }) => {
+      return model ?? models ?? lanes ?? examples.find(({ id }) => id === example)?.lanes;
+    });
+    const fetched = requests.flatMap((path) => /[^/]+(?=\.trellis$)/.exec(path) ?? []);
+    expect(new Set(fetched)).toEqual(new Set(named.join().match(/\b(en|gmb)-[\w-]+/g)));
 
     const blocks = chapters.flatMap((one) => one.blocks);
     for (const figure of own) {
