@@ -42,6 +42,13 @@ const styles = css`
     max-width: 28em;
     font-size: 0.925em;
   }
+  /* Sliders that stand one below another line up. */
+  .stack > .slider span {
+    min-width: 7em;
+  }
+  .stack > .sums {
+    justify-self: start;
+  }
   .slider input {
     flex: 1;
     min-width: 3em;
