@@ -1,6 +1,7 @@
 // The Label view's queue, training and bookkeeping, without a page.
 import { expect, test } from "vitest";
 
+import { loadTagger } from "../../web/api/index.ts";
 import { cutTokens, type Mark } from "../../web/widget/label/marks.ts";
 import { readProject, writeProject } from "../../web/widget/label/project-file.ts";
 import { type Item, Project } from "../../web/widget/label/project.ts";
@@ -157,4 +158,25 @@ test("a project's file gives the project back, and a damaged or newer one is ref
     "damaged, in its part “answer/",
   );
   expect(() => open(file.replace('"task":"spans"', '"task":null'))).toThrow("“settings”");
+});
+
+test("training goes on from a model for as long as the project has all of its types", async () => {
+  const texts = [
+    "We pay with Stripe",
+    "Zoe likes Figma",
+    "They use Slack",
+    "Maria Lopez moved to Oslo",
+  ];
+  const examples = texts.map((text, at) => {
+    const mark = { start: text.lastIndexOf(" ") + 1, end: text.length, type: "TOOL" };
+    return { text, marks: at < 3 ? [mark] : undefined };
+  });
+  const settings = { start: "en-ner", tokenizer: "ud" } as const;
+  const session = await sessionOn(examples, ["PER", "ORG", "LOC", "TOOL"], settings);
+  const { project, learner } = session;
+  expect(learner.guesser!.trainedOn).toBe(3);
+  expect(project.contentOf(session.current!).marks.map(({ type }) => type)).toEqual(["PER", "LOC"]);
+  project.removeType("LOC");
+  await session.settled();
+  expect((await loadTagger(await learner.finalModel())).info.types).toEqual(["TOOL"]);
 });

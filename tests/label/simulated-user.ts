@@ -51,6 +51,7 @@ export async function correct(
   session: Session,
   gold: ReadonlyMap<string, readonly Mark[]>,
   allowed = Infinity,
+  waits = true,
 ): Promise<number | undefined> {
   const item = session.current;
   if (!item) return undefined;
@@ -59,7 +60,7 @@ export async function correct(
   if (actions > allowed) return undefined;
   session.edit(right);
   session.accept();
-  await session.settled();
+  if (waits) await session.settled();
   if (session.error) throw session.error as Error;
   return actions;
 }
@@ -97,7 +98,7 @@ export async function race({ pool, test, task, seed }: Race): Promise<Outcome> {
     return 100 * (f1 ?? accuracy);
   };
   const random = shuffled(pool, seed).slice(0, 300);
-  const { model } = await trellis.train(await corpusOf(random), { model: "crf" });
+  const { model } = await trellis.train(await corpusOf(random), { model: "crf", base: "none" });
   const plain = {
     score: await scoreOf(model),
     actions: random.flatMap((each) => each.marks!).length,
@@ -109,10 +110,13 @@ export async function race({ pool, test, task, seed }: Race): Promise<Outcome> {
   const session = await sessionOn(lines, types, { task, seed });
   let [actions, examples] = [0, 0];
   for (; examples < random.length; ++examples) {
-    const taken = await correct(session, gold, plain.actions / 3 - actions);
+    // After the first twenty, this user is so quick that the model catches up only at every fourth.
+    const waits = examples < 20 || examples % 4 === 0;
+    const taken = await correct(session, gold, plain.actions / 3 - actions, waits);
     if (taken === undefined) break;
     actions += taken;
   }
+  await session.settled();
   const score = await scoreOf(await session.learner.finalModel());
   return { plain, user: { score, actions, examples, curve: session.curve.points.at(-1)?.score } };
 }

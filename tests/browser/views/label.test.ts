@@ -1,6 +1,7 @@
 // The Label view: from raw lines to a model in someone else's page, and each step on the way.
 import { afterAll, expect, onTestFinished, test } from "vitest";
 
+import { loadTagger } from "../../../web/api/index.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import type { Reply } from "../../support/server.ts";
 import { button, downloaded, eventually, highlighted, host, openCourse } from "../widget-host.ts";
@@ -243,4 +244,18 @@ test("a shipped model guesses from the first example, and its guesses are no lab
   await eventually(() => marksOn(page)).toEqual(["Maria Lopez PER?", "Oslo LOC?"]);
   await button(page, "Download the labels").click();
   await shows(page.getByRole("alert")).toBe("Nothing has been labelled yet");
+});
+
+test("patterns guess with no model, and go into the one that is trained", async () => {
+  const page = await openSite(browser, "view=label");
+  await page.getByText("Start from patterns").click();
+  await page.getByLabel(/^Your own/).fill("saffron, SPICE");
+  await startWith(page, "Ana bought saffron", "PERSON");
+  await eventually(() => marksOn(page)).toEqual(["saffron SPICE?"]);
+  await press(page, "ArrowDown", "Delete", "Home", "1", "Enter");
+  const tagger = await loadTagger(await downloaded(page, button(page, "Download the model")));
+  expect(tagger.tag("Ana bought saffron")[0]!.spans.map(({ type }) => type)).toEqual([
+    "PERSON",
+    "SPICE",
+  ]);
 });

@@ -3,25 +3,13 @@ import {
   type Guess,
   guessExamples,
   loadTagger,
-  type ModelInfo,
   spellExamples,
   train,
   type TrainOptions,
 } from "../../api/engine.ts";
-import { cutTokens, edgesOf, type Task } from "./marks.ts";
 import type { Item, Project } from "./project.ts";
 import type { Guesser } from "./queue.ts";
-
-/** Gives the file of a model that a project can start from. */
-export type FetchModel = (name: string) => Promise<Uint8Array>;
-
-export interface Starter {
-  name: string;
-  file: Uint8Array;
-  info: ModelInfo;
-  task: Task;
-  types: readonly string[];
-}
+import { type FetchModel, guessAtStart, openStarter, type Starter } from "./starter.ts";
 
 export interface Disagreement {
   item: Item;
@@ -34,23 +22,18 @@ export const fewestExamples = 3;
 /** Guesses come from no more examples than this, so that training keeps up with the user. */
 const mostForGuessing = 2000;
 
-const folds = 4;
+/** Cross-validation is first asked about the base at so many examples, and again as they grow. */
+const baseTrials = { first: 6, growth: 1.5 };
 
-export async function openStarter(name: string, fetchModel: FetchModel): Promise<Starter> {
-  const file = await fetchModel(name);
-  const tagger = await loadTagger(file);
-  const { info } = tagger;
-  tagger.dispose();
-  const task = info.scheme === "none" ? "tokens" : "spans";
-  return { name, file, info, task, types: task === "spans" ? info.types : info.labels };
-}
+const folds = 4;
 
 export class Learner {
   /** The latest model; or nothing, while there is nothing to guess from. */
   guesser?: Guesser;
   readonly #project: Project;
   readonly #fetchModel: FetchModel;
-  #starter?: Starter;
+  #starter: Starter = {};
+  #starterKey = "";
   #revision = -1;
 
   constructor(project: Project, fetchModel: FetchModel) {
@@ -62,25 +45,41 @@ export class Learner {
     return this.#revision !== this.#project.revision;
   }
 
-  /** A model goes on only with all of its own types, and these have been renamed or removed. */
-  get droppedTypes(): string[] {
+  /** The types of the starting model, or of the patterns, that have been renamed or removed. */
+  droppedTypes(part: keyof Starter): string[] {
     const names = this.#project.typeNames;
-    return this.#starter?.types.filter((type) => !names.includes(type)) ?? [];
+    return this.#starter[part]?.types.filter((type) => !names.includes(type)) ?? [];
   }
 
   async #findStarter(): Promise<void> {
-    const { start } = this.#project.settings;
-    if (start === this.#starter?.name) return;
-    this.#starter = start === undefined ? undefined : await openStarter(start, this.#fetchModel);
+    const { start, patterns } = this.#project.settings;
+    const key = JSON.stringify([start, patterns]);
+    if (key === this.#starterKey) return;
+    this.#starter = await openStarter({ start, patterns }, this.#fetchModel);
+    this.#starterKey = key;
   }
 
-  /** All that every training of this project is told. */
+  /** What every training is told. No model may give a type that the project does not have. */
   #options(): TrainOptions {
     const { settings, sources } = this.#project;
     const rules = new Set(sources.map(([, source]) => source.sentences));
-    const init = this.droppedTypes.length === 0 ? this.#starter?.file : undefined;
-    const sentences = rules.size === 1 ? [...rules][0] : undefined;
-    return { tokenizer: settings.tokenizer, sentences, init };
+    const { model, patterns } = this.#starter;
+    return {
+      tokenizer: settings.tokenizer,
+      sentences: rules.size === 1 ? [...rules][0] : undefined,
+      init: this.droppedTypes("model").length === 0 ? model?.file : undefined,
+      patterns: this.droppedTypes("patterns").length === 0 ? patterns?.texts : undefined,
+    };
+  }
+
+  /** Without the cross-validation that chooses a base and calibrates. */
+  async #trainQuickly(items: readonly Item[]): Promise<Uint8Array | undefined> {
+    const options = { ...this.#options(), calibration: false };
+    if (options.init) return this.#train(items, options);
+    const plain = () => this.#train(items, { ...options, base: "none" });
+    if (this.#project.settings.base?.name !== "en-base") return plain();
+    // The base may be out of reach, as it is offline. Any other fault comes up again without it.
+    return this.#train(items, { ...options, base: "en-base" }).catch(plain);
   }
 
   /** Nothing, if the examples have nothing to teach. */
@@ -89,33 +88,54 @@ export class Learner {
     const { scheme, settings } = project;
     const examples = items.map((item) => project.exampleOf(item));
     const hasMarks = examples.some(({ marks }) => marks!.length > 0);
-    if (!hasMarks) return options.init;
+    if (!hasMarks && (!options.init || items.length === 0)) return undefined;
     const content = await spellExamples(examples, scheme);
     return (await train({ name: settings.name, content, scheme }, options)).model;
   }
 
-  async retrain(): Promise<void> {
+  /** The labelled examples, with the user's latest answers last. */
+  #latest(): Item[] {
     const project = this.#project;
-    const { revision } = project;
-    await this.#findStarter();
     const answered = project.shown.filter((item) => project.isLabelled(item)).reverse();
-    const items = [...new Set([...answered, ...project.labelled])].slice(0, mostForGuessing);
-    const options = { ...this.#options(), calibration: false };
-    const isEnough = items.length >= fewestExamples;
-    const trained = isEnough ? await this.#train(items.reverse(), options) : undefined;
-    const model = trained ?? this.#starter?.file;
-    const unmarked = (item: Item) => ({
-      text: item.example.text,
-      tokens: edgesOf(cutTokens(item.edges(), [])),
-    });
-    this.#revision = revision;
-    this.guesser = model && {
-      trainedOn: trained ? items.length : 0,
-      guess: (asked) => guessExamples(model, asked.map(unmarked)),
-    };
+    return [...new Set([...answered, ...project.labelled])].slice(0, mostForGuessing).reverse();
   }
 
-  /** The model to take away: from every labelled example, and with calibrated confidences. */
+  async retrain(): Promise<void> {
+    const { revision } = this.#project;
+    await this.#findStarter();
+    const [items, starter] = [this.#latest(), this.#starter];
+    const isEnough = items.length >= fewestExamples;
+    const model = isEnough ? await this.#trainQuickly(items) : undefined;
+    const guess = (asked: readonly Item[]) => {
+      const examples = asked.map(({ example, edges }) => ({
+        text: example.text,
+        tokens: [...edges()],
+      }));
+      return model ? guessExamples(model, examples) : guessAtStart(starter, examples);
+    };
+    const canGuess = (model ?? starter.model ?? starter.patterns) !== undefined;
+    this.guesser = canGuess ? { trainedOn: model ? items.length : 0, guess } : undefined;
+    this.#revision = revision;
+  }
+
+  get isBaseDue(): boolean {
+    const { labelled, settings } = this.#project;
+    const due = Math.max(baseTrials.first, baseTrials.growth * (settings.base?.examples ?? 0));
+    const isTrained = (this.guesser?.trainedOn ?? 0) > 0;
+    return isTrained && Math.min(labelled.length, mostForGuessing) >= due && !this.#options().init;
+  }
+
+  /** Lets `train` choose, as it does by default, and keeps its choice for the quick models. */
+  async chooseBase(): Promise<void> {
+    const items = this.#latest();
+    const model = await this.#train(items, { ...this.#options(), calibration: false });
+    const tagger = model && (await loadTagger(model));
+    tagger?.dispose();
+    const name = tagger?.info.card.base?.startsWith("en-base") ? "en-base" : "none";
+    this.#project.configure({ base: { name, examples: items.length } });
+  }
+
+  /** The model to take away: what `train` makes, by default, of every labelled example. */
   async finalModel(): Promise<Uint8Array> {
     await this.#findStarter();
     const model = await this.#train(this.#project.labelled, this.#options());
@@ -137,13 +157,10 @@ export class Learner {
       const isHeldOut = (item: Item) => item.repeatKey % folds === fold;
       const heldOut = labelled.filter(isHeldOut);
       const rest = labelled.filter((item) => !isHeldOut(item));
-      if (heldOut.length === 0) continue;
-      const model = await this.#train(rest, { ...this.#options(), calibration: false });
+      const model = heldOut.length > 0 && (await this.#trainQuickly(rest));
       if (!model) continue;
-      const guesses = await guessExamples(
-        model,
-        heldOut.map((item) => project.exampleOf(item)),
-      );
+      const examples = heldOut.map((item) => project.exampleOf(item));
+      const guesses = await guessExamples(model, examples);
       heldOut.forEach((item, at) => found.push({ item, guess: guesses[at]! }));
     }
     return found

@@ -56,9 +56,19 @@ function isExample({ text, tokens = [], marks = [], hints = [], members = "" }: 
   );
 }
 
-function isSettings({ name, task, types, tokenizer, seed, start = "" }: Settings): boolean {
+function isSettings({
+  name,
+  task,
+  types,
+  tokenizer,
+  seed,
+  start = "",
+  patterns = [],
+  base,
+}: Settings): boolean {
   return (
-    [name, start].every((text) => typeof text === "string") &&
+    ["en-base", "none"].includes(base?.name ?? "none") &&
+    [name, start, ...patterns].every((text) => typeof text === "string") &&
     ["spans", "tokens"].includes(task) &&
     tokenizers.includes(tokenizer) &&
     Number.isInteger(seed) &&

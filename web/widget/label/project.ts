@@ -41,8 +41,10 @@ export interface Settings {
   seed: number;
   /** The name of the model to start from. */
   start?: string;
-  /** A shipped set's name, or a file's name and text. */
-  patterns?: { name: string; text?: string };
+  /** As `train` takes them: each a shipped set's name, or a file's text. */
+  patterns?: readonly string[];
+  /** What cross-validation last chose, and on how many examples. */
+  base?: { name: "en-base" | "none"; examples: number };
 }
 
 export interface Source {
@@ -124,6 +126,7 @@ export class Project extends EventTarget {
   readonly #parts: Map<string, Part>;
   #byKey = new Map<string, Item>();
   #shown?: readonly Item[];
+  #labelled?: { revision: number; items: readonly Item[] };
   readonly #cut = new WeakMap<Source, { tokenizer: Tokenizer; items: Item[] }>();
 
   constructor(id: string, parts: Iterable<readonly [string, Part]>) {
@@ -274,8 +277,12 @@ export class Project extends EventTarget {
   }
 
   /** In the order of their files. */
-  get labelled(): Item[] {
-    return this.items.filter((item) => this.isLabelled(item));
+  get labelled(): readonly Item[] {
+    const { revision } = this;
+    if (this.#labelled?.revision !== revision) {
+      this.#labelled = { revision, items: this.items.filter((item) => this.isLabelled(item)) };
+    }
+    return this.#labelled.items;
   }
 
   /** An example as it stands. A token is also cut where a mark ends inside it, or at `cuts`. */

@@ -1,10 +1,11 @@
 // Work on one project. What the user does takes effect at once, from guesses that are ready.
 // Training, guessing and scoring follow in the background, one round at a time.
 import { tokenizeExamples } from "../../api/engine.ts";
-import { type Disagreement, type FetchModel, Learner } from "./learner.ts";
+import { type Disagreement, Learner } from "./learner.ts";
 import { asGuesses, asLabels, edgesOf, type Mark } from "./marks.ts";
 import type { Answer, Item, PartChange, Project } from "./project.ts";
 import { type Choice, Queue } from "./queue.ts";
+import type { FetchModel } from "./starter.ts";
 import { Curve } from "./trials.ts";
 
 /** Fires `change`. The project must be ready. */
@@ -22,6 +23,7 @@ export class Session extends EventTarget {
   #visited?: string;
   #working?: Promise<void>;
   #hasMoreWork = false;
+  #choosing?: Promise<unknown>;
 
   constructor(project: Project, fetchModel: FetchModel) {
     super();
@@ -59,7 +61,7 @@ export class Session extends EventTarget {
 
   /** Waits for the background work. */
   async settled(): Promise<void> {
-    while (this.#working) await this.#working;
+    while (this.#working ?? this.#choosing) await Promise.all([this.#working, this.#choosing]);
   }
 
   /** Makes an edit, and says how to take it back. */
@@ -221,6 +223,13 @@ export class Session extends EventTarget {
       this.dispatchEvent(new Event("change"));
     }
     this.#working = undefined;
+    // This takes several trainings, so the guesses go on meanwhile.
+    if (this.learner.isBaseDue) {
+      this.#choosing ??= this.learner
+        .chooseBase()
+        .catch((error: unknown) => (this.error = error))
+        .finally(() => (this.#choosing = undefined));
+    }
     this.dispatchEvent(new Event("change"));
     const isChecking = this.#front?.example.marks !== undefined;
     if (isChecking && !this.audit) await this.findDisagreements();

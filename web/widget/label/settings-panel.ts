@@ -8,8 +8,9 @@ import { hueOf } from "../base/hues.ts";
 import { count } from "../base/numbers.ts";
 import { menuField, textField } from "../parts/controls.ts";
 import { tokenizers } from "./project-file.ts";
-import type { Project } from "./project.ts";
+import type { Project, Settings } from "./project.ts";
 import type { Session } from "./session.ts";
+import type { Starter } from "./starter.ts";
 
 /** Makes an edit that can be undone. @param name says what happened, in the past tense */
 export type Act = (name: string, edit: () => void) => void;
@@ -75,14 +76,15 @@ export function typeList({ project, learner }: Session, act: Act): TemplateResul
       </button>
     </div>`;
   };
-  const { droppedTypes } = learner;
-  const dropped = html`<p class="hint">
-    Without its ${droppedTypes.join(" and ")}, training cannot go on from ${settings.start}, and so
-    learns from your labels alone.
-  </p>`;
+  const dropped = (part: keyof Starter, name: string) => {
+    const lacking = learner.droppedTypes(part).join(" and ");
+    return lacking
+      ? html`<p class="hint">Without ${lacking}, training leaves out ${name}.</p>`
+      : nothing;
+  };
   return html`${types.map(row)}
     <p class="hint">Type over a name to change it. To merge two, give one the other’s name.</p>
-    ${droppedTypes.length > 0 ? dropped : nothing}`;
+    ${dropped("model", settings.start!)} ${dropped("patterns", "the patterns")}`;
 }
 
 const tokenizerNames: Record<Tokenizer, string> = {
@@ -94,7 +96,7 @@ const tokenizerNames: Record<Tokenizer, string> = {
 };
 
 export function projectSettings(project: Project, act: Act): TemplateResult {
-  const { name, tokenizer, start } = project.settings;
+  const { name, tokenizer, start, patterns, base } = project.settings;
   const rename = (typed: string) => {
     if (typed.trim()) act("Renamed the project", () => project.configure({ name: typed.trim() }));
   };
@@ -103,11 +105,16 @@ export function projectSettings(project: Project, act: Act): TemplateResult {
       project.configure({ tokenizer: id as Tokenizer, isTokenizerFixed: true }),
     );
   const choices = tokenizers.map((id) => ({ id, name: tokenizerNames[id] }));
-  const leave = () => act(`Left ${start!} behind`, () => project.configure({ start: undefined }));
-  const starting = html`<div class="bar">
-    <span class="hint">Starts from ${start}</span>
-    <button class="quiet" @click=${leave}>Go on without it</button>
-  </div>`;
+  const starting = (what: string, without: Partial<Settings>) =>
+    html`<div>
+      <button @click=${() => act(`Left ${what} behind`, () => project.configure(without))}>
+        Go on without ${what}
+      </button>
+    </div>`;
+  const verdict =
+    base?.name === "en-base" ? "help, so the model has it" : "not help, so the model goes without";
   return html`${textField("Name", name, rename)} ${menuField("Tokens", choices, tokenizer, cut)}
-  ${start ? starting : nothing}`;
+  ${start ? starting(start, { start: undefined }) : nothing}
+  ${patterns ? starting("the patterns", { patterns: undefined }) : nothing}
+  ${base ? html`<p class="hint">At ${count(base.examples, "example")}, the pretrained encoder en-base did ${verdict}.</p>` : nothing}`;
 }

@@ -18,6 +18,7 @@ import { View } from "../parts/view.ts";
 import type { OwnFile } from "../train/own-corpus.ts";
 import type { Intake } from "./intake.ts";
 import type { Opened } from "./opening.ts";
+import { patternsForm } from "./patterns-form.ts";
 import type { Project } from "./project.ts";
 import { readProject } from "./project-file.ts";
 import { sample } from "./sample.ts";
@@ -48,7 +49,7 @@ const tasks = [
 
 /**
  * Labels the user's texts. State: `project`, the id of the open one; and for a new one text, types,
- * task and model. The projects themselves are on the shelf.
+ * task, model and patterns. The projects themselves are on the shelf.
  */
 @define("trellis-label")
 export default class LabelView extends View {
@@ -133,17 +134,19 @@ export default class LabelView extends View {
 
   #choices(): TemplateResult {
     const { types = "", task = "spans", model = "" } = this.state;
-    const set = (key: string) => (value: string) => this.change({ [key]: value || undefined });
+    const set = (key: string) => (value: string, destroys?: string) =>
+      this.change({ [key]: value || undefined }, destroys);
     // The course's models are for comparing learners, and the base encoder has no labels.
     const models = modelChoices(...(model ? [model] : [])).filter(
       ({ id }) => id === model || !/^(gmb-|en-base$)/.test(id),
     );
     const starters = [{ id: "", name: "No model" }, ...models];
     return html`<div class="choices">
-      ${this.isCorpus ? nothing : textField(model ? "More types" : "Types", types, set("types"), "PERSON, PLACE, DATE")}
-      ${this.isCorpus || model ? nothing : menuField("What gets a label", tasks, task, set("task"))}
-      ${menuField("Start from", starters, model, set("model"))}
-    </div>`;
+        ${this.isCorpus ? nothing : textField(model ? "More types" : "Types", types, set("types"), "PERSON, PLACE, DATE")}
+        ${this.isCorpus || model ? nothing : menuField("What gets a label", tasks, task, set("task"))}
+        ${menuField("Start from", starters, model, set("model"))}
+      </div>
+      ${patternsForm(this.state.patterns ?? "", set("patterns"))}`;
   }
 
   #projects(): unknown {
@@ -169,7 +172,7 @@ export default class LabelView extends View {
     const trySample = () => {
       this.intake!.dropFiles();
       this.change(
-        { ...sample, task: undefined, model: undefined },
+        { ...sample, task: undefined, model: undefined, patterns: undefined },
         text.trim() ? "Put a sample in place of your texts" : undefined,
       );
     };

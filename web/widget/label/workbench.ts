@@ -204,7 +204,9 @@ export class Workbench extends LitElement {
         : "Choose a label for each token";
     if (!awaitsGuess)
       return `${marks.length > 0 ? "Nothing counts until you accept" : `The model finds nothing here. ${how}, or accept`}.${drawn}`;
-    const isComing = isWorking && (learner.guesser ?? project.settings.start) !== undefined;
+    const isComing =
+      isWorking &&
+      (learner.guesser ?? project.settings.start ?? project.settings.patterns) !== undefined;
     return `${how}. ${isComing ? "A guess is on its way." : `Guesses start after ${fewestExamples} examples.`}`;
   }
 
