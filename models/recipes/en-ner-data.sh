@@ -14,17 +14,20 @@ hold_out() {
     -o "$work/train-$1.conll" -o "$work/dev-$1.conll" 2>/dev/null
 }
 
-# Re-DocRED counts "French" as a place, and "the" as part of a name. GMB knows most nationalities.
+# Re-DocRED counts "French" as a place, "Catholic" as an organisation, and "the" as part of
+# a name. The other corpora and the teacher do not. GMB knows most nationalities.
 plain_names() {
   LC_ALL=C awk -F, '$2 ~ /^[A-Z][a-z]+$/ { all[$2]++; if ($4 ~ /gpe/ && $3 != "NNP") nation[$2]++ }
     END { for (word in nation) if (2 * nation[word] > all[word]) print word }' \
     "$data/gmb-full/ner_dataset.csv" >"$work/nationalities"
   printf '%s\n' African Arab Asian Czech English European Kurdish Nazi Ottoman Persian Roman Soviet \
-    Venetian Victorian >>"$work/nationalities"
+    Venetian Victorian Anglican Buddhist Buddhism Catholic Catholics Catholicism Christian Christians \
+    Christianity Hindu Hinduism Islam Islamic Jewish Jews Judaism Muslim Muslims Protestant Democrat \
+    Democrats Democratic Republican Republicans Communist Allied >>"$work/nationalities"
   awk -F '\t' -v OFS='\t' '
     function flush() { if (held) print word, label; held = 0 }
     NR == FNR { nation[$1]; next }
-    held && label == "B-LOC" && word in nation && $2 != "I-LOC" { label = "O" }
+    held && label ~ /^B-(LOC|ORG)/ && word in nation && $2 !~ /^I-/ { label = "O" }
     held && label ~ /^B-/ && word == "the" { label = "O"; sub(/^I/, "B", $2) }
     { flush() }
     NF < 2 { print; next }

@@ -21,8 +21,8 @@
 namespace trellis {
 namespace {
 
-// What a student needs beside its network, for its sparse features.
-constexpr std::uint64_t room_for_features = 150'000;
+// What a student's file needs beside its network.
+constexpr std::uint64_t room_for_rest = 50'000;
 
 // The real labels are better than the teacher's, and a score on text that it labelled would
 // flatter.
@@ -124,7 +124,7 @@ bool Distillation::needs_shipped_base(const Corpus& text) const {
 // features alone, which can be pruned to any size.
 void Distillation::choose_student(const Corpus& text) {
   TrainOptions& options = student.options;
-  const std::uint64_t room = max_bytes - std::min(max_bytes, room_for_features);
+  const std::uint64_t room = max_bytes - std::min(max_bytes, room_for_rest);
   if (student.base.is_named()) student.choose(text, {});
   if (leaves_student_open()) {
     if (student.base.has_shipped() && save_model(*student.base.shipped().model).size() <= room) {
@@ -132,11 +132,17 @@ void Distillation::choose_student(const Corpus& text) {
     } else if (options.encoders.get<RecurrentSetup>().fit_over_pieces(teacher->trained(), room,
                                                                       teacher->labels.size())) {
       options.set("encoder", "lstm");
-      options.set("features", "default");
     }
   }
   if (!options.base) return;
   options.tuning = options.tuning.value_or(Tuning::all);
+  // A network that learns briefly smooths over the teacher's mistakes, where sparse features would
+  // learn them by heart.
+  options.epochs = options.epochs.value_or(epochs_for(text, 260, 30));
+  SparseSetup& sparse = options.encoders.get<SparseSetup>();
+  if (!sparse.feature_template && sparse.word_lists.empty() && !options.clusters) {
+    sparse.preset = sparse.preset.value_or(Preset::none);
+  }
   const std::size_t size = save_model(compress(*options.base->model)).size();
   refuse_if(size > max_bytes,
             fmt::format("this base alone takes about {}; raise --max-size", counted(size, "byte")));

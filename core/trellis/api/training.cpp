@@ -23,9 +23,9 @@ Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {
   patterns.inherit(options.init, !options.new_labels);
   options.tokenizer = reading.tokenizer;
   options.sentences = reading.sentences;
-  TrainOptions without_base = options;  // The shipped base comes only once the corpus is known.
-  if (base.may_use_shipped()) without_base.tuning.reset();
-  const Recipe recipe(std::move(without_base), false);
+  // The shipped base comes only once the corpus is known, so options that tune it are checked then.
+  const bool tunes_shipped = base.may_use_shipped() && options.tuning && options.can_take_base();
+  const Recipe recipe(tunes_shipped ? TrainOptions() : options, false);
   reading.needs_labels = !recipe.hidden_states();
   if (recipe.request().keeps_labels) {
     const Model& old = *options.init;

@@ -92,7 +92,7 @@ void RecurrentSetup::check(const TrainingRequest& request) const {
     refuse_if(cell != request.encoder,
               fmt::format("the model given to --init needs --encoder {}", cell));
     return refuse_if(
-        is_shaped || request.clusters != nullptr,
+        is_shaped || (request.clusters != nullptr && !request.tunes_base),
         "--init settles the network's inputs and sizes; leave out the options for those");
   }
   refuse_if(vectors && word_size, "--vectors have a size of their own; leave out --word-size");
