@@ -29,7 +29,7 @@ test("a base is kept where it helps, and the model then knows words that it neve
 
   sandbox.succeed(["compress", "m", "-o", "small"]);
   sandbox.succeed(["compress", "small", "-o", "again"]);
-  expect(sandbox.bytes("again")).toEqual(sandbox.bytes("small"));
+  expect(sandbox.bytes("again").equals(sandbox.bytes("small"))).toBe(true);
   expect(pretty(sandbox, "small", "We saw the leopard there. We saw the sofa there.")).toBe(
     "We saw the [leopard ANIMAL] there.\nWe saw the sofa there.",
   );
@@ -55,7 +55,7 @@ test("a base is dropped where it does not help, and the model is the plain one",
     "-o",
     "plain",
   ]);
-  expect(sandbox.bytes("m")).toEqual(sandbox.bytes("plain"));
+  expect(sandbox.bytes("m").equals(sandbox.bytes("plain"))).toBe(true);
 });
 
 test.for(["--model crf", "--features default", "--encoder features", "--base none"])(
@@ -99,7 +99,7 @@ test("a run that chose a base resumes, and cross-validates with it", ({ sandbox 
   train("--epochs", "5", "--checkpoint", "state", "-o", "half");
   train("--epochs", "9", "--resume", "state", "-o", "resumed");
   train("--epochs", "9", "-o", "unbroken");
-  expect(sandbox.bytes("resumed")).toEqual(sandbox.bytes("unbroken"));
+  expect(sandbox.bytes("resumed").equals(sandbox.bytes("unbroken"))).toBe(true);
   const mean = (table: string) => Number(/mean +([\d.]+)/.exec(table)![1]);
   expect(mean(train("--folds", "3"))).toBeGreaterThan(
     mean(train("--folds", "3", "--base", "none")) + 20,
