@@ -36,6 +36,8 @@ test.for([
     `Addresses of 2024\n\nid;address\n${streets.map((cell, id) => `${id};${cell}`).join("\n")}`,
   ],
   ["a.csv", quoted.map((cell, id) => `${id},${cell}`).join("\n")],
+  ["a.csv", `Report,\n,\nid,address\n${quoted.map((cell, id) => `${id},${cell}`).join("\n")}`],
+  ["a.csv", `,address\n${quoted.map((cell, id) => `${id},${cell}`).join("\n")}`],
   ["pasted", streets.map((cell, id) => `${id}\t${cell}\tyes`).join("\n")],
   ["pasted", `id\ttext\n${streets.map((cell, id) => `${id}\t${cell}`).join("\n")}`],
   ["a.jsonl", json((text) => ({ text }))],

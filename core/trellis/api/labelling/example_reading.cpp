@@ -169,9 +169,11 @@ std::size_t cut_texts(std::size_t most, ExampleFile& file) {
   std::size_t cut = 0;
   Segmentation found;
   for (Example& example : std::exchange(file.examples, {})) {
-    segment(example.text, {}, found);
-    if (found.tokens.empty()) continue;
-    if (found.tokens.size() <= most || found.sentence_ends.size() == 1) {
+    // Most texts are plainly neither, and a large file opens sooner if they are not cut twice.
+    const bool is_plain = example.text.size() <= most && has_lower_case(example.text);
+    if (!is_plain) segment(example.text, {}, found);
+    if (!is_plain && found.tokens.empty()) continue;
+    if (is_plain || found.tokens.size() <= most || found.sentence_ends.size() == 1) {
       file.examples.push_back(std::move(example));
       continue;
     }

@@ -7,6 +7,7 @@
 #include <trellis/text/unicode.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace trellis {
 namespace {
@@ -52,14 +53,22 @@ TableStart start_of_table(std::string_view text, const std::string& name) {
 
 /// Names are few words with no digits. Where one column is all, only a single word is taken for
 /// one.
-bool has_header(const TableStart& start) {
+bool holds_names(const TextRow& row) {
   constexpr std::size_t longest = 40;
-  if (start.rows.empty()) return false;
-  return std::ranges::all_of(start.rows[0].cells, [&start](const std::string& cell) {
+  return std::ranges::all_of(row.cells, [&row](const std::string& cell) {
     return cell.size() <= longest && !is_running_text(cell) &&
            (cell.empty() || !unicode::is_ascii_digit(cell[0])) &&
-           (start.width > 1 || (cell.find(' ') == std::string::npos && is_ascii(cell)));
+           (row.cells.size() > 1 || (cell.find(' ') == std::string::npos && is_ascii(cell)));
   });
+}
+
+/// Null if there is none. A spreadsheet pads a title above the header with empty cells.
+const TextRow* header_among(const std::vector<TextRow>& rows) {
+  constexpr std::ptrdiff_t most_titles = 5;
+  const auto full = std::ranges::find_if(
+      rows, [](const TextRow& row) { return std::ranges::none_of(row.cells, is_blank); });
+  if (full != rows.end() && full - rows.begin() <= most_titles && holds_names(*full)) return &*full;
+  return !rows.empty() && holds_names(rows[0]) ? rows.data() : nullptr;
 }
 
 struct ColumnSize {
@@ -107,9 +116,21 @@ std::string likeliest_text_column(const std::vector<ColumnSize>& sizes, const st
   return (named != sizes.end() ? *named : std::ranges::max(sizes, {}, &ColumnSize::size)).name;
 }
 
-/// All that a row has beside its text, as doccano would take it.
-std::string members_of_row(const RowFile& file, const TextRow& row,
-                           const RowFile::Content& content) {
+/// All that a table's row has beside its text, under `keys`, which are JSON strings.
+std::string members_of_cells(const TextRow& row, std::string_view text,
+                             const std::vector<std::string>& keys) {
+  std::string members;
+  const auto own = std::ranges::find(row.cells, text);
+  for (std::size_t column = 0; column < std::min(keys.size(), row.cells.size()); ++column) {
+    if (std::cmp_equal(column, own - row.cells.begin())) continue;
+    members += fmt::format("{}:{},", keys[column], Json(row.cells[column]).dump());
+  }
+  return members;
+}
+
+/// The same for a JSON record.
+std::string members_of_record(const RowFile& file, const TextRow& row,
+                              const RowFile::Content& content) {
   std::string line;
   file.write_for_doccano(row, content, "[]", line);
   Json object = Json::parse(line);
@@ -169,10 +190,11 @@ RowExamples read_row_examples(std::string_view text, const std::string& name,
     for (const Json& record : first_json_records(text, name)) add_json_texts(record, "", sizes);
   } else {
     const TableStart start = start_of_table(text, name);
-    const bool is_headed = has_header(start);
+    const TextRow* header = header_among(start.rows);
+    const bool is_headed = header != nullptr;
     for (std::size_t index = 0; index < start.width && !start.rows.empty(); ++index) {
       ColumnSize& size = sizes.emplace_back();
-      size.name = is_headed ? start.rows[0].cells[index] : fmt::format("column {}", index + 1);
+      size.name = is_headed ? header->cells[index] : fmt::format("column {}", index + 1);
       for (const TextRow& row : start.rows) size.size += weight_of_text(row.cells[index]);
       if (!is_headed) (headed += size.name) += index + 1 < start.width ? start.separator : '\n';
     }
@@ -180,13 +202,20 @@ RowExamples read_row_examples(std::string_view text, const std::string& name,
   }
 
   RowExamples found{.column = column.empty() ? likeliest_text_column(sizes, name) : column};
-  for (const ColumnSize& size : sizes) found.columns.push_back(size.name);
+  std::vector<std::string> keys;
+  for (const ColumnSize& size : sizes) {
+    found.columns.push_back(size.name);
+    // doccano's format has these two for itself.
+    const bool is_taken = size.name == "text" || size.name == "label";
+    keys.push_back(Json(is_taken ? "original_" + size.name : size.name).dump());
+  }
   RowFile file(Input(bytes_of(text), name), is_json ? Format::json : Format::table, found.column,
                "spans");
   for (TextRow row; file.read(row);) {
     RowFile::Content content = file.content_of(row);
     if (content.text.empty()) continue;
-    std::string members = members_of_row(file, row, content);
+    std::string members =
+        is_json ? members_of_record(file, row, content) : members_of_cells(row, content.text, keys);
     found.examples.push_back({.text = std::move(content.text), .members = std::move(members)});
   }
   return found;
