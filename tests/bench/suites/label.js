@@ -87,6 +87,10 @@ export default async function (bench) {
 
     const page = await open("view=label");
     await start(page, { "labelled.tsv": labelled, "lines.txt": lines });
+    // Until cross-validation has chosen the base, guesses come from a cheaper model.
+    await page.getByText("Project", { exact: true }).click();
+    await page.getByText("en-base did help").waitFor();
+    await page.getByLabel("The example to label").focus();
     const times = [];
     for (let run = 0; run < 7; ++run) {
       await settled(page);

@@ -1,6 +1,7 @@
 // A new project, from what the form asks for. State: text, types, task, model, patterns.
 import type { State } from "../base/state.ts";
 import { modelBytes } from "../models/models.ts";
+import { patternTexts } from "../tag/pattern-list.ts";
 import { addOpened, type Opened, pastedName, taskNames } from "./opening.ts";
 import { type Project, projectVersion, type Settings, settingsKey } from "./project.ts";
 import type { Shelf } from "./shelf.ts";
@@ -19,7 +20,7 @@ export async function startProject(
 ): Promise<Project> {
   const first = opened[0]!;
   const start = state.model;
-  const patterns = state.patterns?.trim() ? [state.patterns.trim()] : undefined;
+  const patterns = state.patterns?.trim() ? await patternTexts(state.patterns) : undefined;
   const { model, patterns: matcher } = await openStarter({ start, patterns }, modelBytes);
   const labelled = opened.find((file) => file.task);
   const task = labelled?.task ?? model?.task ?? (state.task === "tokens" ? "tokens" : "spans");

@@ -32,10 +32,15 @@ async function textNamed(name: string): Promise<string> {
   return readSource(name).then(decode).catch(blaming(name));
 }
 
-export async function addPatterns(plain: RemoteTagger, value: string): Promise<RemoteTagger> {
+/** As the engine takes them. */
+export async function patternTexts(value: string): Promise<string[]> {
   const { names, own } = readPatternList(value);
   const named = await Promise.all(names.map(textNamed));
-  const tagger = await plain.withPatterns(own.trim() === "" ? named : [own, ...named]);
+  return own.trim() === "" ? named : [own, ...named];
+}
+
+export async function addPatterns(plain: RemoteTagger, value: string): Promise<RemoteTagger> {
+  const tagger = await plain.withPatterns(await patternTexts(value));
   // The views take a model that has types for one that marks nothing but spans.
   return plain.info.scheme === "none" ? { ...tagger, info: { ...tagger.info, types: [] } } : tagger;
 }
