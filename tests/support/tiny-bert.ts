@@ -85,7 +85,7 @@ export interface TinyBert {
   config?: object;
 }
 
-export function tinyConfig(width = usualWidth) {
+export function tinyConfig(width = usualWidth): Record<string, unknown> {
   return {
     architectures: ["BertForTokenClassification"],
     model_type: "bert",

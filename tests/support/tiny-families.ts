@@ -55,8 +55,8 @@ export function characterMap(replacements: Record<string, string>): string {
   return Buffer.concat([new Uint8Array(trie.buffer), Buffer.from(targets)]).toString("base64");
 }
 
-export function tinyTokenizer(family: "roberta" | "xlm-roberta") {
-  const common = { version: "1.0", added_tokens: [] as object[] };
+export function tinyTokenizer(family: "roberta" | "xlm-roberta"): object {
+  const common = { version: "1.0", added_tokens: [] };
   if (family === "roberta") {
     return {
       ...common,
@@ -114,7 +114,10 @@ function writeTinyDistilBert(folder: Folder, changes: object): void {
  * config.json. RoBERTa and XLM-R have two embeddings to spare, for added tokens.
  */
 export function writeTinyCheckpoint(folder: Folder, family: Family, changes: object = {}): void {
-  if (family === "distilbert") return writeTinyDistilBert(folder, changes);
+  if (family === "distilbert") {
+    writeTinyDistilBert(folder, changes);
+    return;
+  }
   const pieces = 2 + (family === "roberta" ? Object.keys(tinyBytePairs) : tinyUnigrams).length;
   const config = {
     ...tinyConfig(),
@@ -125,7 +128,7 @@ export function writeTinyCheckpoint(folder: Folder, family: Family, changes: obj
     layer_norm_eps: 1e-5,
     ...changes,
   };
-  const tensors = renamed(tinyTensors(config.hidden_size, pieces), { "bert.": "roberta." });
+  const tensors = renamed(tinyTensors(undefined, pieces), { "bert.": "roberta." });
   folder.write("bert/config.json", JSON.stringify(config));
   folder.write("bert/tokenizer.json", JSON.stringify(tinyTokenizer(family)));
   folder.write("bert/model.safetensors", safetensors(tensors, "F32"));

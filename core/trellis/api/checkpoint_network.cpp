@@ -95,8 +95,9 @@ void read_weight_files(const CheckpointFolder& folder, std::deque<std::string>& 
                        CheckpointTensors& tensors) {
   const auto add = [&](const std::string& name) {
     std::optional<std::string> bytes = folder.read(name);
-    if (bytes) tensors.add_file(name, files.emplace_back(*std::move(bytes)));
-    return bytes.has_value();
+    if (!bytes) return false;
+    tensors.add_file(name, files.emplace_back(*std::move(bytes)));
+    return true;
   };
   if (add("model.safetensors")) return;
   const CheckpointJson index(folder, "model.safetensors.index.json");
