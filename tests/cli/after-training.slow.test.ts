@@ -92,7 +92,10 @@ test("en-ner learns DATE from 50 sentences that mark nothing else", ({ sandbox, 
 test("--new-labels is no worse than starting from nothing", ({ sandbox, skip }) => {
   const sentences = readFileSync(corpus(skip, "ncbi-disease/train.tsv"), "utf8").split("\n\n");
   sandbox.write("few.conll", sentences.slice(0, 200).join("\n\n"));
-  const [plain = 0, heir = 0] = [[], ["--init", "en-ner", "--new-labels"]].map((options) => {
+  const [plain = 0, heir = 0] = [
+    ["--model", "crf"],
+    ["--init", "en-ner", "--new-labels"],
+  ].map((options) => {
     sandbox.succeed(["train", "few.conll", ...options, "-o", "m"]);
     return f1(sandbox, "eval", "m", corpus(skip, "ncbi-disease/test.tsv"));
   });
@@ -104,7 +107,10 @@ test.for([
   ...["crf", "hmm", "local", "memm", "perceptron", "ssvm", "search"].map(
     (model) => `--model ${model}`,
   ),
-  ...["sgd", "adam", "lbfgs", "lbfgs --l2 1"].map((optimizer) => `--optimizer ${optimizer}`),
+  ...["sgd", "adam", "lbfgs", "lbfgs --l2 1"].map(
+    (optimizer) => `--base none --optimizer ${optimizer}`,
+  ),
+  "--base en-base",
 ])("compressing %s costs at most 0.5", (learner, { sandbox, skip }) => {
   const window = ["--features", projectPath("models/recipes/word-pos-window.txt")];
   const losses = [...domains.map((domain) => `crossner/${domain}`), "conll2000"].map((folder) => {
@@ -157,9 +163,10 @@ function overconfidence(sandbox: Sandbox, file: string): number {
 }
 
 test.for([
-  ["features", false],
-  ["features", true],
-  ["lstm", false],
+  ["--encoder features", false],
+  ["--encoder features", true],
+  ["--base en-base", false],
+  ["--encoder lstm", false],
 ] as const)(
   "the confidences of %s are honest; with --dev: %s",
   ([encoder, hasDev], { sandbox, skip }) => {
@@ -170,8 +177,7 @@ test.for([
       sandbox.succeed([
         "train",
         train!,
-        "--encoder",
-        encoder,
+        ...encoder.split(" "),
         ...(hasDev ? ["--dev", dev!] : []),
         "-o",
         "m",

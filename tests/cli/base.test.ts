@@ -134,6 +134,15 @@ test("records of several lines end at an empty line", ({ sandbox }) => {
   expect(tagged.trimEnd().split("\n")).toHaveLength(2);
 });
 
+test("addresses with a bare label for each word are records too", ({ sandbox }) => {
+  const address = "12 Number\nOak Street\nSt. Street\nApt. Unit\n4 Unit\nDover Town\n\n";
+  sandbox.succeed(["train", "-", "--base", "none", "-o", "m"], address.repeat(12));
+  const lines = "9 Elm St. Apt. 2 Dover\n".repeat(2);
+  expect(pretty(sandbox, "m", lines).split("\n")).toEqual(
+    Array(2).fill("9/Number Elm/Street St./Street Apt./Unit 2/Unit Dover/Town"),
+  );
+});
+
 test("prose is not taken for records, however much of it is in spans", ({ sandbox }) => {
   const chunks = "The B-NP\ndog I-NP\nran B-VP\n. O\nIt B-NP\nfell B-VP\n. O\n\n".repeat(20);
   const headlines = "Storm O\nhits O\ncoast O\nnear O\nOslo B-LOC\n\n".repeat(20);

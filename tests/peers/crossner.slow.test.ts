@@ -14,7 +14,7 @@ test("on 100 to 200 sentences the default CRF is on average as good as CRFsuite"
     const [train = "", held = ""] = ["train", "test"].map((part) =>
       corpus(skip, `crossner/${domain}/${part}.txt`),
     );
-    sandbox.succeed(["train", train, "-o", "model"]);
+    sandbox.succeed(["train", train, "--base", "none", "-o", "model"]);
     const { f1 } = JSON.parse(sandbox.succeed(["eval", "model", held, "--json"])) as { f1: number };
     const { score } = python("bench/peers/crfsuite_peer.py", train, held) as { score: number };
     process.stdout.write(

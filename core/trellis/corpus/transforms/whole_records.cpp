@@ -52,6 +52,17 @@ bool has_no_end(const WholeText& whole) {
   return count < 2 || cut.tokens[cut.sentence_ends[count - 2]].begin < whole.text.size();
 }
 
+// In a record each field comes once, where in prose a noun or a noun phrase comes back.
+bool has_each_label_once(const WholeText& whole) {
+  std::vector<std::string_view> runs;
+  for (std::string_view label : whole.labels) {
+    if (label.size() > 2 && label[1] == '-') label.remove_prefix(2);
+    if (label != "O" && (runs.empty() || runs.back() != label)) runs.push_back(label);
+  }
+  std::ranges::sort(runs);
+  return std::ranges::adjacent_find(runs) == runs.end();
+}
+
 // A sentence of prose opens like any other, wherever it stands. A record's later pieces open with
 // other fields than its first. This is the total variation distance between the two.
 double unlikeness_of_openings(const std::map<std::string_view, std::pair<double, double>>& counts) {
@@ -112,12 +123,17 @@ std::optional<SentenceRule> rule_for_records(const Corpus& corpus) {
   if (share_of([](const WholeText& whole) { return whole.labels.size() > longest_record; }) > 0.1) {
     return std::nullopt;
   }
-  const bool has_fields = outside < tokens / 2 && cut_texts * 10 >= texts.size() &&
-                          unlikeness_of_openings(openings) > 0.6;
+  // Short sentences repeat no label by chance, and a few openings differ by chance.
+  const bool has_fields =
+      outside < tokens / 2 &&
+      ((tokens >= 6 * static_cast<double>(texts.size()) && share_of(has_each_label_once) > 0.8) ||
+       (cut_texts >= 2 * fewest_texts && unlikeness_of_openings(openings) > 0.6));
   // Names in headlines or chat are sparse, and such text may well come as prose next time.
-  const bool is_unpunctuated = outside < tokens * 0.7 && share_of(has_no_end) > 0.9 &&
-                               scheme_of(corpus, is_partial_label) != Scheme::none;
-  if (!has_fields && !is_unpunctuated) return std::nullopt;
+  const bool has_slots =
+      outside < tokens * 0.7 && scheme_of(corpus, is_partial_label) != Scheme::none;
+  const double endless = share_of(has_no_end);
+  const bool is_cut_wrongly = cut_texts * 10 >= texts.size() || endless > 0.5;
+  if (!(has_fields && is_cut_wrongly) && !(has_slots && endless > 0.9)) return std::nullopt;
   const bool has_line_breaks = share_of([](const WholeText& whole) {
                                  return whole.text.find('\n') != std::string::npos;
                                }) > 0.2;
