@@ -1,5 +1,5 @@
 # A BiLSTM that gives each word the state that a small BERT gives it. Download that BERT first:
-# import_minilm in common.sh says how. On two cores this takes about half an hour.
+# import_minilm in common.sh says how. This takes about 11 minutes of processor time.
 . "$(dirname "$0")/common.sh"
 . "$recipes/english-text.sh"
 import_minilm

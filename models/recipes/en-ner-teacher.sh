@@ -3,7 +3,7 @@
 #
 #   hf download dslim/bert-base-NER --local-dir data/checkpoints/bert-base-NER
 #
-# The text is dealt into twelve parts, which are labelled into $TRELLIS_SILVER (data/silver by
+# The text is dealt into twelve parts, of which ten are labelled into $TRELLIS_SILVER (data/silver by
 # default). Each step is skipped if its result is there, so a run that was stopped goes on where it was.
 . "$(dirname "$0")/common.sh"
 . "$recipes/english-text.sh"
@@ -17,7 +17,7 @@ if [ ! -e "$silver/text-12.txt" ]; then
 fi
 "$trellis" import "${TRELLIS_CHECKPOINTS:-$data/checkpoints}/bert-base-NER" -o "$work/floats"
 "$trellis" compress "$work/floats" -o "$work/teacher"
-for number in $(seq 12); do
+for number in $(seq 10); do
   part=$(printf %02d "$number")
   [ -e "$silver/ner-$part.conll" ] && continue
   "$trellis" tag "$work/teacher" "$silver/text-$part.txt" --sentences lines -o "$work/labelled.conll"

@@ -1,29 +1,44 @@
-# A CRF over a BiLSTM and sparse features, which learns from people's labels and from two teachers'.
-# Run en-ner-teacher.sh first, and download the small BERT that import_minilm in common.sh names.
+# A CRF over en-base and sparse features, which learns from people's labels, from a teacher's, and
+# from lists of names. Run en-ner-teacher.sh first.
 . "$(dirname "$0")/common.sh"
 . "$recipes/en-ner-data.sh"
 silver=${TRELLIS_SILVER:-$data/silver}
+names=$recipes/../names
 
-import_minilm
-# Common words, and any word that looks like a name and was seen twice.
-awk 'NF == 3 && $2 !~ /[0-9]/ && ($3 >= 15 || ($3 >= 2 && $2 ~ /^[A-Z][a-z]+$/))' \
-  "$data/brown-rcv1/rcv1.clean-c2560.paths" >"$work/clusters"
+# Words that look like names. The base knows the common words already.
+awk 'NF == 3 && $2 ~ /^[A-Z][a-z]+$/ && $3 >= 6' "$data/brown-rcv1/rcv1.clean-c2560.paths" >"$work/clusters"
 
-# People's labels come four times, and the web text's eight, since its conventions are the ones to follow.
-set -- "$silver"/ner-*.conll
-for _ in 1 2 3 4; do set -- "$@" "$work"/train-*.conll "$work/train-web.conll"; done
-"$trellis" augment "$@" --copies 3 \
+# Each list of names is a feature too, without its headings and the stems of made-up firms.
+for list in organisations people places others; do
+  awk '/^\[/ { skip = /stem|SUFFIX/; next }
+       NF && !skip && !/^# / { if (match($0, /\{.*\}/)) $0 = substr($0, RSTART + 1, RLENGTH - 2); print }' \
+    "$names/$list.txt" >"$work/$list"
+done
+
+# with_names OPTION...
+with_names() {
+  "$trellis" augment "$@" --names "$names/organisations.txt" "$names/people.txt" "$names/places.txt" "$names/others.txt"
+}
+with_names --slots "$names/sentences.txt" --count 50000 -o "$work/filled.conll"
+
+# People's labels come several times. The web text's come most, since its conventions are the ones to
+# follow, and Re-DocRED's least, since it counts leagues and churches as organisations.
+set -- "$silver"/ner-*.conll "$work/filled.conll"
+for corpus in web:8 twitter:4 crossner:3 wnut:3 wikipedia:2; do
+  for _ in $(seq "${corpus#*:}"); do set -- "$@" "$work/train-${corpus%:*}.conll"; done
+done
+with_names "$@" --copies 5 \
   --swap-names 0.15 --join 0.3 --lower-case 0.08 --upper-case 0.02 --title-case 0.03 -o "$work/varied.conll"
 "$trellis" train "$work/varied.conll" --dev "$work/dev-web.conll" --patience 0 --tokenizer ud \
-  --encoder lstm --pieces "$work/minilm" --piece-size 48 --character-size 0 --hidden-size 96 \
-  --features default --clusters "$work/clusters" --min-count 18 --dropout 0.3 --word-dropout 0.12 \
-  --rate 0.004 --batch 32 --epochs 2 -o "$work/en-ner"
+  --base en-base --tune all --clusters "$work/clusters" --word-list "$work/organisations" \
+  --word-list "$work/people" --word-list "$work/places" --word-list "$work/others" \
+  --min-count 30 --dropout 0.3 --word-dropout 0.1 --rate 0.004 --batch 32 --epochs 1 -o "$work/en-ner"
 
 ship en-ner "$uner-test.iob2" --no-vocabulary --max-size 3950KB \
   --card "description=People, organisations and places in English" \
-  --card "data=660,000 tokens of web text, Wikipedia and tweets labelled by people, and 2.5 million model-labelled tokens of news, Wikipedia and tweets, in copies with names swapped and case varied" \
-  --card "teacher=For half of the text dslim/bert-base-NER, which was fine-tuned on CoNLL-2003; for the rest google-bert/bert-base-cased, fine-tuned here on Universal NER" \
-  --card "pretrained=$minilm_credit; Brown clusters of Reuters news by Derczynski, Chester and Bøgh" \
-  --card "credit=Universal NER English EWT (Mayhew and others, 2024), in the publisher's first version of the training file, which has 7,005 entities to the released file's 7,022; both files of Re-DocRED (Tan, Xu, Bing, Ng and Aljunied); CrossNER train and dev (Liu and others, 2021); the Broad Twitter Corpus without section F (Derczynski, Bontcheva and Roberts); WNUT17 train and dev (Derczynski, Nichols, van Erp and Limsopatham). The teachers labelled text from Wikinews, the Groningen Meaning Bank, Few-NERD, WikiSplit and WNUT17" \
+  --card "data=660,000 tokens of web text, Wikipedia and tweets labelled by people; 2.0 million model-labelled tokens of news and Wikipedia; and model-written lists of 7,900 names, with 900 model-written sentences to put them in. All come in copies with names swapped and case varied" \
+  --card "teacher=dslim/bert-base-NER, which was fine-tuned on CoNLL-2003" \
+  --card "pretrained=en-base, which learnt from sentence-transformers/all-MiniLM-L6-v2; Brown clusters of Reuters news by Derczynski, Chester and Bøgh" \
+  --card "credit=Universal NER English EWT (Mayhew and others, 2024), in the publisher's first version of the training file, which has 7,005 entities to the released file's 7,022; both files of Re-DocRED (Tan, Xu, Bing, Ng and Aljunied); CrossNER train and dev (Liu and others, 2021); the Broad Twitter Corpus without section F (Derczynski, Bontcheva and Roberts); WNUT17 train and dev (Derczynski, Nichols, van Erp and Limsopatham). The teacher labelled text from Wikinews, the Groningen Meaning Bank, Few-NERD and WikiSplit" \
   --card "terms=CC BY-SA 4.0. Its sources are CC BY-SA 4.0, CC BY 4.0 and 2.5, MIT, Apache 2.0 and public domain" \
-  --card "weaknesses=Weakest on organisations, and on names in lower case. It often takes a name that it does not know for a person's, and a sports team for its town. Nationalities, products and @handles are not names to it."
+  --card "weaknesses=Weakest on organisations that are not well known, and on names in lower case. It can take a name that it does not know for a person's, and a sports team for its town. Nationalities, products and @handles are not names to it."

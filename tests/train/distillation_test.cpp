@@ -106,7 +106,8 @@ TEST_CASE("a teacher's steps are its marginals, and a dropped type's go to O") {
     }
     for (const auto& [part, difference] : differences) CHECK(std::abs(difference) < 0.01);
     CHECK(soft.sentences[0].size() > 12);
-    CHECK(text.sentences[0].labels[5] == (drops_places ? "O" : "B-LOC"));
+    const std::string best(teacher->labels.name(paths[0].labels[1]));
+    CHECK(text.sentences[0].labels[1] == (drops_places && best.ends_with("LOC") ? "O" : best));
   }
 }
 

@@ -190,7 +190,9 @@ std::string SparseSetup::describe(const TrainingRequest& /*request*/) const {
 
 void SparseSetup::prepare(const TrainingRequest& request, TrainingData& data) const {
   const auto old = inherited(request);
-  const bool is_needed = old || is_main(request) || is_asked_for(request) || request.is_correction;
+  const bool leaves_all_to_base = request.frozen_base && preset == Preset::none;
+  const bool is_needed = old || (is_main(request) && !leaves_all_to_base) ||
+                         is_asked_for(request) || request.is_correction;
   if (request.objective.is_generative() || !is_needed || data.features) return;
 
   if (old && !is_asked_for(request) && request.clusters == nullptr) {
