@@ -31,9 +31,8 @@ TEST_CASE("a dictionary reads the same however it was saved") {
            "\tAcme, Inc.\tORG\n\tOslo\tLOC",
            "Our names\n\nID;Label;Text\n1;ORG;Acme, Inc.\n2;LOC;Oslo\n",
            "Company\tType\nAcme, Inc.\tORG\nOslo\tLOC\n",
-           R"({"label": "ORG", "pattern": "Acme, Inc.", "id": 1})"
-           "\n"
-           R"({"pattern": "Oslo", "label": "LOC"})",
+           R"({"label": "ORG", "pattern": "Acme, Inc.", "id": 1}
+              {"pattern": "Oslo", "label": "LOC"})",
            R"([{"label": "ORG", "pattern": "Acme, Inc."}, {"label": "LOC", "pattern": "Oslo"}])",
        }) {
     CAPTURE(text);

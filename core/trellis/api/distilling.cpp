@@ -167,7 +167,8 @@ std::unique_ptr<Trainer> Distillation::start(Corpus text, const Sources& sources
   Corpus dev = student.hold_out(labelled, sources.dev, reading);
   leave_out_of(text, {&labelled, &dev}, notice);
   choose_student(text);
-  Recipe{options};  // Options that make no sense fail now, and not after the teacher's work.
+  // Options that make no sense fail now, and not after the teacher's work.
+  const Recipe checked(options);
 
   TeachingOptions teaching{.threads = options.threads.value_or(0)};
   if (sources.labelled)

@@ -64,8 +64,8 @@ bool Matcher::fits_context(const PatternSet::Context& context, int begin, int en
   const auto is_there = [&](const std::vector<std::uint32_t>& run) {
     const auto length = static_cast<int>(run.size());
     int token = context.is_before ? begin - length : end;
-    return token >= 0 && token + length <= std::ssize(*sentence_) &&
-           std::ranges::all_of(run, [&](std::uint32_t test) { return passes(test, token++); });
+    if (token < 0 || token + length > std::ssize(*sentence_)) return false;
+    return std::ranges::all_of(run, [&](std::uint32_t test) { return passes(test, token++); });
   };
   return std::ranges::any_of(context.runs, is_there) == context.is_wanted;
 }

@@ -14,7 +14,7 @@ namespace {
 
 // Unicode's categories P and Sc below U+10000: the first code point of each run, and the one past
 // it.
-constexpr auto punctuation_ranges = std::to_array<char16_t>(
+constexpr auto punctuation_bounds = std::to_array<char16_t>(
     {0x21,   0x24,   0x25,   0x2b,   0x2c,   0x30,   0x3a,   0x3c,   0x3f,   0x41,   0x5b,   0x5e,
      0x5f,   0x60,   0x7b,   0x7c,   0x7d,   0x7e,   0xa1,   0xa2,   0xa7,   0xa8,   0xab,   0xac,
      0xb6,   0xb8,   0xbb,   0xbc,   0xbf,   0xc0,   0x37e,  0x37f,  0x387,  0x388,  0x55a,  0x560,
@@ -128,7 +128,8 @@ bool is_public_address(std::string_view host) {
   const char* next = host.data();
   const char* end = next + host.size();
   for (std::size_t index = 0; index < parts.size(); ++index) {
-    if (index > 0 && (next == end || *next++ != '.')) return false;
+    if (index > 0 && (next == end || *next != '.')) return false;
+    if (index > 0) ++next;
     const auto [past, failure] = std::from_chars(next, end, parts[index]);
     if (failure != std::errc() || parts[index] < 0 || parts[index] > 255) return false;
     next = past;
@@ -184,7 +185,7 @@ TokenFlags flags_of_characters(std::string_view word) {
     const TokenFlags kind = is_any_letter(code)                      ? bit_of(is_alpha)
                             : is_plain_digit(code)                   ? bit_of(is_digit)
                             : unicode::is_blank(category)            ? bit_of(is_space)
-                            : is_in_ranges(code, punctuation_ranges) ? bit_of(is_punct)
+                            : is_in_ranges(code, punctuation_bounds) ? bit_of(is_punct)
                             : is_in_ranges(code, currency_ranges)    ? bit_of(is_currency)
                                                                      : 0;
     all &= kind | (code < 0x80 ? bit_of(is_ascii) : 0);

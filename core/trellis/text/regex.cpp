@@ -296,8 +296,8 @@ class BoostRegex final : public Regex {
     std::int64_t steps = least_steps + steps_per_byte * static_cast<std::int64_t>(text.size());
     boost::match_results<CountingReader> found;
     try {
-      if (!boost::regex_search(CountingReader(text.data(), &steps),
-                               CountingReader(text.data() + text.size(), &steps), found,
+      if (!boost::regex_search(CountingReader(std::to_address(text.begin()), &steps),
+                               CountingReader(std::to_address(text.end()), &steps), found,
                                compiled_)) {
         return std::nullopt;
       }

@@ -22,6 +22,8 @@ export interface Scene {
   chosen?: Place;
   /** The tokens whose labels are pinned. Their probability is 1 for want of a choice. */
   pinned: readonly number[];
+  /** Likewise, those that a pattern matched. */
+  matched: readonly number[];
 }
 
 const rowHeight = 28;
@@ -236,10 +238,10 @@ export class Drawing {
   }
 
   #looks(token: number): (label: number) => Look {
-    const { analysis, notation, show, step, chosen, pinned } = this.#scene;
+    const { analysis, notation, show, step, chosen, pinned, matched } = this.#scene;
     if (show === "paths") {
-      if (pinned.includes(token))
-        return (label) => (label === analysis.viterbi.labels[token] ? { text: "pinned" } : {});
+      const text = pinned.includes(token) ? "pinned" : matched.includes(token) && "pattern";
+      if (text) return (label) => (label === analysis.viterbi.labels[token] ? { text } : {});
       if (!analysis.probabilistic) {
         return (label) => ({ text: formatScore(analysis.node[token]![label]!, notation) });
       }

@@ -59,7 +59,7 @@ export const sumStyles = css`
 `;
 
 export function tellPaths(
-  { analysis, words, notation, chosen, pinned }: Scene,
+  { analysis, words, notation, chosen, pinned, matched }: Scene,
   types: readonly string[],
 ): Told {
   if (!chosen) {
@@ -72,9 +72,10 @@ export function tellPaths(
     };
   }
   const { token, label } = chosen;
-  if (pinned.includes(token)) {
+  const held = pinned.includes(token) ? "pinned" : matched.includes(token) && "held by a pattern";
+  if (held) {
     const pin = chip(analysis.labels[analysis.viterbi.labels[token]!]!, types);
-    return { words: html`${quote(words[token]!)} is pinned to ${pin}, so every path goes there.` };
+    return { words: html`${quote(words[token]!)} is ${held} to ${pin}, so every path goes there.` };
   }
   const share = percent(analysis.marginals[token]![label]!);
   const score = formatScore(analysis.node[token]![label]!, notation);

@@ -87,6 +87,8 @@ export class Lattice extends LitElement {
   @property({ type: Boolean }) pinnable = false;
   /** The tokens that the analysis had pins for. */
   @property({ attribute: false }) pinned: readonly number[] = [];
+  /** The tokens that a pattern matched. */
+  @property({ attribute: false }) matched: readonly number[] = [];
 
   @state() private showsAll = false;
   @state() private timer?: ReturnType<typeof setInterval>;
@@ -141,13 +143,13 @@ export class Lattice extends LitElement {
   }
 
   #scene(analysis: Analysis): Scene {
-    const { words, notation, pinned } = this;
+    const { words, notation, pinned, matched } = this;
     const show = tones.find((tone) => tone === this.show) ?? "paths";
     const step = clamp(Math.trunc(this.step) || 0, 0, this.#lastStep);
     const token = Math.min(step, words.length - 1);
     const onPath = { token, label: analysis.viterbi.labels[token]! };
     const chosen = { paths: this.#chosen, viterbi: this.#chosen ?? onPath }[show as string];
-    return { analysis, words, notation, show, step, chosen, pinned };
+    return { analysis, words, notation, show, step, chosen, pinned, matched };
   }
 
   #rows(analysis: Analysis): number[] {

@@ -23,7 +23,7 @@ export const fewestExamples = 3;
 const mostForGuessing = 2000;
 
 /** Cross-validation is first asked about the base at so many examples, and again as they grow. */
-const baseTrials = { first: 6, growth: 1.5 };
+const baseTrials = { first: 14, growth: 1.5 };
 
 const folds = 4;
 
@@ -125,10 +125,11 @@ export class Learner {
     return isTrained && Math.min(labelled.length, mostForGuessing) >= due && !this.#options().init;
   }
 
-  /** Lets `train` choose, as it does by default, and keeps its choice for the quick models. */
+  /** Lets `train` choose for the quick models. Naming the model keeps the base frozen, as theirs is. */
   async chooseBase(): Promise<void> {
     const items = this.#latest();
-    const model = await this.#train(items, { ...this.#options(), calibration: false });
+    const trial = { model: "crf", base: "auto", calibration: false } as const;
+    const model = await this.#train(items, { ...this.#options(), ...trial });
     const tagger = model && (await loadTagger(model));
     tagger?.dispose();
     const name = tagger?.info.card.base?.startsWith("en-base") ? "en-base" : "none";

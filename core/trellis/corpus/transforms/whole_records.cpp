@@ -19,9 +19,9 @@ struct WholeText {
   void add(const Sentence& sentence) {
     for (std::size_t token = 0; token < sentence.size(); ++token) {
       if (!text.empty()) {
-        text += sentence.gaps.size() == 0 ? " "
-                : token == 0              ? sentence.source.before
-                                          : sentence.gaps[token];
+        text += sentence.gaps.empty() ? " "
+                : token == 0          ? sentence.source.before
+                                      : sentence.gaps[token];
       }
       token_begins.push_back(text.size());
       text += sentence.words()[token];
