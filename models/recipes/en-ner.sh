@@ -24,17 +24,27 @@ with_names --slots "$names/sentences.txt" --count 50000 -o "$work/filled.conll"
 # People's labels come several times. The web text's come most, since its conventions are the ones to
 # follow, and Re-DocRED's least, since it counts leagues and churches as organisations.
 set -- "$silver"/ner-*.conll "$work/filled.conll"
-for corpus in web:8 twitter:4 crossner:3 wnut:3 wikipedia:2; do
-  for _ in $(seq "${corpus#*:}"); do set -- "$@" "$work/train-${corpus%:*}.conll"; done
+often="web web twitter crossner wnut"
+for corpus in $often $often $often web web twitter wikipedia wikipedia; do
+  set -- "$@" "$work/train-$corpus.conll"
 done
-with_names "$@" --copies 5 \
+with_names "$@" --copies 3 \
   --swap-names 0.15 --join 0.3 --lower-case 0.08 --upper-case 0.02 --title-case 0.03 -o "$work/varied.conll"
-"$trellis" train "$work/varied.conll" --dev "$work/dev-web.conll" --patience 0 --tokenizer ud \
-  --base en-base --tune all --clusters "$work/clusters" --word-list "$work/organisations" \
-  --word-list "$work/people" --word-list "$work/places" --word-list "$work/others" \
-  --min-count 30 --dropout 0.3 --word-dropout 0.1 --rate 0.004 --batch 32 --epochs 1 -o "$work/en-ner"
+learning="--tune all --dropout 0.3 --word-dropout 0.1 --batch 32 --epochs 1"
+"$trellis" train "$work/varied.conll" --tokenizer ud --base en-base $learning --rate 0.004 --min-count 18 \
+  --clusters "$work/clusters" --word-list "$work/organisations" --word-list "$work/people" \
+  --word-list "$work/places" --word-list "$work/others" --no-calibration -o "$work/first"
 
-ship en-ner "$uner-test.iob2" --no-vocabulary --max-size 3950KB \
+# It ends slowly, mostly on people's labels, and with every name where it was.
+with_names --slots "$names/sentences.txt" --count 10000 --seed 2 -o "$work/filled.conll"
+set --
+for corpus in web web web twitter twitter crossner wikipedia wnut; do set -- "$@" "$work/train-$corpus.conll"; done
+"$trellis" augment "$@" "$work/filled.conll" "$silver/ner-01.conll" \
+  --join 0.15 --lower-case 0.03 --upper-case 0.01 --title-case 0.01 -o "$work/last.conll"
+"$trellis" train "$work/last.conll" --init "$work/first" $learning --rate 0.0003 --min-count 4 \
+  --dev "$work/dev-web.conll" --patience 0 -o "$work/en-ner"
+
+ship en-ner "$uner-test.iob2" --no-vocabulary --max-size 3950KB --card "earlier data=" \
   --card "description=People, organisations and places in English" \
   --card "data=660,000 tokens of web text, Wikipedia and tweets labelled by people; 2.0 million model-labelled tokens of news and Wikipedia; and model-written lists of 7,900 names, with 900 model-written sentences to put them in. All come in copies with names swapped and case varied" \
   --card "teacher=dslim/bert-base-NER, which was fine-tuned on CoNLL-2003" \

@@ -219,3 +219,11 @@ test("compress lets --card replace an entry that it writes itself", ({ sandbox }
   sandbox.succeed(["compress", "en-upos", "-o", "small", "--card", card]);
   expect(sandbox.succeed(["inspect", "small"])).toMatch(/before compression +mine\n/);
 });
+
+// A checkpoint holds the hash of this text, so one of the first release resumes only while it stays.
+test("the card names a given rate once, in the first release's words", ({ sandbox }) => {
+  sandbox.succeed("train - --model crf --rate 0.1 --epochs 2 -o model".split(" "), travels);
+  expect(sandbox.succeed(["inspect", "model"])).toContain(
+    "--model crf --optimizer adagrad --rate 0.1 --batch 4 --margin 4 --dropout 0 --l2 0 --seed 1",
+  );
+});

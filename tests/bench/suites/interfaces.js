@@ -86,7 +86,7 @@ function prepareJobs(bench) {
   writeEndlessText(bench, "large.txt", 100e6);
   const upos = shippedModel("en-upos");
   const names = readdirSync(projectPath("models")).flatMap(
-    (file) => /^(en-.*|gmb-pos-.*)(?=\.trellis$)/.exec(file)?.[0] ?? [],
+    (file) => /^(en-(?!base).*|gmb-pos-.*)(?=\.trellis$)/.exec(file)?.[0] ?? [],
   );
   return [
     ...names.map((name) => ({ name, model: shippedModel(name) })),

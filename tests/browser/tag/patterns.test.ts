@@ -36,7 +36,7 @@ test("the page starts with en-values on, and takes the reader's own patterns", a
   const { page } = await openSite(browser);
   await textBox(page).fill(text);
   await eventually(() => highlighted(page)).toContain("$5 MONEY pattern");
-  await shows(page.locator("trellis-lattice")).toContain("pattern");
+  await shows(page.locator("trellis-lattice .picture")).toContain("pattern");
   await page.locator("#patterns summary").click();
   await box(page).fill("zorblax, PRODUCT");
   await eventually(() => labelsOf(page, "greedy")).toMatch(/B-MONEY I-MONEY O O B-PRODUCT O$/);

@@ -40,7 +40,9 @@ export function openingExample(): Plugin {
     async load(id) {
       if (id !== `\0${moduleName}`) return null;
       const folder = projectPath("models");
-      const names = readdirSync(folder).flatMap((file) => /.*(?=\.trellis$)/.exec(file) ?? []);
+      const names = readdirSync(folder)
+        .flatMap((file) => /.*(?=\.trellis$)/.exec(file) ?? [])
+        .filter((name) => name !== "en-base"); // It has no labels.
       const model = join(folder, `${opening.model}.trellis`);
       return `export const shippedModels = ${sourceOf(names)};
         export const taggedOpening = ${sourceOf(existsSync(model) ? await tagOpening(model) : undefined)};`;

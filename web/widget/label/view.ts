@@ -136,9 +136,9 @@ export default class LabelView extends View {
     const { types = "", task = "spans", model = "" } = this.state;
     const set = (key: string) => (value: string, destroys?: string) =>
       this.change({ [key]: value || undefined }, destroys);
-    // The course's models are for comparing learners, and the base encoder has no labels.
+    // The course's models are for comparing learners.
     const models = modelChoices(...(model ? [model] : [])).filter(
-      ({ id }) => id === model || !/^(gmb-|en-base$)/.test(id),
+      ({ id }) => id === model || !id.startsWith("gmb-"),
     );
     const starters = [{ id: "", name: "No model" }, ...models];
     return html`<div class="choices">

@@ -128,6 +128,7 @@ Plan HmmSetup::defaults(const TrainingRequest& request, const TrainingData& /*da
 }
 
 std::string HmmSetup::describe(const TrainingRequest& request) const {
+  if (!is_main(request)) return "";
   return fmt::format("{}{}{}{}", smoothing ? "" : " --no-smoothing",
                      uses_baum_welch(request) ? " --baum-welch" : "",
                      states ? fmt::format(" --states {}", *states) : "",
