@@ -58,6 +58,7 @@ TrainableHead::TrainableHead(const Corpus& corpus, int labels, std::shared_ptr<W
   Floats& scale = standardization_.scale;
   simd::scale(scale.data(), scale.data(), input_scale, scale.size());
   std::vector<const Sentence*> sentences;
+  sentences.reserve(corpus.sentences.size());
   for (const Sentence& sentence : corpus.sentences) sentences.push_back(&sentence);
   ThreadPool pool(options.threads);
   if (pool.size() > 1) states_->learn(sentences, &pool);  // Otherwise each batch reads its own.
