@@ -169,3 +169,14 @@ test("models/en-values.jsonl is what its recipe writes", () => {
     readFileSync(projectPath("models/en-values.jsonl"), "utf8"),
   );
 });
+
+test("a phrase is found whether its accents are apart in the list or in the text", ({
+  sandbox,
+}) => {
+  const forms = ["NFC", "NFD"].map((form) => "Zoë Nguyễn".normalize(form));
+  for (const listed of forms) {
+    sandbox.write("names.csv", `${listed},PER\n`);
+    const args = ["tag", "none", "--patterns", "names.csv", "--output", "redacted"];
+    expect(sandbox.succeed(args, forms.join(" met "))).toBe("[PER] met [PER]");
+  }
+});

@@ -32,6 +32,7 @@ class PatternCompiler {
     if (!pattern.steps.empty()) return add_steps(pattern.steps);
     add_phrase(pattern.phrase);
     add_composed(pattern.phrase);
+    add_decomposed(pattern.phrase);
     if (!pattern.takes_any_apostrophe) return;
     add_respelt(pattern.phrase, "'", "’");
     add_respelt(pattern.phrase, "’", "'");
@@ -197,6 +198,26 @@ class PatternCompiler {
       unicode::append(code, composed);
     }
     if (composed != phrase) add_phrase(composed);
+  }
+
+  /// And the text may come from such a system.
+  void add_decomposed(const std::string& phrase) {
+    constexpr char32_t first_accented = 0xc0;
+    constexpr char32_t end_of_kana = 0x3100;
+    std::string decomposed;
+    for (std::size_t offset = 0; offset < phrase.size();) {
+      char32_t code = unicode::next(phrase, offset);
+      std::u32string marks;
+      while (code >= first_accented && code < end_of_kana) {
+        const auto [base, mark] = unicode::decompose(code);
+        if (mark == 0) break;
+        marks.insert(marks.begin(), mark);
+        code = base;
+      }
+      unicode::append(code, decomposed);
+      for (const char32_t mark : marks) unicode::append(mark, decomposed);
+    }
+    if (decomposed != phrase) add_phrase(decomposed);
   }
 
   void add_respelt(const std::string& phrase, std::string_view from, std::string_view to) {
