@@ -1,9 +1,9 @@
 #include <trellis/api/bert_import.hpp>
 
-#include <trellis/api/checkpoint_json.hpp>
-#include <trellis/api/checkpoint_labels.hpp>
-#include <trellis/api/checkpoint_network.hpp>
-#include <trellis/api/checkpoint_vocabulary.hpp>
+#include <trellis/api/checkpoint/checkpoint_json.hpp>
+#include <trellis/api/checkpoint/checkpoint_labels.hpp>
+#include <trellis/api/checkpoint/checkpoint_network.hpp>
+#include <trellis/api/checkpoint/checkpoint_vocabulary.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/encoders/transformer/bert_encoder.hpp>
 #include <trellis/text/text_table.hpp>

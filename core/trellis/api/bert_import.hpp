@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trellis/api/card_changes.hpp>
-#include <trellis/api/checkpoint_folder.hpp>
+#include <trellis/api/checkpoint/checkpoint_folder.hpp>
 #include <trellis/model/model.hpp>
 
 #include <optional>

@@ -1,6 +1,6 @@
-#include <trellis/api/checkpoint_vocabulary.hpp>
+#include <trellis/api/checkpoint/checkpoint_vocabulary.hpp>
 
-#include <trellis/api/checkpoint_json.hpp>
+#include <trellis/api/checkpoint/checkpoint_json.hpp>
 #include <trellis/base/lines.hpp>
 #include <trellis/neural/subwords/special_pieces.hpp>
 #include <trellis/text/fold.hpp>

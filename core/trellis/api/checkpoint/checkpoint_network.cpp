@@ -1,9 +1,9 @@
 // DistilBERT (Sanh et al. 2019), RoBERTa (Liu et al. 2019) and XLM-R (Conneau et al. 2020) compute
 // what BERT does. They differ in what they call their sizes and tensors, and in which embeddings a
 // position gets, and all of that is settled here.
-#include <trellis/api/checkpoint_network.hpp>
+#include <trellis/api/checkpoint/checkpoint_network.hpp>
 
-#include <trellis/api/checkpoint_json.hpp>
+#include <trellis/api/checkpoint/checkpoint_json.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include <trellis/api/checkpoint_labels.hpp>
+#include <trellis/api/checkpoint/checkpoint_labels.hpp>
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/lines.hpp>

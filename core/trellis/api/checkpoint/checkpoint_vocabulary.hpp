@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/api/checkpoint_folder.hpp>
+#include <trellis/api/checkpoint/checkpoint_folder.hpp>
 #include <trellis/corpus/reader.hpp>
 #include <trellis/neural/subwords/subwords.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trellis/api/checkpoint_folder.hpp>
+#include <trellis/api/checkpoint/checkpoint_folder.hpp>
 #include <trellis/encoders/transformer/checkpoint_tensors.hpp>
 #include <trellis/encoders/transformer/transformer.hpp>
 

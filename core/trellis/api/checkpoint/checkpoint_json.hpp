@@ -1,7 +1,7 @@
 #pragma once
 
 // For the import's sources alone: this header is not one that users include.
-#include <trellis/api/checkpoint_folder.hpp>
+#include <trellis/api/checkpoint/checkpoint_folder.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/storage/json.hpp>
