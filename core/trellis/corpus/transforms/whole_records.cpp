@@ -142,20 +142,18 @@ std::optional<SentenceRule> rule_for_records(const Corpus& corpus) {
 
 void join_records(Corpus& corpus, SentenceRule rule) {
   const std::ptrdiff_t breaks_to_cut = rule == SentenceRule::paragraphs ? 2 : 1;
-  std::vector<Sentence> joined;
-  auto file = corpus.files.begin();
-  for (std::size_t index = 0; index < corpus.sentences.size(); ++index) {
-    Sentence& sentence = corpus.sentences[index];
-    if (sentence.source.continues_text && !joined.empty() &&
+  Sentence* whole = nullptr;
+  for (Sentence& sentence : corpus.sentences) {
+    if (sentence.source.continues_text && whole != nullptr &&
         std::ranges::count(sentence.source.before, '\n') < breaks_to_cut &&
-        joined.back().size() + sentence.size() <= limits::text_sentence_words) {
-      append_tokens(joined.back(), sentence);
+        whole->size() + sentence.size() <= limits::text_sentence_words) {
+      append_tokens(*whole, sentence);
+      sentence.clear();
     } else {
-      joined.push_back(std::move(sentence));
+      whole = &sentence;
     }
-    for (; file != corpus.files.end() && file->end == index + 1; ++file) file->end = joined.size();
   }
-  corpus.sentences = std::move(joined);
+  keep_sentences(corpus, [](const Sentence& sentence) { return sentence.size() > 0; });
 }
 
 }  // namespace trellis
