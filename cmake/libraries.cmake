@@ -27,6 +27,8 @@ endfunction()
 
 trellis_library(eigen Eigen/Core .
   https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz)
+trellis_library(highway hwy/highway.h .
+  https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz)
 trellis_library(json nlohmann/json.hpp single_include
   https://github.com/nlohmann/json/archive/refs/tags/v3.12.0.tar.gz)
 trellis_library(utf8 utf8/unchecked.h source

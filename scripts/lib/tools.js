@@ -60,6 +60,7 @@ const libraries = {
   fast_float: "8.1.0",
   fmt: "12.2.0",
   "libboost-headers": "1.91.0",
+  libhwy: "1.4.0",
   nlohmann_json: "3.12.0",
   utfcpp: "4.09",
   xxhash: "0.8.3",
