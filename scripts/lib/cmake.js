@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 
 import { dataFolder, projectPath } from "./paths.js";
 import { findProgram, run } from "./programs.js";
-import { provideLibraries, provideTool } from "./tools.js";
+import { provideHighs, provideTool } from "./tools.js";
 
 /**
  * @typedef {object} Variant a way to compile the C++
@@ -24,7 +24,7 @@ export const sanitized = { folder: "build/sanitize", settings: ["-DTRELLIS_SANIT
  * @param {Variant} variant
  */
 export async function configure({ folder, settings = [], variables }) {
-  await provideLibraries();
+  await provideHighs();
   if (existsSync(projectPath(folder, "build.ninja"))) return;
   const ninja = ["-G", "Ninja", `-DCMAKE_MAKE_PROGRAM=${await provideTool("ninja")}`];
   const ccache = `-DCMAKE_CXX_COMPILER_LAUNCHER=${findProgram("ccache") ?? ""}`;

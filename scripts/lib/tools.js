@@ -52,20 +52,6 @@ const tools = {
   },
 };
 
-/** The same versions as cmake/libraries.cmake fetches. */
-const libraries = {
-  cli11: "2.7.2",
-  doctest: "2.5.2",
-  eigen: "5.0.1",
-  fast_float: "8.1.0",
-  fmt: "12.2.0",
-  "libboost-headers": "1.91.0",
-  libhwy: "1.4.0",
-  nlohmann_json: "3.12.0",
-  utfcpp: "4.09",
-  xxhash: "0.8.3",
-};
-
 /**
  * The path of a tool, which is installed first if need be.
  * @param {keyof typeof tools} name
@@ -98,9 +84,8 @@ async function provideFromPypi(name, version) {
   return program;
 }
 
-/** Installs the C++ libraries where CMake looks first. Without conda, CMake fetches them itself. */
-export async function provideLibraries() {
-  await provideFromConda(cachePath("libraries"), libraries, ["--no-deps"]);
+/** Installs HiGHS where CMake looks first. CMake fetches the other libraries itself. */
+export async function provideHighs() {
   // Only the decoder `ilp` needs HiGHS, so a platform that conda-forge has none for goes without.
   await provideFromConda(cachePath("highs"), { highs: "1.15.1" }, ["--no-deps"]).catch(() =>
     say("HiGHS could not be installed, so the decoder ilp will be left out"),
