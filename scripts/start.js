@@ -4,6 +4,6 @@ import { main } from "./lib/programs.js";
 import { build, siteConfig } from "./lib/targets.js";
 
 await main(async () => {
-  await build();
+  await build(["cli", "wasm", "package", "site"]);
   await runPackage("vite", ["preview", "--config", siteConfig, ...process.argv.slice(2)]);
 });

@@ -6,6 +6,7 @@ import { lintSteps } from "./lib/checks.js";
 import { native, runNativeTests, sanitized } from "./lib/cmake.js";
 import { runPackage } from "./lib/packages.js";
 import { main, runSteps, say } from "./lib/programs.js";
+import { runPytest } from "./lib/python.js";
 import { build } from "./lib/targets.js";
 
 await main(async () => {
@@ -19,8 +20,14 @@ await main(async () => {
   await build();
   const project = values.slow ? "slow" : "quick";
   const vitest = () => runPackage("vitest", ["run", "--project", project, ...filters]);
+  if (filters[0]?.startsWith("tests/python")) return runPytest(filters);
   if (values.slow || filters.length > 0) return vitest();
 
-  await runSteps({ ...lintSteps(), CTest: () => runNativeTests(native), Vitest: vitest });
+  await runSteps({
+    ...lintSteps(),
+    CTest: () => runNativeTests(native),
+    pytest: runPytest,
+    Vitest: vitest,
+  });
   say("All checks passed");
 });

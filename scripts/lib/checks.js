@@ -5,6 +5,7 @@ import { join, relative } from "node:path";
 import { runPackage } from "./packages.js";
 import { projectPath } from "./paths.js";
 import { run } from "./programs.js";
+import { runMypy } from "./python.js";
 import { tidy } from "./tidy.js";
 import { provideTool } from "./tools.js";
 
@@ -27,7 +28,7 @@ function sourcesIn(paths) {
   const files = (paths.length > 0 ? paths : ["."]).flatMap(filesUnder);
   return {
     cpp: files.filter((file) => /\.[ch]pp$/.test(file)),
-    python: files.filter((file) => file.endsWith(".py")),
+    python: files.filter((file) => /\.(pyi?|ipynb)$/.test(file)),
     scripts: files.filter((file) => /\.m?[jt]s$/.test(file)),
     web: files.filter((file) => /\.(m?[jt]s|css|html)$/.test(file)),
   };
@@ -53,6 +54,7 @@ export function lintSteps(paths = []) {
       await run(ruff, ["format", "--check", ...python]);
     };
   }
+  if (python.some((file) => file.startsWith("core/python/"))) steps.mypy = runMypy;
   if (cpp.length > 0) {
     steps["clang-format"] = async () => {
       await run(await provideTool("clang-format"), ["--dry-run", "--Werror", ...cpp]);

@@ -7,6 +7,7 @@ import { provideEmscripten } from "./emscripten.js";
 import { runPackage } from "./packages.js";
 import { projectPath } from "./paths.js";
 import { say } from "./programs.js";
+import { buildPython } from "./python.js";
 
 export const siteConfig = "web/site/vite.config.ts";
 
@@ -49,7 +50,13 @@ async function buildSite() {
   await runPackage("vite", ["build", "--config", siteConfig]);
 }
 
-const targets = { cli: buildCli, wasm: buildWasm, package: buildPackage, site: buildSite };
+const targets = {
+  cli: buildCli,
+  python: buildPython,
+  wasm: buildWasm,
+  package: buildPackage,
+  site: buildSite,
+};
 
 /** @param {string[]} names of targets; none stands for all */
 export async function build(names = []) {

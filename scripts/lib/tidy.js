@@ -8,6 +8,7 @@ import { configure, native } from "./cmake.js";
 import { provideEmscripten } from "./emscripten.js";
 import { projectPath } from "./paths.js";
 import { outputOf, run } from "./programs.js";
+import { configurePython } from "./python.js";
 import { provideTool } from "./tools.js";
 
 const units = {
@@ -15,6 +16,7 @@ const units = {
   bench: "tests/bench/",
   tests: "tests/",
   cli: "core/cli/",
+  python: "core/python/",
   wasm: "wasm/",
 };
 
@@ -59,6 +61,7 @@ async function tidyUnit(name, sources, flags) {
 /** @param {string[]} files C++ sources and headers, relative to the project */
 export async function tidy(files) {
   await provideTool("clang-tidy");
+  if (files.some((file) => file.startsWith(units.python))) await configurePython();
   const flags = await nativeFlags();
   const queue = Object.entries(units);
   let failures = 0;
