@@ -11,6 +11,16 @@ foreach(layer base text lattice labels storage corpus features patterns graph ne
   endif()
 endforeach()
 
+# The kernels again, for each lesser set of vector instructions that this processor has.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  foreach(set sse2 avx2 avx-vnni avx512)
+    add_test(NAME kernels-${set} COMMAND trellis_tests --test-suite-exclude=*/*
+             --source-file=*tests/base/simd*,*tests/lattice/*,*tests/neural/kernels/*,*tests/neural/layers/*
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(kernels-${set} PROPERTIES ENVIRONMENT TRELLIS_SIMD=${set})
+  endforeach()
+endif()
+
 add_executable(trellis_tests ${sources})
 trellis_join_by_folder(trellis_tests)
 target_include_directories(trellis_tests PRIVATE .)

@@ -20,9 +20,12 @@ string(REPLACE "\n" ")line\",\nR\"line(" lines "${lines}")
 file(CONFIGURE OUTPUT generated/en_values.inc CONTENT "R\"line(@lines@)line\"\n" @ONLY)
 target_include_directories(trellis_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-# These must round alike on every processor: see neural/layers/recurrent_cells.cpp.
-set_source_files_properties(neural/layers/recurrent_cells.cpp neural/kernels/quantized_matrix.cpp PROPERTIES
-  COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)
+# A file of kernels includes itself, once for each instruction set: see base/dispatch.hpp.
+list(FILTER sources INCLUDE REGEX "simd[.]cpp$")
+set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These must round alike on every processor: the first of them says why.
+set_source_files_properties(neural/layers/recurrent_cells.simd.cpp
+  neural/kernels/integer_product.simd.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 if(EMSCRIPTEN)
   # Where xxHash sees WASM SIMD, it includes a header that does not compile there. Its scalar code

@@ -178,7 +178,7 @@ test("part of a packed result can be unpacked", () => {
 
 describe("the module", () => {
   test.for(["tagModule", "labModule"] as const)("%s uses SIMD", async (name) => {
-    expect((await modules[name]()).describeRuntime().simd).toContain("SSE");
+    expect((await modules[name]()).describeRuntime().simd).toBe("wasm-simd");
   });
 
   test.for(["tagModule", "labModule"] as const)(

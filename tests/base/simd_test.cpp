@@ -10,9 +10,8 @@ using namespace trellis;
 using doctest::Approx;
 
 TEST_CASE("the build uses vector instructions") {
-  const std::string_view sets = simd::instruction_sets();
-  CHECK(
-      (sets.find("SSE") != std::string_view::npos || sets.find("NEON") != std::string_view::npos));
+  CHECK(simd::instruction_sets() != "none");
+  CHECK(simd::vector_floats() >= 4);
 }
 
 TEST_CASE("the row kernels agree with plain loops at every width") {

@@ -1,32 +1,78 @@
 // Label counts are small (3 to 50, as a rule), so the cost of a kernel is its loads, stores and
 // loop overhead. Each kernel that folds many rows into one therefore works on a tile whose size is
-// known when compiled: Eigen unrolls it, and the running result never leaves the registers. Eigen
-// maps the same code to AVX, NEON or WASM SIMD.
+// known when compiled: its loops are unrolled, and the running result never leaves the registers.
 #include <trellis/base/simd.hpp>
 
-#define EIGEN_UNROLLING_LIMIT 1000
-#include <trellis/base/eigen.hpp>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "trellis/base/simd.cpp"
+#include <trellis/base/dispatch.hpp>
 
-namespace trellis::simd {
-namespace {
+#include <hwy/contrib/math/math-inl.h>
 
-template <int Size>
-using Tile = Eigen::Array<float, Size, 1>;
-using Lanes = Tile<lanes>;
+HWY_BEFORE_NAMESPACE();
+namespace trellis::HWY_NAMESPACE {
 
-template <int Size = lanes>
-auto tile_at(float* values) {
-  return Eigen::Map<Tile<Size>>(values);
-}
-template <int Size = lanes>
-auto tile_at(const float* values) {
-  return Eigen::Map<const Tile<Size>>(values);
-}
+using RowList = std::span<const std::uint32_t>;
+
+// `Size` values of a row, held in vectors.
+template <std::size_t Size, typename Value = float>
+struct Tile {
+  using Tag = hn::CappedTag<Value, Size % 16 == 0 ? 16 : simd::lanes>;
+  using Part = hn::Vec<Tag>;
+  static constexpr std::size_t part_size = hn::MaxLanes(Tag());
+
+  Part parts[Size / part_size];  // NOLINT(*-avoid-c-arrays): a template would drop the alignment.
+
+  // Calls work(part, the index of its first value).
+  HWY_INLINE void each(const auto& work) {
+#pragma GCC unroll 12
+    for (std::size_t j = 0; j < Size / part_size; ++j) work(parts[j], j * part_size);
+  }
+  HWY_INLINE static Part part_at(const Value* row) { return hn::LoadU(Tag(), row); }
+  HWY_INLINE static Part part_at(const std::int8_t* row) {
+    const auto bytes = hn::LoadU(hn::Rebind<std::int8_t, Tag>(), row);
+    const auto integers = hn::PromoteTo(hn::RebindToSigned<Tag>(), bytes);
+    if constexpr (hwy::IsFloat<Value>()) {
+      return hn::ConvertTo(Tag(), integers);
+    } else {
+      return integers;
+    }
+  }
+
+  HWY_INLINE void fill(Value value) {
+    each([=](Part& part, std::size_t /*j*/) { part = hn::Set(Tag(), value); });
+  }
+  HWY_INLINE void load(const Value* row) {
+    each([=](Part& part, std::size_t j) { part = part_at(row + j); });
+  }
+  HWY_INLINE void store(Value* row) {
+    each([=](Part& part, std::size_t j) { hn::StoreU(part, Tag(), row + j); });
+  }
+  HWY_INLINE void add(const auto* row) {
+    each([=](Part& part, std::size_t j) { part += part_at(row + j); });
+  }
+  HWY_INLINE void add(float scale, const auto* row) {
+    each([=](Part& part, std::size_t j) {
+      part = hn::MulAdd(hn::Set(Tag(), scale), part_at(row + j), part);
+    });
+  }
+  // Raises each value to at least shift + row.
+  HWY_INLINE void raise(float shift, const float* row) {
+    each([=](Part& part, std::size_t j) {
+      part = hn::Max(part, hn::Set(Tag(), shift) + part_at(row + j));
+    });
+  }
+  // row += scale * this.
+  HWY_INLINE void add_to(float* row, float scale) {
+    each([=](Part& part, std::size_t j) {
+      hn::StoreU(hn::MulAdd(hn::Set(Tag(), scale), part, part_at(row + j)), Tag(), row + j);
+    });
+  }
+};
 
 // Calls work<Size>(offset) on tiles that together cover `width`.
-template <typename Work>
-void for_each_tile(std::size_t width, const Work& work) {
-  constexpr int widest = 48;
+HWY_INLINE void for_each_tile(std::size_t width, const auto& work) {
+  constexpr std::size_t widest = 48;
   std::size_t offset = 0;
   for (; width - offset >= widest; offset += widest) work.template operator()<widest>(offset);
   switch (width - offset) {
@@ -45,179 +91,194 @@ void for_each_tile(std::size_t width, const Work& work) {
   }
 }
 
+HWY_FLATTEN void add_rows(float* out, const float* table, std::size_t width, RowList rows,
+                          const float* scales) {
+  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
+    Tile<Size> sum;
+    sum.load(out + offset);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      sum.add(scales == nullptr ? 1.0F : scales[k], table + rows[k] * width + offset);
+    }
+    sum.store(out + offset);
+  });
+}
+
+HWY_FLATTEN void add_rows(float* out, const std::int8_t* table, float table_scale,
+                          std::size_t width, RowList rows, const float* scales) {
+  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
+    Tile<Size> sum;
+    sum.fill(0);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      sum.add(scales == nullptr ? 1.0F : scales[k], table + rows[k] * width + offset);
+    }
+    sum.add_to(out + offset, table_scale);
+  });
+}
+
 template <typename Step>
-void add_whole_rows(std::int16_t* out, const Step* table, std::size_t width,
-                    std::span<const std::uint32_t> rows) {
-  using Integers [[gnu::vector_size(lanes * sizeof(Step)), gnu::aligned(1), gnu::may_alias]] = Step;
-  using Sums [[gnu::vector_size(lanes * 2), gnu::aligned(1), gnu::may_alias]] = std::int16_t;
-  for_each_tile(width, [=]<int Size>(std::size_t offset) {
-    Sums* sums = reinterpret_cast<Sums*>(out + offset);
-    Sums tile[Size / lanes];  // NOLINT(*-avoid-c-arrays): a template would drop the attributes.
-    for (std::size_t j = 0; j < std::size(tile); ++j) tile[j] = sums[j];
-    for (const std::uint32_t row : rows) {
-      const Integers* integers = reinterpret_cast<const Integers*>(table + row * width + offset);
-      for (std::size_t j = 0; j < std::size(tile); ++j) {
-        tile[j] += __builtin_convertvector(integers[j], Sums);
-      }
-    }
-    for (std::size_t j = 0; j < std::size(tile); ++j) sums[j] = tile[j];
+HWY_FLATTEN void add_whole_rows(std::int16_t* out, const Step* table, std::size_t width,
+                                RowList rows) {
+  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
+    Tile<Size, std::int16_t> sum;
+    sum.load(out + offset);
+    for (const std::uint32_t row : rows) sum.add(table + row * width + offset);
+    sum.store(out + offset);
   });
 }
 
-}  // namespace
-
-std::string_view instruction_sets() { return Eigen::SimdInstructionSetsInUse(); }
-
-int vector_floats() { return Eigen::internal::packet_traits<float>::size; }
-
-[[gnu::flatten]] void add_rows(float* out, const float* table, std::size_t width,
-                               std::span<const std::uint32_t> rows, const float* scales) {
-  for_each_tile(width, [=]<int Size>(std::size_t offset) {
-    Tile<Size> sum = tile_at<Size>(out + offset);
+HWY_FLATTEN void add_to_rows(float* table, std::size_t width, RowList rows, const float* scales,
+                             const float* in) {
+  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
+    Tile<Size> step;
+    step.load(in + offset);
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      const auto row = tile_at<Size>(table + rows[k] * width + offset);
-      sum += (scales == nullptr ? 1.0F : scales[k]) * row;
-    }
-    tile_at<Size>(out + offset) = sum;
-  });
-}
-
-// Eigen has no vector form of the cast from int8 on most targets; compilers find one in this loop.
-[[gnu::flatten]] void add_rows(float* out, const std::int8_t* table, float table_scale,
-                               std::size_t width, std::span<const std::uint32_t> rows,
-                               const float* scales) {
-  for_each_tile(width, [=]<int Size>(std::size_t offset) {
-    Tile<Size> sum = Tile<Size>::Zero();
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      const std::int8_t* row = table + rows[k] * width + offset;
-      const float factor = scales == nullptr ? 1.0F : scales[k];
-      for (int j = 0; j < Size; ++j) sum[j] += factor * static_cast<float>(row[j]);
-    }
-    tile_at<Size>(out + offset) += table_scale * sum;
-  });
-}
-
-[[gnu::flatten]] void add_rows(std::int16_t* out, const std::int8_t* table, std::size_t width,
-                               std::span<const std::uint32_t> rows) {
-  add_whole_rows(out, table, width, rows);
-}
-
-[[gnu::flatten]] void add_rows(std::int16_t* out, const std::int16_t* table, std::size_t width,
-                               std::span<const std::uint32_t> rows) {
-  add_whole_rows(out, table, width, rows);
-}
-
-[[gnu::flatten]] void add_to_rows(float* table, std::size_t width,
-                                  std::span<const std::uint32_t> rows, const float* scales,
-                                  const float* in) {
-  for_each_tile(width, [=]<int Size>(std::size_t offset) {
-    const Tile<Size> step = tile_at<Size>(in + offset);
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      tile_at<Size>(table + rows[k] * width + offset) +=
-          (scales == nullptr ? 1.0F : scales[k]) * step;
+      step.add_to(table + rows[k] * width + offset, scales == nullptr ? 1.0F : scales[k]);
     }
   });
 }
 
 // This and the next keep two running results, so that one need not wait for the other's latency.
-[[gnu::flatten]] void max_plus(float* out, const float* in, std::span<const std::uint32_t> rows,
-                               const float* matrix, const float* add, std::size_t width) {
-  const std::size_t count = rows.size();
-  for_each_tile(width, [=]<int Size>(std::size_t offset) {
-    const auto term = [=](std::size_t k) {
-      return Tile<Size>(tile_at<Size>(matrix + rows[k] * width + offset) + in[rows[k]]);
+HWY_FLATTEN void max_plus(float* out, const float* in, RowList rows, const float* matrix,
+                          const float* add, std::size_t width) {
+  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
+    const auto raise = [=](Tile<Size>& best, std::size_t k) {
+      best.raise(in[rows[k]], matrix + rows[k] * width + offset);
     };
-    Tile<Size> even = term(count - 1);
+    Tile<Size> even;
+    even.fill(simd::minus_infinity);
+    raise(even, rows.size() - 1);
     Tile<Size> odd = even;
-    for (std::size_t i = 0; i + 1 < count; i += 2) {
-      even = even.max(term(i));
-      odd = odd.max(term(i + 1));
+    for (std::size_t k = 0; k + 1 < rows.size(); k += 2) {
+      raise(even, k);
+      raise(odd, k + 1);
     }
-    tile_at<Size>(out + offset) = even.max(odd) + tile_at<Size>(add + offset);
+    even.each([&](auto& part, std::size_t j) { part = hn::Max(part, odd.parts[j / odd.part_size]); });
+    even.add(add + offset);
+    even.store(out + offset);
   });
 }
 
-[[gnu::flatten]] void vector_matrix(float* out, const float* in, std::size_t step,
-                                    std::size_t count, const float* matrix, std::size_t width) {
-  for_each_tile(width, [=]<int Size>(std::size_t offset) {
-    const auto row = [=](std::size_t i) { return tile_at<Size>(matrix + i * width + offset); };
-    Tile<Size> even = Tile<Size>::Zero();
-    Tile<Size> odd = Tile<Size>::Zero();
+HWY_FLATTEN void vector_matrix(float* out, const float* in, std::size_t step, std::size_t count,
+                               const float* matrix, std::size_t width) {
+  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
+    const auto add = [=](Tile<Size>& sum, std::size_t i) {
+      sum.add(in[i * step], matrix + i * width + offset);
+    };
+    Tile<Size> even;
+    even.fill(0);
+    Tile<Size> odd = even;
     std::size_t i = 0;
     for (; i + 1 < count; i += 2) {
-      even += in[i * step] * row(i);
-      odd += in[(i + 1) * step] * row(i + 1);
+      add(even, i);
+      add(odd, i + 1);
     }
-    if (i < count) even += in[i * step] * row(i);
-    tile_at<Size>(out + offset) = even + odd;
+    if (i < count) add(even, i);
+    even.each([&](auto& part, std::size_t j) { part += odd.parts[j / odd.part_size]; });
+    even.store(out + offset);
   });
+}
+
+// The rest take a row one vector at a time. It is no wider than `lanes`, so that it always fits.
+using LaneTag = hn::CappedTag<float, simd::lanes>;
+using Lanes = hn::Vec<LaneTag>;
+constexpr std::size_t lane_count = hn::MaxLanes(LaneTag());
+
+HWY_INLINE Lanes lanes_of(float value) { return hn::Set(LaneTag(), value); }
+HWY_INLINE Lanes lanes_at(const float* row) { return hn::LoadU(LaneTag(), row); }
+HWY_INLINE void store_lanes(float* row, Lanes values) { hn::StoreU(values, LaneTag(), row); }
+HWY_INLINE Lanes within(Lanes values, float size) {
+  return hn::Min(hn::Max(values, lanes_of(-size)), lanes_of(size));
 }
 
 void add_scaled(float* out, const float* in, float scale, std::size_t width) {
-  for (std::size_t j = 0; j < width; j += lanes) tile_at(out + j) += scale * tile_at(in + j);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    store_lanes(out + j, hn::MulAdd(lanes_of(scale), lanes_at(in + j), lanes_at(out + j)));
+  }
 }
 
 void add_scaled(float* out, const std::int16_t* in, float scale, std::size_t width) {
-  for (std::size_t j = 0; j < width; ++j) out[j] += scale * static_cast<float>(in[j]);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const auto integers = hn::LoadU(hn::Rebind<std::int16_t, LaneTag>(), in + j);
+    const Lanes values =
+        hn::ConvertTo(LaneTag(), hn::PromoteTo(hn::RebindToSigned<LaneTag>(), integers));
+    store_lanes(out + j, hn::MulAdd(lanes_of(scale), values, lanes_at(out + j)));
+  }
 }
 
 void scale(float* out, const float* in, float scale, std::size_t width) {
-  for (std::size_t j = 0; j < width; j += lanes) tile_at(out + j) = scale * tile_at(in + j);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    store_lanes(out + j, lanes_of(scale) * lanes_at(in + j));
+  }
 }
 
 float multiply(float* out, const float* a, const float* b, float scale, std::size_t width) {
-  Lanes sum = Lanes::Zero();
-  for (std::size_t j = 0; j < width; j += lanes) {
-    const Lanes product = scale * tile_at(a + j) * tile_at(b + j);
-    tile_at(out + j) = product;
-    sum += product;
+  Lanes total = lanes_of(0);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const Lanes product = lanes_of(scale) * lanes_at(a + j) * lanes_at(b + j);
+    store_lanes(out + j, product);
+    total += product;
   }
-  return sum.sum();
+  return hn::ReduceSum(LaneTag(), total);
 }
 
 float dot(const float* a, const float* b, std::size_t width) {
-  Lanes sum = Lanes::Zero();
-  for (std::size_t j = 0; j < width; j += lanes) sum += tile_at(a + j) * tile_at(b + j);
-  return sum.sum();
+  Lanes total = lanes_of(0);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    total = hn::MulAdd(lanes_at(a + j), lanes_at(b + j), total);
+  }
+  return hn::ReduceSum(LaneTag(), total);
 }
 
 float sum(const float* in, std::size_t width) {
-  Lanes total = Lanes::Zero();
-  for (std::size_t j = 0; j < width; j += lanes) total += tile_at(in + j);
-  return total.sum();
+  Lanes total = lanes_of(0);
+  for (std::size_t j = 0; j < width; j += lane_count) total += lanes_at(in + j);
+  return hn::ReduceSum(LaneTag(), total);
 }
 
 float maximum(const float* in, std::size_t width) {
-  Lanes best = tile_at(in);
-  for (std::size_t j = lanes; j < width; j += lanes) best = best.max(tile_at(in + j));
-  return best.maxCoeff();
+  Lanes best = lanes_at(in);
+  for (std::size_t j = lane_count; j < width; j += lane_count) {
+    best = hn::Max(best, lanes_at(in + j));
+  }
+  return hn::ReduceMax(LaneTag(), best);
 }
 
-[[gnu::flatten]] void exp_shifted(float* out, const float* in, float shift, std::size_t width) {
+void exp_shifted(float* out, const float* in, float shift, std::size_t width) {
   // Subnormal floats are many times slower, so what would come near them becomes 0.
   constexpr float lowest = -70;
   constexpr float cut = 4.1e-31F;  // Just above exp(lowest).
-  for (std::size_t j = 0; j < width; j += lanes) {
-    tile_at(out + j) = ((tile_at(in + j) - shift).max(lowest).exp() - cut).max(0.0F);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const Lanes exponent = hn::Max(lanes_at(in + j) - lanes_of(shift), lanes_of(lowest));
+    store_lanes(out + j, hn::Max(hn::Exp(LaneTag(), exponent) - lanes_of(cut), lanes_of(0)));
   }
 }
 
 void log(float* out, const float* in, std::size_t width) {
-  for (std::size_t j = 0; j < width; j += lanes) tile_at(out + j) = tile_at(in + j).log();
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const Lanes value = lanes_at(in + j);
+    store_lanes(out + j, hn::IfThenElse(value == lanes_of(0), lanes_of(simd::minus_infinity),
+                                        hn::Log(LaneTag(), value)));
+  }
 }
 
 void shrink(float* values, float threshold, float scale, std::size_t width) {
-  for (std::size_t j = 0; j < width; j += lanes) {
-    const Lanes value = tile_at(values + j);
-    tile_at(values + j) = scale * (value - value.max(-threshold).min(threshold));
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const Lanes value = lanes_at(values + j);
+    store_lanes(values + j, lanes_of(scale) * (value - within(value, threshold)));
   }
 }
 
 bool drop_small(float* out, const float* in, float threshold, std::size_t width) {
-  Lanes greatest = Lanes::Zero();
-  for (std::size_t j = 0; j < width; j += lanes) greatest = greatest.max(tile_at(in + j).abs());
-  if (greatest.maxCoeff() <= threshold) return false;
-  for (std::size_t j = 0; j < width; ++j) out[j] = std::abs(in[j]) > threshold ? in[j] : 0;
+  const Lanes bar = lanes_of(threshold);
+  Lanes greatest = lanes_of(0);
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    greatest = hn::Max(greatest, hn::Abs(lanes_at(in + j)));
+  }
+  if (hn::AllTrue(LaneTag(), greatest <= bar)) return false;
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const Lanes value = lanes_at(in + j);
+    store_lanes(out + j, hn::IfThenElseZero(hn::Abs(value) > bar, value));
+  }
   return true;
 }
 
@@ -226,15 +287,88 @@ void adam_direction(float* gradient, float* mean, float* square, float mean_deca
   constexpr float epsilon = 1e-8F;
   // Under a gradient of 0 both would decay into subnormal floats, which are slow.
   constexpr float floor = 1e-30F;
-  for (std::size_t j = 0; j < width; j += lanes) {
-    const Lanes g = tile_at(gradient + j);
-    const Lanes first = mean_decay * tile_at(mean + j) + (1 - mean_decay) * g;
-    const Lanes second =
-        (square_decay * tile_at(square + j) + (1 - square_decay) * g.square()).max(floor);
-    tile_at(mean + j) = first - first.max(-floor).min(floor);
-    tile_at(square + j) = second;
-    tile_at(gradient + j) = first / (second.sqrt() + epsilon);
+  const auto blend = [](float decay, Lanes old, Lanes fresh) {
+    return hn::MulAdd(lanes_of(decay), old, lanes_of(1 - decay) * fresh);
+  };
+  for (std::size_t j = 0; j < width; j += lane_count) {
+    const Lanes g = lanes_at(gradient + j);
+    const Lanes first = blend(mean_decay, lanes_at(mean + j), g);
+    const Lanes second = hn::Max(blend(square_decay, lanes_at(square + j), g * g), lanes_of(floor));
+    store_lanes(mean + j, first - within(first, floor));
+    store_lanes(square + j, second);
+    store_lanes(gradient + j, first / (hn::Sqrt(second) + lanes_of(epsilon)));
   }
 }
 
+}  // namespace trellis::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace trellis::simd {
+
+std::string_view instruction_sets() { return instruction_set_name(); }
+
+int vector_floats() { return static_cast<int>(TRELLIS_DISPATCH(vector_size)); }
+
+void add_rows(float* out, const float* table, std::size_t width,
+              std::span<const std::uint32_t> rows, const float* scales) {
+  TRELLIS_DISPATCH(add_rows(out, table, width, rows, scales));
+}
+void add_rows(float* out, const std::int8_t* table, float table_scale, std::size_t width,
+              std::span<const std::uint32_t> rows, const float* scales) {
+  TRELLIS_DISPATCH(add_rows(out, table, table_scale, width, rows, scales));
+}
+void add_rows(std::int16_t* out, const std::int8_t* table, std::size_t width,
+              std::span<const std::uint32_t> rows) {
+  TRELLIS_DISPATCH(add_whole_rows(out, table, width, rows));
+}
+void add_rows(std::int16_t* out, const std::int16_t* table, std::size_t width,
+              std::span<const std::uint32_t> rows) {
+  TRELLIS_DISPATCH(add_whole_rows(out, table, width, rows));
+}
+void add_to_rows(float* table, std::size_t width, std::span<const std::uint32_t> rows,
+                 const float* scales, const float* in) {
+  TRELLIS_DISPATCH(add_to_rows(table, width, rows, scales, in));
+}
+void max_plus(float* out, const float* in, std::span<const std::uint32_t> rows, const float* matrix,
+              const float* add, std::size_t width) {
+  TRELLIS_DISPATCH(max_plus(out, in, rows, matrix, add, width));
+}
+void vector_matrix(float* out, const float* in, std::size_t step, std::size_t count,
+                   const float* matrix, std::size_t width) {
+  TRELLIS_DISPATCH(vector_matrix(out, in, step, count, matrix, width));
+}
+void add_scaled(float* out, const float* in, float scale, std::size_t width) {
+  TRELLIS_DISPATCH(add_scaled(out, in, scale, width));
+}
+void add_scaled(float* out, const std::int16_t* in, float scale, std::size_t width) {
+  TRELLIS_DISPATCH(add_scaled(out, in, scale, width));
+}
+void scale(float* out, const float* in, float scale, std::size_t width) {
+  TRELLIS_DISPATCH(scale(out, in, scale, width));
+}
+float multiply(float* out, const float* a, const float* b, float scale, std::size_t width) {
+  return TRELLIS_DISPATCH(multiply(out, a, b, scale, width));
+}
+float dot(const float* a, const float* b, std::size_t width) {
+  return TRELLIS_DISPATCH(dot(a, b, width));
+}
+float sum(const float* in, std::size_t width) { return TRELLIS_DISPATCH(sum(in, width)); }
+float maximum(const float* in, std::size_t width) { return TRELLIS_DISPATCH(maximum(in, width)); }
+void exp_shifted(float* out, const float* in, float shift, std::size_t width) {
+  TRELLIS_DISPATCH(exp_shifted(out, in, shift, width));
+}
+void log(float* out, const float* in, std::size_t width) { TRELLIS_DISPATCH(log(out, in, width)); }
+void shrink(float* values, float threshold, float scale, std::size_t width) {
+  TRELLIS_DISPATCH(shrink(values, threshold, scale, width));
+}
+bool drop_small(float* out, const float* in, float threshold, std::size_t width) {
+  return TRELLIS_DISPATCH(drop_small(out, in, threshold, width));
+}
+void adam_direction(float* gradient, float* mean, float* square, float mean_decay,
+                    float square_decay, std::size_t width) {
+  TRELLIS_DISPATCH(adam_direction(gradient, mean, square, mean_decay, square_decay, width));
+}
+
 }  // namespace trellis::simd
+#endif

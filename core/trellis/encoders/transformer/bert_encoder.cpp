@@ -125,7 +125,9 @@ std::shared_ptr<const Encoder> BertEncoder::compressed(const Pruning& /*pruning*
   Transformer smaller(network_.shape, [&](const std::string& block_name, Block::Shape shape) {
     Block block = network_.block(block_name);
     const bool is_small = shape.rows == 1 || block_name == network_.classifier.weights.name;
-    return is_small || block.is_quantized() ? block : block.quantized(true);
+    if (is_small || block.is_quantized()) return block;
+    return block_name.starts_with("bert.embeddings") ? block.quantized(true)
+                                                     : quantize_for_products(block);
   });
   return std::make_shared<BertEncoder>(vocabulary_, std::move(smaller));
 }

@@ -1,8 +1,9 @@
 #include <trellis/encoders/transformer/checkpoint_tensors.hpp>
 
-#include <trellis/base/eigen.hpp>
 #include <trellis/base/error.hpp>
 #include <trellis/base/format.hpp>
+
+#include <hwy/base.h>
 
 #include <cmath>
 #include <cstring>
@@ -18,17 +19,12 @@ std::string present_day_name(std::string_view name, std::string_view prefix) {
   return std::string(name);
 }
 
-template <typename Stored>
-float widened(const Tensor& tensor, std::size_t index) {
-  Stored value;
-  std::memcpy(static_cast<void*>(&value), &tensor.bytes[index * sizeof value], sizeof value);
-  return static_cast<float>(value);
-}
-
 float checkpoint_value(const Tensor& tensor, std::size_t index) {
-  if (tensor.type == DataType::f16) return widened<Eigen::half>(tensor, index);
-  if (tensor.type == DataType::bf16) return widened<Eigen::bfloat16>(tensor, index);
-  return widened<float>(tensor, index);
+  if (tensor.type == DataType::f16) return hwy::F32FromF16Mem(&tensor.bytes[2 * index]);
+  if (tensor.type == DataType::bf16) return hwy::F32FromBF16Mem(&tensor.bytes[2 * index]);
+  float value = 0;
+  std::memcpy(&value, &tensor.bytes[index * sizeof value], sizeof value);
+  return value;
 }
 
 void expect_checkpoint_shape(bool fits, const std::string& tensor) {

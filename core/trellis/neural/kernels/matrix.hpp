@@ -103,6 +103,7 @@ class PackedMatrix {
 
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
+  std::size_t width_ = 0;  // Of a panel.
   Floats panels_;
 };
 

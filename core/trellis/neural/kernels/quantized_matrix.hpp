@@ -1,12 +1,15 @@
 #pragma once
 
-#include <trellis/neural/kernels/matrix.hpp>
+#include <trellis/neural/kernels/integer_product.hpp>
 
 #include <cstddef>
-#include <cstdint>
-#include <vector>
 
 namespace trellis {
+
+/// A layer's weights[outputs, inputs], rounded to int8 with a scale for each row. The scale is a
+/// little coarser than it need be, so that the integers have *small sums*: any four that AVX2 adds
+/// together, times inputs of up to 255, fit in 16 bits.
+Block quantize_for_products(const Block& weights);
 
 /// A layer's int8 weights, laid out for products in integers.
 class QuantizedMatrix {
@@ -18,23 +21,18 @@ class QuantizedMatrix {
   /// From a quantised block of weights[outputs, inputs].
   explicit QuantizedMatrix(const Block& weights);
 
-  bool empty() const { return scales_.empty(); }
+  bool empty() const { return panels_.scales.empty(); }
   /// Gives `weights`, which has the shape of the block that this was made from, its integers and
   /// scales.
   void unpack(Block& weights) const;
 
   /// out += in weights'. Each row of `in` is first rounded to 256 levels between its extremes.
-  void add_product(Matrix out, ConstMatrix in) const;
+  void add_product(Matrix out, ConstMatrix in) const {
+    panels_.layout.add_product(out, in, panels_);
+  }
 
  private:
-  std::size_t place_of(std::size_t output, std::size_t input) const;
-  void sum_panel(MatrixView<std::int32_t> sums, const std::uint8_t* levels,
-                 std::size_t output) const;
-
-  std::size_t depth_ = 0;  // The inputs, padded to whole groups.
-  AlignedVector<std::int8_t> panels_;
-  std::vector<float> scales_;  // [outputs]
-  std::vector<float> sums_;    // [outputs]: of each one's weights
+  IntegerPanels panels_;
 };
 
 }  // namespace trellis

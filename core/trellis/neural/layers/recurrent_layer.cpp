@@ -49,7 +49,6 @@ void RecurrentLayer::pack() {
 void RecurrentLayer::forward(ConstMatrix projections, std::span<const std::uint32_t> sources,
                              const Sequences& sequences, Matrix out, Trace& trace) const {
   const std::size_t size = shape.size;
-  const auto cell_forward = cell_forwards[static_cast<std::size_t>(shape.cell)];
   const std::size_t rows = trace.keeps ? sequences.items() : sequences.size();
   for (std::size_t side = 0; side < shape.directions(); ++side) {
     const Matrix hidden = trace.hidden.zeros(sequences.size(), size);
@@ -65,7 +64,7 @@ void RecurrentLayer::forward(ConstMatrix projections, std::span<const std::uint3
       for (std::size_t k = 0; k < count; ++k) {
         const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
         const float* a = projections.row(sources.empty() ? item : sources[item]) + side * u.columns;
-        cell_forward({a, gates.row(first + k), hidden.row(k), cell.row(k)}, size);
+        cell_forward(shape.cell, {a, gates.row(first + k), hidden.row(k), cell.row(k)}, size);
         std::copy_n(hidden.row(k), size, out.row(item) + side * size);
       }
       if (trace.keeps) first += count;
@@ -79,8 +78,6 @@ void RecurrentLayer::forward(ConstMatrix projections, std::span<const std::uint3
 void RecurrentLayer::backward(Matrix d_projections, std::span<const std::uint32_t> sources,
                               const Sequences& sequences, ConstMatrix d_out, Trace& trace,
                               RecurrentLayer& gradient) const {
-  constexpr std::array cell_backwards{RnnCell::backward, GruCell::backward, LstmCell::backward};
-  const auto cell_backward = cell_backwards[static_cast<std::size_t>(shape.cell)];
   for (std::size_t side = 0; side < shape.directions(); ++side) {
     const Matrix d_hidden = trace.hidden.zeros(sequences.size(), shape.size);
     const Matrix d_cell = trace.cell.zeros(sequences.size(), shape.size);
@@ -93,7 +90,7 @@ void RecurrentLayer::backward(Matrix d_projections, std::span<const std::uint32_
       for (std::size_t k = 0; k < count; ++k) {
         const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
         float* d_a = d_projections.row(sources.empty() ? item : sources[item]) + side * d_u.columns;
-        cell_backward({d_out.row(item) + side * shape.size, old_hidden.row(first + k),
+        cell_backward(shape.cell, {d_out.row(item) + side * shape.size, old_hidden.row(first + k),
                        d_u.row(first + k), d_a, d_hidden.row(k), d_cell.row(k)},
                       shape.size);
       }
