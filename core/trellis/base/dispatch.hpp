@@ -37,7 +37,7 @@
 #define HWY_BASELINE_TARGETS HWY_SSE2
 #define HWY_ATTAINABLE_TARGETS_X86 (HWY_SSE2 | HWY_AVX2 | HWY_AVX3)
 /// Evaluates a call, or a constant, in the namespace of the chosen instruction set.
-#define TRELLIS_DISPATCH(...)                                                                 \
+#define TRELLIS_DISPATCH(...)                                                                   \
   (trellis::instruction_set() >= trellis::InstructionSet::avx512 ? trellis::N_AVX3::__VA_ARGS__ \
    : trellis::instruction_set() >= trellis::InstructionSet::avx2 ? trellis::N_AVX2::__VA_ARGS__ \
                                                                  : trellis::N_SSE2::__VA_ARGS__)

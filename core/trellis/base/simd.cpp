@@ -152,7 +152,8 @@ HWY_FLATTEN void max_plus(float* out, const float* in, RowList rows, const float
       raise(even, k);
       raise(odd, k + 1);
     }
-    even.each([&](auto& part, std::size_t j) { part = hn::Max(part, odd.parts[j / odd.part_size]); });
+    even.each(
+        [&](auto& part, std::size_t j) { part = hn::Max(part, odd.parts[j / odd.part_size]); });
     even.add(add + offset);
     even.store(out + offset);
   });

@@ -4,8 +4,8 @@
 //     sum of x w  =  gap * scale * (sum of level * integer)  +  least * (sum of w)
 //
 // The first sum is exact in integers, so it is the same on every processor. The tiles and panels
-// are those of matrix.simd.cpp, but each lane takes a few inputs at a time. Processors differ in how
-// they can do that, so there are three methods, and one kernel that takes any of them.
+// are those of matrix.simd.cpp, but each lane takes a few inputs at a time. Processors differ in
+// how they can do that, so there are three methods, and one kernel that takes any of them.
 #include <trellis/neural/kernels/integer_product.hpp>
 
 #include <algorithm>
@@ -45,7 +45,8 @@ struct WidenedPairs {
 
   HWY_INLINE static Sums add(Sums sums, const Level* levels, const std::int8_t* weights) {
     const auto bytes = hn::LoadU(hn::Rebind<std::int8_t, ShortTag>(), weights);
-    return sums + hn::WidenMulPairwiseAdd(SumTag(), spread(levels), hn::PromoteTo(ShortTag(), bytes));
+    return sums +
+           hn::WidenMulPairwiseAdd(SumTag(), spread(levels), hn::PromoteTo(ShortTag(), bytes));
   }
 };
 
@@ -60,7 +61,8 @@ struct ShortSums {
       return hn::SatWidenMulPairwiseAdd(ShortTag(), spread(levels + k),
                                         hn::LoadU(ByteTag(), weights + k * panel_outputs));
     };
-    return sums + hn::WidenMulPairwiseAdd(SumTag(), pairs(0) + pairs(group), hn::Set(ShortTag(), 1));
+    return sums +
+           hn::WidenMulPairwiseAdd(SumTag(), pairs(0) + pairs(group), hn::Set(ShortTag(), 1));
   }
 };
 
@@ -183,7 +185,8 @@ void add_integer_product(Matrix out, ConstMatrix in, const IntegerPanels& weight
   for (std::size_t output = 0; output < out.columns; output += panel_outputs) {
     const Matrix band = out.some_columns(output, std::min(panel_outputs, out.columns - output));
     const std::int8_t* panel = &weights.integers[output * depth];
-    // Large weights come from main memory for each sentence, so the first tiles fetch the next panel.
+    // Large weights come from main memory for each sentence, so the first tiles fetch the next
+    // panel.
     const bool has_next = output + panel_outputs < out.columns;
     for (std::size_t tile = 0, first = 0; tile < tiles; ++tile) {
       // The last two tiles share their rows evenly, since a tile of one row is slow.

@@ -31,10 +31,12 @@ Sum greatest_sum(const Weight* weights, std::size_t count) {
 }
 
 bool needs_small_sums() {
-  return IntegerPanels::layout_for(true).add_product != IntegerPanels::layout_for(false).add_product;
+  return IntegerPanels::layout_for(true).add_product !=
+         IntegerPanels::layout_for(false).add_product;
 }
 
-// Calls copy(place in the panels, place in the block, the size of a group) for each group of inputs.
+// Calls copy(place in the panels, place in the block, the size of a group) for each group of
+// inputs.
 template <std::size_t Group>
 void for_each_input_group(const IntegerPanels& panels, std::size_t outputs, const auto& copy) {
   const std::size_t width = panels.layout.width;

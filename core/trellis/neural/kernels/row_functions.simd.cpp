@@ -130,7 +130,9 @@ void add_matrix(Matrix out, ConstMatrix in) {
   }
 }
 
-void add_column_sums(float* sums, ConstMatrix in) { add_matrix({sums, in.rows, in.columns, 0}, in); }
+void add_column_sums(float* sums, ConstMatrix in) {
+  add_matrix({sums, in.rows, in.columns, 0}, in);
+}
 
 void gelu(Matrix out, ConstMatrix in) {
   for (std::size_t row = 0; row < in.rows; ++row) {

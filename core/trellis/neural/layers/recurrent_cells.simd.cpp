@@ -1,5 +1,6 @@
 // In the code, d_x is the gradient of the loss with respect to x. The backward passes use
-// sigmoid' = s (1 - s) and tanh' = 1 - t^2, where s and t are the values that the forward pass kept.
+// sigmoid' = s (1 - s) and tanh' = 1 - t^2, where s and t are the values that the forward pass
+// kept.
 //
 // In int8 the hidden state is rounded at each step, which can turn a difference in its last bit
 // into another label. So the forward passes use only arithmetic that is the same on every
@@ -57,9 +58,8 @@ HWY_INLINE void for_each_unit(std::size_t size, const auto& work) {
 // The simple recurrent network (Elman 1990):  h = tanh(a + u)
 struct RnnCell {
   HWY_FLATTEN static void forward(CellRows rows, std::size_t size) {
-    for_each_unit(size, [=](auto at) {
-      at.set(rows.hidden, at.set(rows.gates, tanh(at.sum(rows, 0))));
-    });
+    for_each_unit(size,
+                  [=](auto at) { at.set(rows.hidden, at.set(rows.gates, tanh(at.sum(rows, 0)))); });
   }
 
   HWY_FLATTEN static void backward(CellGradientRows rows, std::size_t size) {

@@ -90,7 +90,8 @@ void RecurrentLayer::backward(Matrix d_projections, std::span<const std::uint32_
       for (std::size_t k = 0; k < count; ++k) {
         const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
         float* d_a = d_projections.row(sources.empty() ? item : sources[item]) + side * d_u.columns;
-        cell_backward(shape.cell, {d_out.row(item) + side * shape.size, old_hidden.row(first + k),
+        cell_backward(shape.cell,
+                      {d_out.row(item) + side * shape.size, old_hidden.row(first + k),
                        d_u.row(first + k), d_a, d_hidden.row(k), d_cell.row(k)},
                       shape.size);
       }
