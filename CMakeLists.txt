@@ -15,6 +15,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)
 include(cmake/flags.cmake)
 include(cmake/unity.cmake)

@@ -22,6 +22,18 @@ else()
   endif()
 endif()
 
+if(MINGW)
+  # The programs then need no DLL but those of Windows itself.
+  add_link_options(-static)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # A folder's sources, joined into one unit, have more sections than a plain object file holds.
+    add_compile_options(-Wa,-mbig-obj)
+    # GCC stores AVX registers on the stack as if it were aligned to 32 bytes, which it is not on
+    # Windows (GCC bug 54412). This has the assembler use the moves that take any address.
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
+endif()
+
 if(TRELLIS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

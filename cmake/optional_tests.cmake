@@ -1,6 +1,6 @@
-# CTest runs this as it starts, with `program` and `folder` set by tests/CMakeLists.txt.
+# CTest runs this as it starts, with the command `program` and `folder` set by tests/CMakeLists.txt.
 execute_process(COMMAND ${program} --list-test-suites --no-skip OUTPUT_VARIABLE listing)
-string(REGEX MATCHALL "[^ \n]+/[^ \n]+" suites "${listing}")
+string(REGEX MATCHALL "[^ \r\n]+/[^ \r\n]+" suites "${listing}")
 foreach(suite IN LISTS suites)
   add_test(${suite} ${program} --test-suite=${suite} --no-colors)
   set_tests_properties(${suite} PROPERTIES

@@ -33,7 +33,7 @@ target_link_libraries(trellis_tests PRIVATE trellis_core headers::doctest header
 # A test that needs a corpus or a solver is in a suite of that name, such as conll2000/train.txt.
 # CTest asks the program for those suites when it starts, and runs or skips each on its own.
 file(GENERATE OUTPUT optional_tests.cmake CONTENT "
-  set(program [[$<TARGET_FILE:trellis_tests>]])
+  set(program ${CMAKE_CROSSCOMPILING_EMULATOR} [[$<TARGET_FILE:trellis_tests>]])
   set(folder [[${PROJECT_SOURCE_DIR}]])
   include([[${PROJECT_SOURCE_DIR}/cmake/optional_tests.cmake]])
 ")

@@ -60,6 +60,20 @@ test("the library has no way to print, to touch a file or to know its host", () 
   expect(inclusions((header) => forbidden.test(header))).toEqual([]);
 });
 
+test("only the files named system* include the operating system's headers", () => {
+  const systemHeader =
+    /^#include <(sys\/.*|(dlfcn|fcntl|iconv|io|poll|pthread|unistd|windows)\.h)>/m;
+  const callers = readdirSync(projectPath("core"), { recursive: true, encoding: "utf8" }).filter(
+    (name) =>
+      /\.[ch]pp$/.test(name) && systemHeader.test(readFileSync(projectPath("core", name), "utf8")),
+  );
+  expect(callers.sort()).toEqual([
+    "cli/files/system_posix.cpp",
+    "cli/files/system_windows.cpp",
+    "trellis/base/system.cpp",
+  ]);
+});
+
 /** "widget" is the element itself, whose files lie beside the folders that it is made of. */
 const webRows = [
   ["api"],

@@ -10,7 +10,13 @@ target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json 
 set_source_files_properties(files/home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "TRELLIS_SOURCE=\"${PROJECT_SOURCE_DIR}\";TRELLIS_PREFIX=\"${CMAKE_INSTALL_PREFIX}\"")
 
-if(EMSCRIPTEN)
+if(WIN32)
+  # <windows.h> defines macros that other files must not meet.
+  set_source_files_properties(files/system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(trellis PRIVATE files/windows.rc)
+elseif(APPLE)
+  target_link_libraries(trellis PRIVATE iconv)
+elseif(EMSCRIPTEN)
   # The npm package's command, which web/api/cli.ts starts on Node's own file system.
   set_target_properties(trellis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
   target_link_options(trellis PRIVATE -O1

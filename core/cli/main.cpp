@@ -6,15 +6,13 @@
 #include <stdexcept>
 
 #include "commands/commands.hpp"
-#include "files/files.hpp"
-#include "files/signals.hpp"
-#include "heap.hpp"
+#include "files/guard.hpp"
+#include "files/system.hpp"
 
 int main(int argc, char** argv) {
   try {
-    trellis::cli::prepare_standard_streams();
-    trellis::cli::handle_signals();
-    trellis::cli::prepare_heap();
+    trellis::cli::os::prepare_process();
+    trellis::cli::guard_output("-");
     std::ios::sync_with_stdio(false);
     CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");
     app.set_version_flag("--version", TRELLIS_VERSION);

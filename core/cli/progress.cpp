@@ -1,17 +1,18 @@
 #include "progress.hpp"
 
-#include <unistd.h>
 #include <trellis/base/format.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <iostream>
+
+#include "files/system.hpp"
 
 namespace trellis::cli {
 
 Progress::Progress(const Trainer& trainer, bool is_quiet)
     : trainer_(&trainer),
       is_quiet_(is_quiet),
-      has_bar_(!is_quiet && isatty(STDERR_FILENO) != 0),
+      has_bar_(!is_quiet && os::is_terminal(os::Stream::error)),
       shown_passes_(trainer.passes().size()) {}
 
 Progress::~Progress() { erase_bar(); }

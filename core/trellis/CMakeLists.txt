@@ -10,7 +10,8 @@ target_compile_options(trellis_core PRIVATE -fopenmp-simd)
 foreach(library eigen highway json utf8 xxhash fast_float fmt boost)
   target_link_libraries(trellis_core PRIVATE $<BUILD_INTERFACE:headers::${library}>)
 endforeach()
-set_source_files_properties(base/format.cpp text/regex.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/format.cpp base/system.cpp text/regex.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The shipped patterns are compiled in, a line to each string, so that no program has a file to find.
 set(shipped_patterns ${PROJECT_SOURCE_DIR}/models/en-values.jsonl)
@@ -50,8 +51,8 @@ if(EMSCRIPTEN)
 else()
   # So that it can go into a shared library, as the Python module does, and be no slower there.
   set_target_properties(trellis_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(trellis_core PRIVATE -fno-semantic-interposition)
+  target_compile_options(trellis_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   find_package(Threads REQUIRED)
-  target_link_libraries(trellis_core PUBLIC Threads::Threads)
+  target_link_libraries(trellis_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
   include(${PROJECT_SOURCE_DIR}/cmake/highs.cmake)
 endif()

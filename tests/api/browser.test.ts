@@ -195,15 +195,21 @@ describe("the engine", () => {
       const controller = new AbortController();
       const trained = await trellis.train(
         { content: "the D\ndog N\n\na D\ncat N\n\n".repeat(500) },
-        { epochs: 10_000 },
-        { signal: controller.signal, onProgress: () => controller.abort() },
+        { epochs: 1_000_000 },
+        {
+          signal: controller.signal,
+          // How far training has come by its first report depends on the machine.
+          onProgress: ({ passes }) => {
+            if (passes.length > 0) controller.abort();
+          },
+        },
       );
       const tagger = await trellis.loadTagger(trained.model);
       const { tokens } = await tagger.tagTokens(["a", "dog"]);
       return { labels: tokens.map((token) => token.label), passes: trained.passes.length };
     });
     expect(labels).toEqual(["D", "N"]);
-    expect(passes).toBeLessThan(10_000);
+    expect(passes).toBeLessThan(1_000_000);
   });
 });
 

@@ -109,7 +109,7 @@ void write_export(const path& folder, const std::string& page, const FileContent
     check_writable(file);
   }
   for (const auto& [name, bytes] : files) {
-    if (is_regular_file(folder / name) && peek_file(folder / name) == bytes) continue;
+    if (is_regular_file(folder / name) && peek_file((folder / name).string()) == bytes) continue;
     create_directories(absolute(folder / name).parent_path());
     write_file((folder / name).string(), bytes);
   }

@@ -1,4 +1,3 @@
-#include <unistd.h>
 #include <trellis/api/row_tagging.hpp>
 #include <trellis/eval/reports.hpp>
 
@@ -10,6 +9,7 @@
 #include <utility>
 
 #include "../files/guard.hpp"
+#include "../files/system.hpp"
 #include "../options/model_options.hpp"
 #include "../sentence_pipeline.hpp"
 #include "commands.hpp"
@@ -77,7 +77,7 @@ void run_tag(TagFlags& flags) {
                           : std::clamp<int>(std::thread::hardware_concurrency(), 1, 8);
   if (!flags.text_column.empty()) return tag_rows(flags, model, threads);
   flags.request.is_saved = writes_to_file(flags.destination);
-  if (flags.destination == "-" && isatty(STDOUT_FILENO) != 0) {
+  if (flags.destination == "-" && os::is_terminal(os::Stream::output)) {
     flags.request.output = flags.request.output.value_or(Output::pretty);
     flags.request.colour = std::getenv("NO_COLOR") == nullptr;
   }

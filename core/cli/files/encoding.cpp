@@ -1,29 +1,24 @@
 #include "encoding.hpp"
 
-#include <iconv.h>
 #include <trellis/base/error.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
 #include <memory>
-#include <type_traits>
 #include <utility>
+
+#include "system.hpp"
 
 namespace trellis::cli {
 namespace {
 
-using Converter = std::shared_ptr<std::remove_pointer_t<iconv_t>>;
-
 /// `named` is whichever of the two the user gave.
-Converter open_converter(const std::string& to, const std::string& from, const std::string& named) {
-  iconv_t converter = iconv_open(to.c_str(), from.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) return {converter, iconv_close};
-  throw Error(
-      fmt::format("unknown encoding {}; try latin1, windows-1252 or utf-16, or see iconv --list",
-                  quote(named)));
+os::Converter open_converter(const std::string& to, const std::string& from,
+                             const std::string& named) {
+  if (os::Converter converter = os::open_converter(to, from)) return converter;
+  throw Error(fmt::format("unknown encoding {}; try latin1, windows-1252, shift_jis or utf-16",
+                          quote(named)));
 }
 
 class Transcoder {
@@ -36,16 +31,12 @@ class Transcoder {
 
   std::size_t read(std::span<char> buffer) {
     while (true) {
-      char* from = pending_.data();
-      std::size_t unread = pending_.size();
-      char* to = buffer.data();
-      std::size_t room = buffer.size();
-      const bool is_invalid =
-          iconv(converter_.get(), &from, &unread, &to, &room) == std::size_t(-1) && errno == EILSEQ;
-      pending_.erase(0, pending_.size() - unread);
-      line_ += std::count(buffer.data(), to, '\n');
-      if (to != buffer.data()) return buffer.size() - room;
-      if (is_invalid) fail();
+      const os::Conversion done = converter_(pending_, buffer);
+      pending_.erase(0, done.read);
+      line_ += std::ranges::count(buffer.first(done.written), '\n');
+      if (done.written > 0) return done.written;
+      if (done.is_invalid) fail();
+      const std::size_t unread = pending_.size();
       pending_.resize(unread + chunk);
       pending_.resize(unread + source_(std::span(pending_).subspan(unread)));
       if (pending_.empty()) return 0;
@@ -64,7 +55,7 @@ class Transcoder {
   ByteSource source_;
   std::string name_;
   std::string encoding_;
-  Converter converter_;
+  os::Converter converter_;
   std::string pending_;  ///< Read, and not yet converted.
   std::size_t line_ = 1;
 };
@@ -81,16 +72,13 @@ TextEncoder encoder_into(const std::string& encoding) {
   return
       [encoding, converter = open_converter(encoding, "UTF-8", encoding)](std::string_view text) {
         constexpr std::size_t widest = 8;  // A byte of UTF-8, with a mark or a shift before it.
-        std::string source(text);
         std::string result(widest * text.size(), '\0');
-        char* from = source.data();
-        char* to = result.data();
-        std::size_t unread = source.size();
-        std::size_t room = result.size();
-        if (iconv(converter.get(), &from, &unread, &to, &room) == std::size_t(-1)) {
-          throw Error(fmt::format("{} cannot be written in {}", quote({from, unread}), encoding));
+        const os::Conversion done = converter(text, result);
+        if (done.read < text.size()) {
+          throw Error(
+              fmt::format("{} cannot be written in {}", quote(text.substr(done.read)), encoding));
         }
-        result.resize(result.size() - room);
+        result.resize(done.written);
         return result;
       };
 }

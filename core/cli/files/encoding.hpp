@@ -8,7 +8,7 @@
 
 namespace trellis::cli {
 
-/// `source`, converted from the encoding that iconv knows by that name; unchanged if the name is
+/// `source`, converted from the encoding of that name, as iconv spells it; unchanged if the name is
 /// empty. Bytes that do not fit the encoding are an Error with `name` and their line.
 ByteSource as_utf8(ByteSource source, const std::string& name, const std::string& encoding);
 

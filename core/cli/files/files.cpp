@@ -1,9 +1,5 @@
 #include "files.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <trellis/base/error.hpp>
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
@@ -11,65 +7,50 @@
 #include <trellis/text/unicode.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <memory>
+#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "encoding.hpp"
 #include "guard.hpp"
-#include "signals.hpp"
 
 namespace trellis::cli {
 namespace {
 
-// Node cannot say whether a read would block, so there any read may.
-#ifdef __EMSCRIPTEN__
-constexpr bool can_poll = false;
-#else
-constexpr bool can_poll = true;
-#endif
+using FileKind = os::FileStatus::Kind;
 
-bool becomes_ready(int descriptor, short event, int milliseconds) {
-  pollfd watched{descriptor, event, 0};
-  return !can_poll || poll(&watched, 1, milliseconds) > 0;
+/// Does `action`, and turns a refusal by the system into an Error that names the file.
+auto attempt(std::string_view verb, const std::string& name, const auto& action) {
+  try {
+    return action();
+  } catch (const std::system_error& error) {
+    const std::string cause = error.code().default_error_condition().message();
+    throw Error({name}, fmt::format("cannot {} it: {}", verb, cause));
+  }
+}
+
+void attempt_writing(const std::string& path, const std::function<void()>& action) {
+  attempt("write", path == "-" ? "standard output" : path, action);
 }
 
 class InputFile {
  public:
   InputFile(const std::string& path, std::function<void()> before_waiting)
-      : name_(input_name(path)),
+      : path_(path),
+        name_(input_name(path)),
         before_waiting_(std::move(before_waiting)),
-        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
-    if (descriptor_ < 0) fail();
-  }
-  ~InputFile() { close(descriptor_); }
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
+        file_(attempt("read", name_, [&] { return os::File(path, os::File::Mode::read); })) {}
 
   std::size_t read(std::span<char> buffer) {
-    if (before_waiting_ && !(can_poll && becomes_ready(descriptor_, POLLIN, 0))) before_waiting_();
-    while (true) {
-      const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
-      if (count >= 0) return static_cast<std::size_t>(count);
-      if (errno == EAGAIN) {
-        becomes_ready(descriptor_, POLLIN, -1);  // The other end made the pipe non-blocking.
-      } else if (errno != EINTR) {
-        fail();
-      }
-    }
+    if (before_waiting_ && !file_.has_input()) before_waiting_();
+    return attempt("read", name_, [&] { return file_.read(buffer); });
   }
 
   /// Appends to `bytes` until it has `wanted` or more. False if the file ends first.
   bool read_up_to(std::size_t wanted, std::string& bytes) {
-    struct stat status{};
-    if (fstat(descriptor_, &status) == 0) {
-      bytes.reserve(std::min<std::uint64_t>(status.st_size, wanted));
-    }
+    bytes.reserve(std::min<std::uint64_t>(size(), wanted));
     std::vector<char> chunk(std::size_t{1} << 16);
     while (bytes.size() < wanted) {
       const std::size_t count = read(chunk);
@@ -79,36 +60,24 @@ class InputFile {
     return true;
   }
 
- private:
-  [[noreturn]] void fail() const {
-    const std::string cause = std::strerror(errno);
-    throw Error({name_}, "cannot read it: " + cause);
+  /// 0 if it is not known, as for a pipe.
+  std::uint64_t size() const {
+    const os::FileStatus status = os::status_of(path_, os::Stream::input);
+    return status.kind == FileKind::regular ? status.size : 0;
   }
 
+ private:
+  std::string path_;
   std::string name_;
   std::function<void()> before_waiting_;
-  int descriptor_;
+  os::File file_;
 };
-
-/// The path from the root, with its links followed, even to a file that is not there yet.
-std::string resolved(const std::string& path) {
-  constexpr int most_links = 40;
-  std::error_code failure;
-  std::filesystem::path place = std::filesystem::absolute(path, failure);
-  for (int links = 0; std::filesystem::is_symlink(place, failure); ++links) {
-    if (links == most_links) throw Error({path}, "this link leads round in a circle");
-    place = place.parent_path() / std::filesystem::read_symlink(place, failure);
-  }
-  const auto whole = std::filesystem::weakly_canonical(place, failure);
-  return failure ? path : whole.string();
-}
 
 /// Whether the path names something to write through, and not a file to replace.
 bool is_stream(const std::string& path) {
-  struct stat status{};
+  const FileKind kind = os::status_of(path, os::Stream::output).kind;
   return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
-         path.starts_with("/dev/fd/") ||
-         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+         path.starts_with("/dev/fd/") || kind == FileKind::pipe || kind == FileKind::device;
 }
 
 }  // namespace
@@ -116,7 +85,7 @@ bool is_stream(const std::string& path) {
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
+  std::string extension = std::filesystem::path(path).extension().string();
   for (char& byte : extension) byte = unicode::ascii_lower(byte);
   return extension;
 }
@@ -127,9 +96,8 @@ std::vector<std::string> or_standard_input(std::vector<std::string> paths) {
 }
 
 bool may_block(const std::string& path) {
-  struct stat status{};
-  const int result = path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status);
-  return result == 0 && !S_ISREG(status.st_mode);
+  const FileKind kind = os::status_of(path, os::Stream::input).kind;
+  return kind != FileKind::absent && kind != FileKind::regular;
 }
 
 ByteSource open_input(const std::string& path, const std::string& encoding,
@@ -160,9 +128,7 @@ std::string read_model_file(const std::string& path) {
     throw Error({input_name(path)},
                 "this is not a Trellis model; make one with `trellis train` or `trellis import`");
   }
-  std::error_code no_size;
-  const bool is_large = std::filesystem::file_size(path, no_size) > limits::model_bytes && !no_size;
-  if (is_large || file.read_up_to(limits::model_bytes + 1, bytes)) {
+  if (file.size() > limits::model_bytes || file.read_up_to(limits::model_bytes + 1, bytes)) {
     throw Error({input_name(path)}, fmt::format("a model may have at most {} MiB",
                                                 limits::model_bytes / limits::mebibyte));
   }
@@ -171,30 +137,11 @@ std::string read_model_file(const std::string& path) {
 
 OutputFile::OutputFile(std::string path, InPlace in_place) : path_(std::move(path)) {
   if (in_place == InPlace::refused || is_stream(path_)) guard_output(path_);
-  if (is_stream(path_)) {
-    const bool is_standard = path_ == "-" || path_ == "/dev/stdout";
-    descriptor_ = is_standard ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND);
-    if (descriptor_ < 0) fail();
-    return;
+  if (!is_stream(path_) && os::status_of(path_, os::Stream::output).kind == FileKind::folder) {
+    throw Error({path_}, "this is a folder; name a file");
   }
-  target_ = resolved(path_);
-
-  struct stat old{};
-  const bool exists = stat(target_.c_str(), &old) == 0;
-  if (exists && S_ISDIR(old.st_mode)) throw Error({path_}, "this is a folder; name a file");
-  if (exists && access(target_.c_str(), W_OK) != 0) fail();
-  temporary_ =
-      register_temporary(std::filesystem::path(target_).replace_filename(".trellis-XXXXXX"));
-  descriptor_ = mkstemp(temporary_);
-  if (descriptor_ < 0) fail();
-  const mode_t mask = umask(0);
-  umask(mask);
-  fchmod(descriptor_, exists ? old.st_mode & 0777 : 0666 & ~mask);
-}
-
-OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) close(descriptor_);
-  if (temporary_ != nullptr) unlink(temporary_);
+  const auto mode = is_stream(path_) ? os::File::Mode::append : os::File::Mode::replace;
+  attempt_writing(path_, [&] { file_.emplace(path_ == "/dev/stdout" ? "-" : path_, mode); });
 }
 
 void OutputFile::encode_in(const std::string& encoding) {
@@ -203,30 +150,11 @@ void OutputFile::encode_in(const std::string& encoding) {
 
 void OutputFile::write(std::string_view bytes) {
   const std::string encoded = encoder_ ? encoder_(bytes) : "";
-  if (encoder_) bytes = encoded;
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(count));
-    } else if (errno == EAGAIN) {
-      becomes_ready(descriptor_, POLLOUT, -1);
-    } else if (errno == EPIPE) {
-      end_by_signal(SIGPIPE);  // Even where it is ignored: the reader has all that it wants.
-    } else if (errno != EINTR) {
-      fail();
-    }
-  }
+  attempt_writing(path_, [&] { file_->write(encoder_ ? encoded : bytes); });
 }
 
 void OutputFile::commit() {
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (temporary_ != nullptr && rename(temporary_, target_.c_str()) != 0) fail();
-  temporary_ = nullptr;
-}
-
-void OutputFile::fail() const {
-  const std::string cause = std::strerror(errno);
-  throw Error({path_ == "-" ? "standard output" : path_}, "cannot write it: " + cause);
+  attempt_writing(path_, [&] { file_->commit(); });
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
@@ -241,9 +169,8 @@ void check_writable(const std::string& path, InPlace in_place) {
 }
 
 bool writes_to_file(const std::string& path) {
-  struct stat status{};
   if (path != "-") return !is_stream(path);
-  return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+  return os::status_of(path, os::Stream::output).kind == FileKind::regular;
 }
 
 std::string path_for_unfinished(const std::string& path) {
@@ -257,16 +184,7 @@ std::string path_for_unfinished(const std::string& path) {
 }
 
 bool is_same_path(const std::string& first, const std::string& second) {
-  return is_stream(first) ? first == second : resolved(first) == resolved(second);
-}
-
-void prepare_standard_streams() {
-  // The next file opened would take a closed stream's number, and with it that stream's text. These
-  // stand-ins face the wrong way, so using one still fails.
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
-  guard_output("-");
+  return is_stream(first) ? first == second : os::resolved(first) == os::resolved(second);
 }
 
 }  // namespace trellis::cli

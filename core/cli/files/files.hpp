@@ -3,11 +3,13 @@
 #include <trellis/corpus/reader.hpp>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "encoding.hpp"
+#include "system.hpp"
 
 // All the program's dealings with files. The path "-" is standard input or standard output. Every
 // failure is an Error that names the file. All that is read or written goes past guard.hpp.
@@ -41,14 +43,11 @@ std::string read_model_file(const std::string& path);
 enum class InPlace : bool { refused, allowed };
 
 /// Replaces a file all at once: the bytes go to a temporary file beside it, which takes its place
-/// in commit(). Devices and pipes, which cannot be replaced, are written directly.
+/// in commit(). Without that, the old file stays as it was. Devices and pipes, which cannot be
+/// replaced, are written directly.
 class OutputFile {
  public:
   explicit OutputFile(std::string path, InPlace in_place = InPlace::refused);
-  /// Without a commit(), leaves the old file as it was.
-  ~OutputFile();
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
 
   /// Unbuffered, so give it large pieces.
   void write(std::string_view bytes);
@@ -57,12 +56,8 @@ class OutputFile {
   void encode_in(const std::string& encoding);
 
  private:
-  [[noreturn]] void fail() const;
-
   std::string path_;
-  std::string target_;         ///< The path with its links followed.
-  char* temporary_ = nullptr;  ///< Null when writing directly, and after a commit.
-  int descriptor_ = -1;
+  std::optional<os::File> file_;
   TextEncoder encoder_;
 };
 
@@ -81,8 +76,5 @@ std::string path_for_unfinished(const std::string& path);
 
 /// Whether writing to either would write the same file, which need not exist yet.
 bool is_same_path(const std::string& first, const std::string& second);
-
-/// Call it before any file is opened.
-void prepare_standard_streams();
 
 }  // namespace trellis::cli

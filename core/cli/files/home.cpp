@@ -4,14 +4,16 @@
 #include <system_error>
 #include <vector>
 
+#include "system.hpp"
+
 namespace trellis::cli {
 
 std::optional<std::filesystem::path> find_shipped(const std::filesystem::path& name) {
   std::error_code absent;
   std::vector<std::filesystem::path> homes;
   if (const char* home = std::getenv("TRELLIS_HOME")) homes.emplace_back(home);
-  if (const auto program = std::filesystem::read_symlink("/proc/self/exe", absent); !absent) {
-    homes.push_back(program.parent_path().parent_path() / "share/trellis");
+  if (const auto program = os::program_path()) {
+    homes.push_back(program->parent_path().parent_path() / "share/trellis");
   }
   homes.insert(homes.end(), {TRELLIS_SOURCE, TRELLIS_PREFIX "/share/trellis"});
   for (const auto& home : homes) {
@@ -22,7 +24,8 @@ std::optional<std::filesystem::path> find_shipped(const std::filesystem::path& n
 
 std::string model_path(const std::string& model) {
   std::error_code absent;
-  if (model.find('/') != std::string::npos || std::filesystem::is_regular_file(model, absent)) {
+  if (std::filesystem::path(model).has_parent_path() ||
+      std::filesystem::is_regular_file(model, absent)) {
     return model;
   }
   return find_shipped("models/" + model + ".trellis").value_or(model).string();

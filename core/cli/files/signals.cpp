@@ -1,10 +1,7 @@
 #include "signals.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 #include <utility>
 
 #ifdef __EMSCRIPTEN__
@@ -24,20 +21,11 @@ std::atomic<const Temporary*> temporaries = nullptr;
 std::atomic<bool> defers_stop = false;
 std::atomic<int> deferred_signal = 0;
 
-void on_signal(int signal) {
-  const bool asks_to_stop = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
-  if (!asks_to_stop || !defers_stop) end_by_signal(signal);
-  // TERM and HUP often come twice, to the process and to its group.
-  if (deferred_signal.exchange(signal) != 0 && signal == SIGINT) end_by_signal(signal);
-}
-
 }  // namespace
 
-void handle_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU}) {
-    if (std::signal(signal, on_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
-  std::signal(SIGXFSZ, SIG_IGN);  // A write past `ulimit -f` then fails like any other.
+bool try_to_defer(int signal) {
+  // TERM and HUP often come twice, to the process and to its group.
+  return defers_stop && (deferred_signal.exchange(signal) == 0 || signal != SIGINT);
 }
 
 // Under Node, signals reach only the thread of web/api/cli.ts, which shares two numbers with ours.
@@ -55,19 +43,10 @@ char* register_temporary(std::string path) {
   return added->path.data();
 }
 
-void end_by_signal(int signal) {
+void for_each_temporary(void (*visit)(const char* path)) {
   for (const Temporary* file = temporaries; file != nullptr; file = file->next) {
-    unlink(file->path.c_str());
+    visit(file->path.c_str());
   }
-#ifndef __EMSCRIPTEN__
-  // A shell stops its script only if the command died of the signal, which a handler has blocked.
-  sigset_t blocked{};
-  sigfillset(&blocked);
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-  pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
-#endif
-  std::_Exit(128 + signal);
 }
 
 }  // namespace trellis::cli

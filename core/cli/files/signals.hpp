@@ -4,10 +4,8 @@
 
 // How the program ends on INT, TERM, HUP and their like: it removes its temporary files, and then
 // dies of the signal. One that was ignored when the program started, as under nohup, stays ignored.
+// The handlers are in the system's own file. Here is what they share with the rest of the program.
 namespace trellis::cli {
-
-/// Call it once, at the start.
-void handle_signals();
 
 /// From now on, INT, TERM and HUP only ask the command to stop: it should poll stop_signal(), save
 /// its work, and exit with 128 plus that number. A second Ctrl-C still ends the program at once.
@@ -19,7 +17,9 @@ int stop_signal();
 /// names when a signal ends the program is removed.
 char* register_temporary(std::string path);
 
-/// Removes the temporary files, and dies of `signal`.
-[[noreturn]] void end_by_signal(int signal);
+/// For a handler: leaves `signal` for stop_signal() to give. False if the program must end now.
+bool try_to_defer(int signal);
+/// Safe in a handler.
+void for_each_temporary(void (*visit)(const char* path));
 
 }  // namespace trellis::cli

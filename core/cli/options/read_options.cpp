@@ -1,13 +1,14 @@
 #include "read_options.hpp"
 
-#include <unistd.h>
 #include <trellis/api/corpus_files.hpp>
+#include <trellis/base/format.hpp>
 
 #include <filesystem>
 #include <iostream>
 #include <set>
 
 #include "../files/files.hpp"
+#include "../files/system.hpp"
 
 namespace trellis::cli {
 namespace {
@@ -27,7 +28,7 @@ void add_corpus_files(const std::string& path, std::vector<std::string>& names) 
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
     } else if (entry->path().extension() == ".ann") {
-      found.insert(entry->path());
+      found.insert(entry->path().generic_string());
     }
   }
   if (failure) throw Error({path}, "cannot read it: " + failure.message());
@@ -67,8 +68,10 @@ std::unique_ptr<Reader> ReadFlags::open_for_tagging(const std::string& path,
   tagging.live = may_block(path);
   const bool names_columns = !options.word_column.empty() || !options.label_column.empty();
   tagging.assumes_text = !names_columns && is_taken_for_text(path);
-  if (path == "-" && isatty(STDIN_FILENO) != 0) {
-    print_notice("type a text. A full stop or an empty line ends a sentence, and Ctrl-D the text");
+  if (path == "-" && os::is_terminal(os::Stream::input)) {
+    print_notice(
+        fmt::format("type a text. A full stop or an empty line ends a sentence, and {} the text",
+                    os::end_of_input_keys));
   }
   if (const std::string text = annotated_text_name(path); is_plain_file(text)) {
     tagging.annotated_text = open_input(text, encoding);

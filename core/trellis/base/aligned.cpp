@@ -1,32 +1,25 @@
 #include <trellis/base/aligned.hpp>
 
-#include <new>
+#include <trellis/base/system.hpp>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include <new>
 
 namespace trellis {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-#ifdef __linux__
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-#else
-constexpr std::size_t huge_page = cache_line;
-#endif
+
+bool fills_huge_page(std::size_t bytes) { return os::huge_page > 0 && bytes >= os::huge_page; }
 
 std::align_val_t alignment_for(std::size_t bytes) {
-  return std::align_val_t{bytes >= huge_page ? huge_page : cache_line};
+  return std::align_val_t{fills_huge_page(bytes) ? os::huge_page : cache_line};
 }
 
 }  // namespace
 
 void* allocate_aligned(std::size_t bytes) {
   void* memory = ::operator new(bytes, alignment_for(bytes));
-#ifdef __linux__
-  if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+  if (fills_huge_page(bytes)) os::advise_huge_pages(memory, bytes);
   return memory;
 }
 

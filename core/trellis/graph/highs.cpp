@@ -4,10 +4,10 @@
 
 #include <trellis/base/error.hpp>
 #include <trellis/base/format.hpp>
+#include <trellis/base/system.hpp>
 
 #ifdef TRELLIS_HIGHS_LIBRARY
 
-#include <dlfcn.h>
 #include <interfaces/highs_c_api.h>
 
 #include <algorithm>
@@ -19,21 +19,22 @@ namespace trellis {
 namespace {
 
 void* open_highs_library() {
-  const char* path = TRELLIS_HIGHS_LIBRARY;
-  const std::string name(std::string_view(path).substr(std::string_view(path).rfind('/') + 1));
-  for (const char* candidate : {path, name.c_str()}) {
-    if (void* library = dlopen(candidate, RTLD_NOW | RTLD_LOCAL)) return library;
+  const std::string path = TRELLIS_HIGHS_LIBRARY;
+  std::string cause;
+  for (const std::string& candidate : {path, path.substr(path.rfind('/') + 1)}) {
+    if (void* library = os::load_library(candidate, cause)) return library;
   }
   throw Error(
       fmt::format("the decoder ilp needs HiGHS, which could not be loaded ({}); install it where "
                   "the system finds libraries, or use the decoder dual",
-                  dlerror()));
+                  cause));
 }
 
 struct HighsApi {
   template <typename Function>
   Function* find(const char* name) const {
-    if (void* address = dlsym(library, name)) return reinterpret_cast<Function*>(address);
+    if (void* address = os::find_function(library, name))
+      return reinterpret_cast<Function*>(address);
     throw Error(fmt::format("this HiGHS has no {}; install version 1.15 or later", name));
   }
 
