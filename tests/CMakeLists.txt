@@ -43,8 +43,10 @@ add_executable(bert_probe peers/bert_probe.cpp)
 target_compile_options(bert_probe PRIVATE -O0)
 target_link_libraries(bert_probe PRIVATE trellis_core headers::json)
 
-add_executable(library_timer EXCLUDE_FROM_ALL bench/library_timer.cpp)
-target_link_libraries(library_timer PRIVATE trellis_core)
+foreach(timer library_timer decoder_timer)
+  add_executable(${timer} EXCLUDE_FROM_ALL bench/${timer}.cpp)
+  target_link_libraries(${timer} PRIVATE trellis_core)
+endforeach()
 
 # The manual's example must leave fewer than 30 pixels wrong.
 add_executable(noisy_image ${PROJECT_SOURCE_DIR}/docs/examples/noisy_image.cpp)

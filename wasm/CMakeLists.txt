@@ -34,3 +34,10 @@ endforeach()
 target_sources(tag PRIVATE "$<FILTER:$<TARGET_OBJECTS:trellis_core>,INCLUDE,${trellis_small_sources}>")
 # A tagger allocates little once it is warm, so the smaller allocator will do.
 target_link_options(tag PRIVATE -sMALLOC=emmalloc)
+
+# For the benchmark suite `decoders`, which runs it in Node.
+add_executable(decoder_timer EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/decoder_timer.cpp)
+set_target_properties(decoder_timer PROPERTIES SUFFIX .cjs)
+target_link_libraries(decoder_timer PRIVATE trellis_core)
+target_link_options(decoder_timer PRIVATE
+  -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -Wno-version-check)

@@ -94,10 +94,16 @@ bool TextSentences::read(Sentence& sentence) {
   if (next_sentence_ == segmentation_.sentence_ends.size()) return false;
   sentence.clear();
   const std::size_t end = segmentation_.sentence_ends[next_sentence_++];
-  for (; next_token_ < end; ++next_token_) {
-    const Range bytes = segmentation_.tokens[next_token_];
-    sentence.words().push_back({text_.data() + bytes.begin, bytes.end - bytes.begin});
-    sentence.offsets.push_back({offset_of(bytes.begin), offset_of(bytes.end)});
+  const std::span tokens(&segmentation_.tokens[next_token_], end - next_token_);
+  next_token_ = end;
+  for (const auto [first, last] : tokens) {
+    sentence.words().push_back({text_.data() + first, last - first}, text_.size() - last);
+  }
+  sentence.offsets.resize(tokens.size());
+  for (std::size_t token = 0; const auto [first, last] : tokens) {
+    const std::size_t shift = passed_bytes_ - passed_units_;
+    sentence.offsets[token++] = last <= ascii_end_ ? Range{first - shift, last - shift}
+                                                   : Range{offset_of(first), offset_of(last)};
   }
   return true;
 }

@@ -87,6 +87,19 @@ class Encoder {
     virtual void encode(const Sentence& sentence, Lattice& lattice) = 0;
   };
 
+  /// Takes what an encoder adds to a sentence's scores apart, into terms. It is scratch memory too.
+  class Explainer {
+   public:
+    virtual ~Explainer() = default;
+    /// `sentence` must outlive the calls below.
+    virtual void load(const Sentence& sentence, int labels) = 0;
+    /// Appends the score of each term of a step: the same terms, whatever the labels.
+    virtual void append_scores(int token, int previous, int label,
+                               std::vector<double>& scores) const = 0;
+    /// Sets the kind of one of those terms, and any name and value that it has.
+    virtual void describe(int token, std::size_t term, ScorePart& part) = 0;
+  };
+
   virtual ~Encoder() = default;
 
   /// The name under which a Catalog finds its loader.
@@ -96,10 +109,8 @@ class Encoder {
   /// Whether it may score a part minus infinity, and so leave a sentence no path.
   virtual bool may_forbid() const { return false; }
 
-  /// Appends the terms that it adds to `path`'s score: the same terms, in the same order, for every
-  /// path. By default, its score for each token.
-  virtual void explain(const Sentence& sentence, int labels, const Path& path,
-                       std::vector<ScorePart>& parts) const;
+  /// By default, a token has one term: its whole score.
+  virtual std::unique_ptr<Explainer> make_explainer() const;
 
   /// Fills in its part of `result`, with up to `top_count` features for each label.
   virtual void inspect(std::size_t top_count, Inspection& result) const = 0;

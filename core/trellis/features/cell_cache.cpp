@@ -19,6 +19,7 @@ CellCache::CellCache(const FeatureSet& features, std::size_t column, std::size_t
       view_count_(column_->views.size()),
       capacity_(capacity),
       keeps_text_(keeps_text),
+      hashes_(view_count_),
       in_order_(view_count_),
       buffers_(limits::template_cells) {
   start_afresh();
@@ -27,13 +28,13 @@ CellCache::CellCache(const FeatureSet& features, std::size_t column, std::size_t
 // The first entries stand for the cells outside a sentence: _B-2, _B-1, _B+1, _B+2, as in CRF++.
 void CellCache::start_afresh() {
   index_.clear();
-  hashes_.clear();
+  for (auto& hashes : hashes_) hashes.clear();
   texts_.clear();
   for (int offset = -features_->reach; offset <= features_->reach; ++offset) {
     if (offset == 0) continue;
     const std::string name = fmt::format("{}{}", offset < 0 ? "_B" : "_B+", offset);
     index_.add(~hash_bytes(name));
-    for (std::size_t view = 0; view < view_count_; ++view) add_view(name);
+    for (std::size_t view = 0; view < view_count_; ++view) add_view(view, name);
   }
 }
 
@@ -56,14 +57,13 @@ bool CellCache::load(const StringList& cells) {
     cells_[token] =
         column_->index == 0 ? quotes.read(cells[token], token + 1 == tokens) : cells[token];
     cell_keys_[token] = hash_bytes(cells_[token]);
-    index_.prefetch(cell_keys_[token]);
   }
+  for (const std::uint64_t key : cell_keys_) index_.prefetch(key);
   for (std::size_t token = 0; token < tokens; ++token) {
     const std::uint32_t known = size();
     const std::uint32_t entry = index_.add(cell_keys_[token]);
     if (entry == known) add_views(cells_[token]);
     entries_[reach + token] = entry;
-    prefetch_line(&hashes_[entry * view_count_]);
   }
   return is_full;
 }
@@ -72,9 +72,9 @@ const std::uint64_t* CellCache::hashes_in_order(std::size_t view) {
   std::vector<std::uint64_t>& hashes = in_order_[view];
   if (hashes.empty()) {
     hashes.resize(entries_.size());
-    std::ranges::transform(entries_, hashes.begin(),
-                           [first = hashes_.data() + view, views = view_count_](
-                               std::uint32_t entry) { return first[entry * views]; });
+    std::ranges::transform(
+        entries_, hashes.begin(),
+        [all = hashes_[view].data()](std::uint32_t entry) { return all[entry]; });
   }
   return hashes.data() + features_->reach;
 }
@@ -88,18 +88,18 @@ void CellCache::add_views(std::string_view cell) {
   // Most chains begin with `lower`.
   lower_.clear();
   append_lower(cell, lower_);
-  for (std::span<const Transform> chain : column_->views) {
+  for (std::size_t view = 0; std::span<const Transform> chain : column_->views) {
     const bool begins_lower = !chain.empty() && chain[0].kind == Transform::Kind::lower;
     std::string_view text = begins_lower ? lower_ : cell;
     for (std::size_t step = begins_lower ? 1 : 0; step < chain.size(); ++step) {
       text = apply(chain[step], text, buffers_[step]);
     }
-    add_view(text);
+    add_view(view++, text);
   }
 }
 
-void CellCache::add_view(std::string_view text) {
-  hashes_.push_back(hash_bytes(text));
+void CellCache::add_view(std::size_t view, std::string_view text) {
+  hashes_[view].push_back(hash_bytes(text));
   if (keeps_text_) texts_.push_back(text);
 }
 

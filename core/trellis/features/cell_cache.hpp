@@ -27,9 +27,9 @@ class CellCache {
   std::uint32_t size() const { return index_.size(); }
   /// The entry of the cell at `token`, which may lie outside the sentence by the template's reach.
   std::uint32_t entry(int token) const { return entries_[token + features_->reach]; }
-  std::uint64_t hash(std::uint32_t entry, std::size_t view) const {
-    return hashes_[entry * view_count_ + view];
-  }
+  /// The same for every token.
+  const std::uint32_t* entries() const { return entries_.data() + features_->reach; }
+  std::uint64_t hash(std::uint32_t entry, std::size_t view) const { return hashes_[view][entry]; }
   /// That view's hash for each token, which may lie outside the sentence likewise.
   const std::uint64_t* hashes_in_order(std::size_t view);
   std::string_view text(std::uint32_t entry, std::size_t view) const {
@@ -39,7 +39,7 @@ class CellCache {
  private:
   void start_afresh();
   void add_views(std::string_view cell);
-  void add_view(std::string_view text);
+  void add_view(std::size_t view, std::string_view text);
   std::string_view apply(const Transform& transform, std::string_view text,
                          std::string& buffer) const;
 
@@ -49,7 +49,8 @@ class CellCache {
   std::size_t capacity_;
   bool keeps_text_;
   KeyIndex index_;
-  std::vector<std::uint64_t> hashes_;                 // [entries][views]
+  // [views][entries]: few views are read again and again, and so those stay in the cache.
+  std::vector<std::vector<std::uint64_t>> hashes_;
   StringList texts_;                                  // [entries][views]
   std::vector<std::uint32_t> entries_;                // [reach + tokens + reach]
   std::vector<std::uint64_t> cell_keys_;              // [tokens]

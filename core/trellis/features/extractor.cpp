@@ -28,7 +28,10 @@ void check_feature_value(float value, std::string_view shown, std::size_t token)
 }  // namespace
 
 Extractor::Extractor(const FeatureSet& features, Options options)
-    : features_(&features), cleared_(features.columns.size()) {
+    : features_(&features),
+      has_real_values_(std::ranges::any_of(features.nodes, &FeatureSet::Line::is_real_valued) ||
+                       std::ranges::any_of(features.edges, &FeatureSet::Line::is_real_valued)),
+      cleared_(features.columns.size()) {
   for (std::size_t column = 0; column < features.columns.size(); ++column) {
     caches_.emplace_back(features, column, options.cache_capacity, options.names_features);
   }
@@ -119,29 +122,46 @@ void Extractor::for_each_feature(const FeatureSet::Line& line, int token,
   }
 }
 
-// Where each line gives each token one feature, a line can be run down the whole sentence, a vector
-// of tokens at a time.
+const std::uint64_t* Extractor::hashes_in_order(const FeatureSet::Read& read) {
+  if (read.kind == Cell::Kind::text)
+    return caches_[read.source].hashes_in_order(read.view) + read.row;
+  read_hashes_.resize(tokens_);
+  for (int token = 0; token < tokens_; ++token) read_hashes_[token] = hash_of(read, token, 0);
+  return read_hashes_.data();
+}
+
+// Where each line gives each token one feature, a line can be run down the whole sentence.
 void Extractor::extract_plain(const FeatureSet::Lines& lines, FeatureKeys& keys) {
   const std::size_t count = lines.size();
-  const int tokens = tokens_;
+  const std::size_t tokens = tokens_;
   keys.ids.resize(tokens * count);
   keys.values.clear();
   keys.ends.resize(tokens);
-  for (int token = 0; token < tokens; ++token) keys.ends[token] = (token + 1) * count;
+  for (std::size_t token = 0; token < tokens; ++token) keys.ends[token] = (token + 1) * count;
   for (std::size_t index = 0; index < count && tokens > 0; ++index) {
-    line_keys_.assign(tokens, lines[index].seed);
-    std::uint64_t* key = line_keys_.data();
-    for (const FeatureSet::Read read : lines[index].reads) {
-      if (read.kind == Cell::Kind::text) {
-        const std::uint64_t* cells = caches_[read.source].hashes_in_order(read.view) + read.row;
-        std::transform(key, key + tokens, cells, key, hash_combine);
-        continue;
-      }
-      for (int token = 0; token < tokens; ++token) {
-        key[token] = hash_combine(key[token], hash_of(read, token, 0));
+    std::uint64_t* key = &keys.ids[index];
+    const std::uint64_t seed = lines[index].seed;
+    std::span<const FeatureSet::Read> reads = lines[index].reads;
+    // Up to three cells of text, which is all that most lines read, are taken in one sweep.
+    std::array<const std::uint64_t*, 3> cells{};
+    std::size_t taken = 0;
+    for (; taken < std::min(cells.size(), reads.size()) && reads[taken].kind == Cell::Kind::text;
+         ++taken) {
+      cells[taken] = hashes_in_order(reads[taken]);
+    }
+    for (std::size_t token = 0; token < tokens; ++token) {
+      std::uint64_t hash = seed;
+      if (taken > 0) hash = hash_combine(hash, cells[0][token]);
+      if (taken > 1) hash = hash_combine(hash, cells[1][token]);
+      if (taken > 2) hash = hash_combine(hash, cells[2][token]);
+      key[token * count] = hash;
+    }
+    for (const FeatureSet::Read& read : reads.subspan(taken)) {
+      const std::uint64_t* hashes = hashes_in_order(read);
+      for (std::size_t token = 0; token < tokens; ++token) {
+        key[token * count] = hash_combine(key[token * count], hashes[token]);
       }
     }
-    for (int token = 0; token < tokens; ++token) keys.ids[token * count + index] = key[token];
   }
 }
 
@@ -168,8 +188,10 @@ void Extractor::extract(const FeatureSet::Lines& lines, FeatureKeys& keys) {
   }
 }
 
-void Extractor::append_name(const FeatureSet::Lines& lines, int token, std::size_t index,
-                            std::string& name) {
+// The line, and any attribute, of the feature that extract() put `index`-th at `token`.
+Extractor::Origin Extractor::origin_of(const FeatureSet::Lines& lines, int token,
+                                       std::size_t index) {
+  if (!has_real_values_) return {&lines[index], 0};
   // A token's features are listed once, since thousands of them may be named in a row.
   if (named_lines_ != &lines || named_token_ != token) {
     named_lines_ = &lines;
@@ -181,7 +203,12 @@ void Extractor::append_name(const FeatureSet::Lines& lines, int token, std::size
       });
     }
   }
-  const auto [line, attribute] = named_[index];
+  return named_[index];
+}
+
+void Extractor::append_name(const FeatureSet::Lines& lines, int token, std::size_t index,
+                            std::string& name) {
+  const auto [line, attribute] = origin_of(lines, token, index);
   for (std::size_t cell = 0; cell < line->reads.size(); ++cell) {
     const FeatureSet::Read& read = line->reads[cell];
     name += line->written->literals[cell];
@@ -193,7 +220,7 @@ void Extractor::append_name(const FeatureSet::Lines& lines, int token, std::size
       name += sentence_->attributes.names[attribute];
     }
   }
-  name += line->written->literals.back();
+  if (!line->written->literals.back().empty()) name += line->written->literals.back();
 }
 
 }  // namespace trellis

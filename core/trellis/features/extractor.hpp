@@ -39,6 +39,10 @@ class Extractor {
   bool was_cleared(std::size_t column) const { return cleared_[column]; }
 
  private:
+  using Origin = std::pair<const FeatureSet::Line*, std::size_t>;
+
+  Origin origin_of(const FeatureSet::Lines& lines, int token, std::size_t index);
+  const std::uint64_t* hashes_in_order(const FeatureSet::Read& read);
   bool is_inside(int token) const { return token >= 0 && token < tokens_; }
   void match_lists();
   WordList::Place place(const FeatureSet::Read& read, int token) const;
@@ -49,15 +53,16 @@ class Extractor {
   float number_at(const FeatureSet::Read& read, int token) const;
 
   const FeatureSet* features_;
+  bool has_real_values_;
   const Sentence* sentence_ = nullptr;
   int tokens_ = 0;
   std::vector<CellCache> caches_;
   std::vector<bool> cleared_;
-  std::vector<std::uint64_t> line_keys_;  // [tokens]
+  std::vector<std::uint64_t> read_hashes_;  // [tokens]
   std::vector<std::uint64_t> lower_words_;
   std::vector<WordList::Place> places_;  // [lists][tokens]
   // The line and the attribute of each feature of the token that was last named.
-  std::vector<std::pair<const FeatureSet::Line*, std::size_t>> named_;
+  std::vector<Origin> named_;
   const FeatureSet::Lines* named_lines_ = nullptr;
   int named_token_ = 0;
 };

@@ -105,13 +105,18 @@ void NodeScorer<Sum>::pick_sums(std::size_t column, int tokens) {
   const std::size_t count = cached.groups.size();
   const std::size_t width = table_->weights.width();
   cached.picked.resize(tokens * count);
+  if (count == 0) return;
+  const std::uint32_t* entries = cache.entries();
   for (std::size_t group = 0; group < count; ++group) {
-    const int row = cached.groups[group].row;
-    for (int token = 0; token < tokens; ++token) {
-      const std::size_t sum = cache.entry(token + row) * count + group;
-      cached.picked[token * count + group] = sum;
-      simd::prefetch(&cached.sums[sum * width], width * sizeof(Sum));
-    }
+    const std::uint32_t* seen = entries + cached.groups[group].row;
+    std::uint32_t* picked = cached.picked.data() + group;
+    for (int token = 0; token < tokens; ++token)
+      picked[token * count] = seen[token] * count + group;
+  }
+  const auto* sums = reinterpret_cast<const std::byte*>(cached.sums.data());
+  const std::size_t bytes = count * width * sizeof(Sum);
+  for (int token = 0; token < tokens; ++token) {
+    prefetch_all({sums + entries[token] * bytes, std::min<std::size_t>(bytes, 1024)});
   }
 }
 

@@ -16,6 +16,7 @@
 
 #include <trellis/graph/disjoint_sets.hpp>
 #include <trellis/graph/feasible_search.hpp>
+#include <trellis/graph/pair_sums.hpp>
 
 #include <algorithm>
 #include <array>
@@ -31,7 +32,7 @@ class MessagePassing {
   using Port = FactorGraph::Port;
 
   MessagePassing(const FactorGraph& graph, const BeliefOptions& options)
-      : graph_(graph), options_(options), messages_(graph.slot_count()) {
+      : graph_(graph), options_(options), pair_sums_(graph), messages_(graph.slot_count()) {
     DisjointSets linked(graph.variable_count());
     for (const Factor& factor : graph.factors()) {
       const std::span<const Port> ports = graph.ports(factor);
@@ -102,6 +103,9 @@ class MessagePassing {
 
   /// What the port's variable tells its factor, by class.
   void hear(const Port& port, double* heard) {
+    if (port.grouping == FactorGraph::ungrouped) {
+      return gather(port.variable, &port, {heard, heard + port.classes});
+    }
     values_.resize(graph_.size_of(port.variable));
     gather(port.variable, &port, values_);
     std::fill_n(heard, port.classes, minus_infinity);
@@ -117,13 +121,18 @@ class MessagePassing {
     const double top = std::ranges::max(fresh);
     if (top == minus_infinity) throw NoAssignment();
     const double damping = dampings_[port.factor];
-    for (int index = 0; index < port.classes; ++index) {
-      double& message = messages_[port.slot + index];
+    double* messages = &messages_[port.slot];
+    double change = change_;
+#pragma omp simd reduction(max : change)
+    for (std::size_t index = 0; index < fresh.size(); ++index) {
+      const double old = messages[index];
       const double target = fresh[index] - top;
-      change_ =
-          std::max(change_, std::abs(std::max(target, hopeless) - std::max(message, hopeless)));
-      message = damping == 0 ? target : damping * message + (1 - damping) * target;
+      const double moved =
+          std::abs((target > hopeless ? target : hopeless) - (old > hopeless ? old : hopeless));
+      change = moved > change ? moved : change;
+      messages[index] = damping == 0 ? target : damping * old + (1 - damping) * target;
     }
+    change_ = change;
   }
 
   /// A pair factor speaks only to the port on `side`.
@@ -133,11 +142,15 @@ class MessagePassing {
     const Port& from = graph_.ports(factor)[1 - side];
     heard_.resize(from.classes);
     hear(from, heard_.data());
-    fresh_.assign(to.classes, minus_infinity);
-    for (int other = 0; other < from.classes; ++other) {
-      for (int own = 0; own < to.classes; ++own) {
-        fresh_[own] = combine(fresh_[own], heard_[other] + pair_score(factor, side, own, other));
+    fresh_.assign(to.classes, NAN);
+    if (options_.product == Product::sum) pair_sums_.find(factor, side, heard_, fresh_);
+    for (int own = 0; own < to.classes; ++own) {
+      if (!std::isnan(fresh_[own])) continue;  // The quicker way has found it.
+      double total = minus_infinity;
+      for (int other = 0; other < from.classes; ++other) {
+        total = combine(total, heard_[other] + pair_score(factor, side, own, other));
       }
+      fresh_[own] = total;
     }
     send(to, fresh_);
   }
@@ -185,6 +198,7 @@ class MessagePassing {
 
   const FactorGraph& graph_;
   BeliefOptions options_;
+  PairSums pair_sums_;
   std::vector<double> messages_;  // [slots], from factors to variables
   std::vector<double> dampings_;  // [factors]
   double change_ = 0;
@@ -222,7 +236,7 @@ Beliefs propagate_beliefs(const FactorGraph& graph, const BeliefOptions& options
     if (is_read && search.find(guide, values)) solution.offer(values, graph.score(values));
     solution.trace.push_back({solution.score});
   }
-  for (int variable = 0; variable < graph.variable_count(); ++variable) {
+  for (int variable = 0; options.gives_beliefs && variable < graph.variable_count(); ++variable) {
     std::vector<double>& row = beliefs.probabilities.emplace_back(graph.size_of(variable));
     passing.gather(variable, nullptr, row);
     normalize_beliefs(row);

@@ -16,7 +16,8 @@ struct BeliefOptions {
   Product product = Product::max;
   double damping = 0.5;  ///< The share of its old value that a message keeps, from 0 to below 1.
   int iterations = 100;
-  double tolerance = 1e-4;  ///< It has converged when no message's log moves by more.
+  double tolerance = 1e-4;    ///< It has converged when no message's log moves by more.
+  bool gives_beliefs = true;  ///< If not, it gives only the solution.
 };
 
 struct Beliefs {

@@ -23,7 +23,7 @@ GraphSolution solve(const FactorGraph& graph, Solver solver) {
   if (solver == Solver::ilp) return solve_by_ilp(graph);
   if (solver == Solver::dual) return solve_by_dual(graph);
   const Product product = solver == Solver::bp ? Product::max : Product::sum;
-  return propagate_beliefs(graph, {.product = product}).solution;
+  return propagate_beliefs(graph, {.product = product, .gives_beliefs = false}).solution;
 }
 
 void GraphDecoder::decode(const Lattice& lattice, Path& path) {

@@ -4,11 +4,13 @@
 // labels may open a span and which may close it, and those two rules give the decoder's
 // constraints, the list of illegal steps, and the strict reading, which is seqeval's.
 #include <trellis/base/format.hpp>
+#include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/labels/labels.hpp>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 #include <tuple>
 
@@ -76,14 +78,25 @@ int LabelSet::add(std::string_view name) {
     types_[label.type].roles |= 1U << static_cast<unsigned>(label.role);
   }
   has_complete_label_ |= may_open(edge, label) && may_close(label);
-  indices_.emplace(name, size());
   labels_.push_back(std::move(label));
+  const bool grows = slots_.size() < 4 * labels_.size();
+  if (grows) slots_.assign(std::bit_ceil(8 * labels_.size()), missing);
+  for (int index = grows ? 0 : size() - 1; index < size(); ++index) {
+    slots_[slot_of(labels_[index].name)] = index;
+  }
   return size() - 1;
 }
 
+// The slot that has the name or, if none does, would take it.
+std::size_t LabelSet::slot_of(std::string_view name) const {
+  for (std::size_t slot = hash_bytes(name);; ++slot) {
+    slot &= slots_.size() - 1;
+    if (slots_[slot] == missing || labels_[slots_[slot]].name == name) return slot;
+  }
+}
+
 int LabelSet::find(std::string_view name) const {
-  const auto found = indices_.find(name);
-  return found == indices_.end() ? missing : found->second;
+  return slots_.empty() ? missing : slots_[slot_of(name)];
 }
 
 std::vector<std::string> LabelSet::names_of(std::span<const int> path) const {

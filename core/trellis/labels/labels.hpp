@@ -10,7 +10,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace trellis {
@@ -101,13 +100,11 @@ class LabelSet {
     std::string name;
     unsigned roles = 0;  ///< A bit for each role that some label of this type has.
   };
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
 
   /// Stands before and after every sentence.
   static const Label edge;
 
+  std::size_t slot_of(std::string_view name) const;
   bool has(int type, SpanRole role) const;
   bool marks_ends() const { return scheme_ == Scheme::iobes || scheme_ == Scheme::bilou; }
   static bool continues(const Label& previous, const Label& label);
@@ -118,7 +115,7 @@ class LabelSet {
   Scheme scheme_;
   std::vector<Label> labels_;
   std::vector<Type> types_;
-  std::unordered_map<std::string, int, Hash, std::equal_to<>> indices_;
+  std::vector<int> slots_;  ///< A hash table of the labels, never more than a quarter full.
   bool has_complete_label_ = false;  ///< Whether some label is a legal sentence on its own.
 };
 

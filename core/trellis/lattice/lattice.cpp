@@ -87,7 +87,7 @@ void Lattice::restrict(int token, std::span<const int> allowed) {
 
 void Lattice::step_scores(int token, int previous, float* row) const {
   std::copy_n(node(token), stride_, row);
-  simd::add_scaled(row, token == 0 ? start() : pair(token) + previous * stride_, 1, stride_);
+  simd::add_scaled(row, steps_from(token, previous), 1, stride_);
   if (token == tokens_ - 1) simd::add_scaled(row, stop(), 1, stride_);
   if (token == 0 || !has_leave()) return;
   for (int label = 0; label < labels_; ++label) row[label] += leave(token - 1)[previous];

@@ -59,6 +59,11 @@ class Lattice {
     return pair(token)[previous * stride_ + label];
   }
 
+  /// The row of steps from `previous` into `token`. For token 0 that is `start`.
+  const float* steps_from(int token, int previous) const {
+    return token == 0 ? start() : pair(token) + previous * stride_;
+  }
+
   /// The number of distinct pair matrices; they are pair(1), pair(2) and so on.
   int pair_count() const { return positional_ ? tokens_ - 1 : 1; }
   bool is_positional() const { return positional_; }
@@ -84,7 +89,7 @@ class Lattice {
   /// ignores. The first step includes `start` and the last `stop`.
   double step_score(int token, int previous, int label) const {
     double score = node(token)[label];
-    score += token == 0 ? start()[label] : pair(token, previous, label);
+    score += steps_from(token, previous)[label];
     if (token > 0 && has_leave()) score += leave(token - 1)[previous];
     if (token == tokens_ - 1) score += stop()[label];
     return score;

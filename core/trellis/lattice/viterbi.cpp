@@ -11,42 +11,19 @@
 // under one this saves nothing.
 #include <trellis/lattice/viterbi.hpp>
 
+#include <trellis/lattice/row_search.hpp>
+
 #include <algorithm>
 #include <numeric>
 
 namespace trellis {
 
-// Returns whether it is worth looking for the contenders at each token.
-bool Viterbi::prepare_contenders(const Lattice& lattice) {
-  const int least_labels = 4 * simd::vector_floats();
-  contenders_.resize(lattice.labels());
-  std::iota(contenders_.begin(), contenders_.end(), 0);
-  if (lattice.labels() < least_labels || lattice.is_positional()) return false;
-  best_steps_.clear();
-  for (int label = 0; label < lattice.labels(); ++label) {
-    best_steps_.push_back(
-        simd::maximum(lattice.pair(1) + label * lattice.stride(), lattice.stride()));
-  }
-  worst_steps_.assign(lattice.labels(), std::nullopt);
-  return true;
-}
-
 std::span<const std::uint32_t> Viterbi::find_contenders(const Lattice& lattice,
                                                         const float* before) {
-  const auto labels = static_cast<std::uint32_t>(lattice.labels());
-  const float top = simd::maximum(before, lattice.stride());
-  std::uint32_t leader = 0;
-  while (leader + 1 < labels && before[leader] != top) ++leader;
-  std::optional<float>& worst = worst_steps_[leader];
-  const std::span steps(lattice.pair(1) + leader * lattice.stride(), labels);
-  if (!worst) worst = std::ranges::min(steps);
-  const float bar = top + *worst;
-  std::size_t count = 0;
-  for (std::uint32_t label = 0; label < labels; ++label) {
-    contenders_[count] = label;
-    count += static_cast<std::size_t>(!(before[label] + best_steps_[label] < bar));
-  }
-  return std::span(contenders_).first(count);
+  const int leader = simd::greatest(before, lattice.labels()).place;
+  const float bar = before[leader] + pairs_.worst_step(lattice, leader);
+  return {contenders_.data(), simd::list_sums_from(bar, before, pairs_.best_steps(lattice),
+                                                   lattice.labels(), 0, contenders_.data())};
 }
 
 void Viterbi::fill(const Lattice& lattice) {
@@ -56,7 +33,11 @@ void Viterbi::fill(const Lattice& lattice) {
   table_.resize(std::max(table_.size(), lattice.tokens() * stride));
   bases_.resize(lattice.tokens());
   unary_.resize(stride);
-  const bool prunes = prepare_contenders(lattice);
+  pairs_.load(lattice);
+  contenders_.resize(lattice.labels() + simd::list_overrun);
+  std::iota(contenders_.begin(), contenders_.end(), 0);
+  const auto everyone = std::span(contenders_).first(lattice.labels());
+  const bool prunes = lattice.labels() >= 4 * simd::vector_floats() && !lattice.is_positional();
 
   double base = 0;
   for (int token = 0; token < lattice.tokens(); ++token) {
@@ -66,7 +47,7 @@ void Viterbi::fill(const Lattice& lattice) {
       std::copy_n(unary, stride, here);
     } else {
       const float* before = here - stride;
-      simd::max_plus(here, before, prunes ? find_contenders(lattice, before) : contenders_,
+      simd::max_plus(here, before, prunes ? find_contenders(lattice, before) : everyone,
                      lattice.pair(token), unary, stride);
     }
     if ((token + 1) % rebase_interval == 0) {
@@ -84,7 +65,7 @@ void Viterbi::decode(const Lattice& lattice, Path& path) {
   if (path.empty()) return;
   fill(lattice);
   const float* last = column(lattice, lattice.tokens() - 1);
-  path.back() = static_cast<int>(std::max_element(last, last + lattice.labels()) - last);
+  path.back() = simd::greatest(last, lattice.labels()).place;
   if (!(last[path.back()] > minus_infinity)) throw NoPath();
   for (int token = lattice.tokens() - 1; token > 0; --token) {
     path[token - 1] = back(lattice, token, path[token]);
@@ -98,16 +79,9 @@ double Viterbi::best(const Lattice& lattice, int token, int label) const {
 }
 
 int Viterbi::back(const Lattice& lattice, int token, int label) const {
-  const float* before = column(lattice, token - 1);
-  const float* into = lattice.pair(token) + label;
-  int winner = 0;
-  float top = minus_infinity;
-  for (int previous = 0; previous < lattice.labels(); ++previous) {
-    const float score = before[previous] + into[previous * lattice.stride()];
-    winner = score > top ? previous : winner;
-    top = std::max(top, score);
-  }
-  return winner;
+  return simd::greatest_sum(column(lattice, token - 1), pairs_.steps_into(lattice, token, label),
+                            lattice.labels())
+      .place;
 }
 
 }  // namespace trellis

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <trellis/lattice/decoder.hpp>
+#include <trellis/lattice/pair_summary.hpp>
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,7 +20,6 @@ class Viterbi final : public Decoder {
   int back(const Lattice& lattice, int token, int label) const;
 
  private:
-  bool prepare_contenders(const Lattice& lattice);
   std::span<const std::uint32_t> find_contenders(const Lattice& lattice, const float* before);
   void fill(const Lattice& lattice);
   const float* column(const Lattice& lattice, int token) const {
@@ -30,9 +29,8 @@ class Viterbi final : public Decoder {
   Floats table_;               // [tokens][stride], with `leave` charged, less the token's base
   std::vector<double> bases_;  // [tokens]
   Floats unary_;               // [stride]
-  std::vector<std::uint32_t> contenders_;          // The labels that a best step may come from.
-  std::vector<float> best_steps_;                  // [labels]: out of each
-  std::vector<std::optional<float>> worst_steps_;  // [labels]: for those that have led
+  std::vector<std::uint32_t> contenders_;  // The labels that a best step may come from.
+  mutable PairSummary pairs_;
 };
 
 }  // namespace trellis

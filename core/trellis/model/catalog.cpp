@@ -6,7 +6,7 @@
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
 #include <trellis/features/feature_storage.hpp>
-#include <trellis/lattice/beam.hpp>
+#include <trellis/lattice/greedy.hpp>
 #include <trellis/lattice/posterior.hpp>
 
 namespace trellis {
@@ -55,7 +55,7 @@ const Catalog& small_catalog() {
                    {RecurrentEncoder::name, RecurrentEncoder::load}},
       .decoders = {
           {"viterbi", [](Options) -> Made { return std::make_unique<Viterbi>(); }},
-          {"greedy", [](Options) -> Made { return std::make_unique<Beam>(1); }},
+          {"greedy", [](Options) -> Made { return std::make_unique<Greedy>(); }},
           {"beam", [](Options options) -> Made { return std::make_unique<Beam>(options.beam); }},
           {"posterior", [](Options) -> Made { return std::make_unique<Posterior>(); }}}};
   return catalog;

@@ -1,192 +1,110 @@
-// The best path that gives token t the label y joins Viterbi's best prefix into (t, y) to the best
-// suffix out of it. Two tables hold those for every cell, so one sweep each way serves all tokens.
-// Such a rival soon rejoins the best path on either side, and only that stretch is looked at.
+// A path's score is a sum of terms: a weight for each feature and each transition. A rival has the
+// same terms, with other values wherever its labels differ, and those gaps are the reasons.
 #include <trellis/model/explanation.hpp>
 
 #include <trellis/base/format.hpp>
-#include <trellis/lattice/viterbi.hpp>
+#include <trellis/model/rival_search.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <utility>
 
 namespace trellis {
 namespace {
 
-/// A rival path, given only where it differs from the best.
-struct Rival {
-  int token = 0;
-  int begin = 0;
-  std::deque<int> labels;  // From `begin` on. None if the token can have no other label.
-  double score = minus_infinity;
-  std::vector<Explanation::Reason> reasons;
-
-  int end() const { return begin + static_cast<int>(labels.size()); }
-};
-
-class RivalSearch {
- public:
-  RivalSearch(const Lattice& lattice, const Path& path)
-      : lattice_(lattice), path_(path), suffixes_(path.size() * lattice.labels()) {
-    Path unused;
-    viterbi_.decode(lattice, unused);
-    before_.assign(path.size() + 1, 0);
-    after_ = before_;
-    for (int token = 0; token < lattice.tokens(); ++token) {
-      before_[token + 1] = before_[token] + path_step(token);
-    }
-    for (int token = lattice.tokens() - 1; token > 0; --token) {
-      after_[token] = after_[token + 1] + path_step(token);
-      for (int label = 0; label < lattice.labels(); ++label) {
-        suffixes_[cell(token - 1, label)] = best_next(token - 1, label).second;
-      }
-    }
-  }
-
-  Rival through(int token, std::optional<int> wanted) const {
-    if (wanted == path_[token]) wanted.reset();
-    Rival rival{.token = token, .begin = token};
-    double best = minus_infinity;
-    for (int label = 0; label < lattice_.labels(); ++label) {
-      const double score = viterbi_.best(lattice_, token, label) + suffixes_[cell(token, label)];
-      if (label == path_[token] || label != wanted.value_or(label) || !(score > best)) continue;
-      best = score;
-      rival.labels = {label};
-    }
-    if (rival.labels.empty()) return rival;
-    for (; rival.begin > 0; --rival.begin) {
-      const int label = viterbi_.back(lattice_, rival.begin, rival.labels.front());
-      if (label == path_[rival.begin - 1]) break;
-      rival.labels.push_front(label);
-    }
-    while (rival.end() < lattice_.tokens()) {
-      const int label = best_next(rival.end() - 1, rival.labels.back()).first;
-      if (label == path_[rival.end()]) break;
-      rival.labels.push_back(label);
-    }
-    rival.score = score_of(rival);
-    return rival;
-  }
-
- private:
-  std::size_t cell(std::size_t token, int label) const { return token * lattice_.labels() + label; }
-
-  double path_step(int token) const {
-    return lattice_.step_score(token, token > 0 ? path_[token - 1] : 0, path_[token]);
-  }
-
-  /// The first label of the best suffix out of a cell, and that suffix's score.
-  std::pair<int, double> best_next(int token, int label) const {
-    std::pair<int, double> best{0, minus_infinity};
-    for (int next = 0; next < lattice_.labels(); ++next) {
-      const double score =
-          lattice_.step_score(token + 1, label, next) + suffixes_[cell(token + 1, next)];
-      if (score > best.second) best = {next, score};
-    }
-    return best;
-  }
-
-  double score_of(const Rival& rival) const {
-    double score = before_[rival.begin];
-    int token = rival.begin;
-    int previous = token > 0 ? path_[token - 1] : 0;
-    for (const int label : rival.labels) {
-      score += lattice_.step_score(token++, std::exchange(previous, label), label);
-    }
-    if (token == lattice_.tokens()) return score;
-    return score + lattice_.step_score(token, previous, path_[token]) + after_[token + 1];
-  }
-
-  Lattice lattice_;
-  const Path& path_;
-  Viterbi viterbi_;
-  std::vector<double> suffixes_;  // [tokens][labels]: the best score of the steps after a cell
-  std::vector<double> before_;    // [tokens + 1]: the path's steps before a token
-  std::vector<double> after_;     // [tokens + 1]: its steps from a token on
-};
-
-/// The terms of the best path's score, to set beside those of its rivals.
-class ScoreTerms {
+/// Sets the terms of the best path beside those of its rivals.
+class ReasonFinder {
  public:
   /// The tagger must hold a lattice of the sentence.
-  ScoreTerms(const Tagger& tagger, const Sentence& sentence, const Path& path)
-      : tagger_(tagger), sentence_(sentence), path_(path), parts_(parts_of(path)) {
-    indices_at_.resize(path.size() + 1);
-    for (std::size_t index = 0; index < parts_.size(); ++index) {
-      indices_at_[parts_[index].token].push_back(index);
+  ReasonFinder(Tagger& tagger, const Sentence& sentence)
+      : tagger_(tagger), explainers_(tagger.explainers()) {
+    for (const auto& explainer : explainers_) {
+      explainer->load(sentence, tagger.model().learnt_labels().size());
     }
   }
 
-  /// An encoder lists the terms of a whole path. So that this is seldom asked for, rivals that do
-  /// not touch are laid into one path together.
-  void give_reasons(std::span<Rival> rivals) const {
-    std::vector<std::vector<Rival*>> groups;
-    for (Rival& rival : rivals) {
-      const auto group = std::ranges::find_if(
-          groups, [&](const auto& others) { return others.back()->end() < rival.begin; });
-      (group == groups.end() ? groups.emplace_back() : *group).push_back(&rival);
+  /// `rival` is a whole path, even if `why` has none.
+  void give_reasons(const Path& rival, Explanation& why) {
+    terms_.clear();
+    // The token just past the stretch has the same label in both, but not the same step into it.
+    const std::size_t end = std::min(why.differing.end + 1, rival.size());
+    for (std::size_t token = why.differing.begin; token < end; ++token) {
+      compare(static_cast<int>(token), rival, why);
     }
-    for (const std::vector<Rival*>& group : groups) {
-      Path joined = path_;
-      for (const Rival* rival : group) std::ranges::copy(rival->labels, &joined[rival->begin]);
-      const std::vector<ScorePart> rival_parts = parts_of(joined);
-      for (Rival* rival : group) compare(rival_parts, *rival);
+    order_.clear();
+    for (const Term& term : terms_) {
+      order_.emplace_back(
+          term.score == term.rival_score ? 0 : -std::abs(term.score - term.rival_score),
+          order_.size());
+    }
+    std::ranges::sort(order_);
+
+    why.reasons.resize(terms_.size());
+    for (std::size_t rank = 0; rank < terms_.size(); ++rank) {
+      const Term& term = terms_[order_[rank].second];
+      describe(term, why.reasons[rank].part);
+      why.reasons[rank].rival_score = term.rival_score;
     }
   }
 
  private:
-  std::vector<ScorePart> parts_of(const Path& path) const {
-    const Lattice& lattice = tagger_.lattice();
-    std::vector<ScorePart> parts;
-    const Path learnt = tagger_.matches() != nullptr ? tagger_.matches()->learnt_path(path) : path;
-    for (const auto& encoder : tagger_.model().encoders) {
-      encoder->explain(sentence_, tagger_.model().learnt_labels().size(), learnt, parts);
-    }
-    for (ScorePart& part : parts) part.score /= tagger_.model().temperature;
-    for (int token = 1; lattice.has_leave() && token < lattice.tokens(); ++token) {
-      parts.push_back({.kind = ScorePart::Kind::normalizer,
-                       .token = token,
-                       .score = lattice.leave(token - 1)[path[token - 1]]});
-    }
-    return parts;
+  struct Term {
+    Encoder::Explainer* explainer = nullptr;  // Null for a normaliser.
+    int token = 0;
+    std::size_t index = 0;
+    double score = 0;
+    double rival_score = 0;
+  };
+
+  static void describe(const Term& term, ScorePart& part) {
+    part.kind = ScorePart::Kind::normalizer;
+    part.token = term.token;
+    part.name.clear();
+    part.value = 1;
+    part.score = term.score;
+    if (term.explainer != nullptr) term.explainer->describe(term.token, term.index, part);
   }
 
-  void compare(const std::vector<ScorePart>& rival_parts, Rival& rival) const {
-    // The token at `end` has the same label in both, but not the same step into it.
-    for (int token = rival.begin; token <= rival.end(); ++token) {
-      for (const std::size_t index : indices_at_[token]) {
-        Explanation::Reason reason{parts_[index], rival_parts[index].score};
-        const bool is_own = token == rival.token && (reason.part.score != 0 ||
-                                                     reason.part.kind == ScorePart::Kind::feature);
-        if (is_own || reason.gap() != 0) rival.reasons.push_back(std::move(reason));
+  void score(const Encoder::Explainer& explainer, int token, const Path& path,
+             std::vector<double>& scores) const {
+    const auto learnt = [&](int at) {
+      return tagger_.matches() != nullptr ? tagger_.matches()->learnt_label(at, path[at])
+                                          : path[at];
+    };
+    scores.clear();
+    explainer.append_scores(token, token > 0 ? learnt(token - 1) : 0, learnt(token), scores);
+    for (double& value : scores) value /= tagger_.model().temperature;
+  }
+
+  void compare(int token, const Path& rival, const Explanation& why) {
+    const auto offer = [&](const Term& term) {
+      bool is_shown = term.score != term.rival_score || (token == why.token && term.score != 0);
+      if (!is_shown && token == why.token) {
+        describe(term, scratch_);
+        is_shown = scratch_.kind == ScorePart::Kind::feature;
+      }
+      if (is_shown) terms_.push_back(term);
+    };
+    for (const auto& explainer : explainers_) {
+      score(*explainer, token, why.path, scores_);
+      score(*explainer, token, rival, rival_scores_);
+      for (std::size_t index = 0; index < scores_.size(); ++index) {
+        offer({explainer.get(), token, index, scores_[index], rival_scores_[index]});
       }
     }
-    std::ranges::stable_sort(rival.reasons, std::greater{}, [](const Explanation::Reason& reason) {
-      return std::abs(reason.gap());
-    });
+    if (token == 0 || !tagger_.lattice().has_leave()) return;
+    const float* leave = tagger_.lattice().leave(token - 1);
+    offer({nullptr, token, 0, leave[why.path[token - 1]], leave[rival[token - 1]]});
   }
 
   const Tagger& tagger_;
-  const Sentence& sentence_;
-  const Path& path_;
-  std::vector<ScorePart> parts_;
-  std::vector<std::vector<std::size_t>> indices_at_;  // [tokens + 1]: into parts_
+  std::span<const std::unique_ptr<Encoder::Explainer>> explainers_;
+  std::vector<double> scores_;
+  std::vector<double> rival_scores_;
+  std::vector<Term> terms_;
+  std::vector<std::pair<double, std::size_t>> order_;  // Minus each term's gap, and its index.
+  ScorePart scratch_;
 };
-
-/// Shows `visit` the rival as a whole path, by changing that stretch of `result.rival` and back.
-void present(Rival& rival, Explanation& result, const ExplanationVisitor& visit) {
-  result.token = rival.token;
-  result.differing = {static_cast<std::size_t>(rival.begin), static_cast<std::size_t>(rival.end())};
-  result.rival_score = rival.score;
-  result.reasons = std::move(rival.reasons);
-  Path set_aside;
-  std::ranges::copy(rival.labels, &result.rival[rival.begin]);
-  if (rival.labels.empty()) set_aside.swap(result.rival);
-  visit(result);
-  if (rival.labels.empty()) set_aside.swap(result.rival);
-  std::copy_n(&result.path[rival.begin], rival.labels.size(), &result.rival[rival.begin]);
-}
 
 }  // namespace
 
@@ -200,31 +118,34 @@ void explain_each(Tagger& tagger, const Sentence& sentence, std::span<const int>
   if (tokens.empty()) return;
   const Tagging best = tagger.tag(sentence, {.scoring = options});
   const RivalSearch search(tagger.lattice(), best.labels);
-  const ScoreTerms terms(tagger, sentence, best.labels);
-  const auto rival_at = [&](int token) {
+  ReasonFinder finder(tagger, sentence);
+  const auto find_rival = [&](int token, Path& labels) {
     if (std::ranges::count(options.pins, token, &Pin::token) == 0) {
-      return search.through(token, rival);
+      return search.through(token, rival, labels);
     }
     ScoreOptions unpinned = options;
     unpinned.unpinned_token = token;
-    return RivalSearch(tagger.score(sentence, unpinned), best.labels).through(token, rival);
+    return RivalSearch(tagger.score(sentence, unpinned), best.labels).through(token, rival, labels);
   };
 
-  // Rivals are taken in batches, so that memory stays in step with the sentence even if all are
-  // long.
-  const std::size_t batch_labels = 8 * sentence.size();
-  Explanation result{.path = best.labels, .score = best.score, .rival = best.labels};
-  for (auto next = tokens.begin(); next != tokens.end();) {
-    std::vector<Rival> batch;
-    for (std::size_t labels = 0; next != tokens.end() && labels < batch_labels; ++next) {
-      labels += batch.emplace_back(rival_at(*next)).labels.size();
+  // Each rival changes a stretch of this and changes it back, so no token costs a whole path.
+  Path labels = best.labels;
+  Explanation why{.path = best.labels, .score = best.score};
+  for (const int token : tokens) {
+    const auto [begin, end, score] = find_rival(token, labels);
+    why.token = token;
+    why.differing = {static_cast<std::size_t>(begin), static_cast<std::size_t>(end)};
+    why.rival_score = score;
+    if (tagger.matches() != nullptr) why.pattern = tagger.matches()->pattern_at(token);
+    if (why.pattern.empty()) {
+      finder.give_reasons(labels, why);
+    } else {
+      why.reasons.clear();
     }
-    terms.give_reasons(batch);
-    for (Rival& found : batch) {
-      if (tagger.matches() != nullptr) result.pattern = tagger.matches()->pattern_at(found.token);
-      if (!result.pattern.empty()) found.reasons.clear();
-      present(found, result, visit);
-    }
+    if (begin < end) why.rival.swap(labels);
+    visit(why);
+    if (begin < end) why.rival.swap(labels);
+    std::copy(best.labels.begin() + begin, best.labels.begin() + end, labels.begin() + begin);
   }
 }
 

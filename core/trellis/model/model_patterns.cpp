@@ -139,12 +139,8 @@ class PatternWorkspace final : public ModelPatterns::Workspace {
     add_own_spans(done, static_cast<int>(result.labels.size()));
   }
 
-  Path learnt_path(const Path& path) const override {
-    Path learnt = path;
-    for (std::size_t token = 0; token < path.size(); ++token) {
-      if (path[token] >= learnt_) learnt[token] = stand_ins_[token];
-    }
-    return learnt;
+  int learnt_label(int token, int label) const override {
+    return label < learnt_ ? label : stand_ins_[token];
   }
 
   std::string pattern_at(int token) const override {

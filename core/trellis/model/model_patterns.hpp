@@ -31,8 +31,8 @@ class ModelPatterns {
     /// Puts the matches among the spans, and takes their confidences away.
     virtual void mark(Tagging& result) = 0;
 
-    /// The path that the encoders score: with a label that they know in place of each new one.
-    virtual Path learnt_path(const Path& path) const = 0;
+    /// The label that the encoders score at `token`: one that they know, in place of a new one.
+    virtual int learnt_label(int token, int label) const = 0;
     /// "file:line" of the pattern that holds the token; empty if none does.
     virtual std::string pattern_at(int token) const = 0;
   };

@@ -8,6 +8,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace trellis {
@@ -85,6 +86,14 @@ class Tagger {
   /// The matches in the lattice. Null if the model has no patterns.
   const ModelPatterns::Workspace* matches() const { return patterns_.get(); }
 
+  /// One for each encoder, made when first asked for.
+  std::span<const std::unique_ptr<Encoder::Explainer>> explainers() {
+    while (explainers_.size() < model_->encoders.size()) {
+      explainers_.push_back(model_->encoders[explainers_.size()]->make_explainer());
+    }
+    return explainers_;
+  }
+
   /// log P(words), summed over all labellings by the forward algorithm. Only an HMM has one. This
   /// replaces the lattice by one without constraints.
   double log_likelihood(const Sentence& sentence);
@@ -98,6 +107,7 @@ class Tagger {
 
   std::shared_ptr<const Model> model_;
   std::vector<std::unique_ptr<Encoder::Workspace>> workspaces_;
+  std::vector<std::unique_ptr<Encoder::Explainer>> explainers_;
   std::unique_ptr<ModelPatterns::Workspace> patterns_;
   std::optional<TransitionTable> mask_;
   bool may_be_impossible_ = false;

@@ -95,14 +95,11 @@ void ArchiveWriter::put_bytes(const std::string& name, std::string_view bytes) {
 }
 
 void ArchiveWriter::put_strings(const std::string& name, const StringList& strings) {
-  std::string text;
-  std::vector<std::uint32_t> lengths;
-  text.reserve(strings.bytes());
+  std::vector<std::uint32_t> lengths(strings.size());
   for (std::size_t index = 0; index < strings.size(); ++index) {
-    text += strings[index];
-    lengths.push_back(static_cast<std::uint32_t>(strings[index].size()));
+    lengths[index] = static_cast<std::uint32_t>(strings[index].size());
   }
-  put<char>(name, text);
+  put<char>(name, strings.text());
   put_integers(name + ".lengths", lengths);
 }
 
@@ -205,18 +202,20 @@ std::vector<float> ArchiveReader::get_floats(const std::string& name, std::size_
 }
 
 StringList ArchiveReader::get_strings(const std::string& name) const {
-  std::string_view text = file_.tensor(name).bytes;
-  expect_tensor(utf8::is_valid(text), name);
+  const std::string_view text = file_.tensor(name).bytes;
+  const bool is_ascii =
+      (std::reduce(text.begin(), text.end(), char{0}, std::bit_or<char>()) & 0x80) == 0;
+  expect_tensor(is_ascii || utf8::is_valid(text), name);
   const std::string lengths = name + ".lengths";
-  StringList strings;
+  std::vector<std::size_t> ends;
+  ends.reserve(file_.tensor(lengths).count());
+  std::size_t end = 0;
   for (const std::uint32_t length :
        get_integers(lengths, file_.tensor(lengths).count(), text.size() + 1)) {
-    expect_tensor(length == text.size() || (length < text.size() && (text[length] & 0xc0) != 0x80),
-                  name);
-    strings.push_back(text.substr(0, length));
-    text.remove_prefix(length);
+    ends.push_back(end += length);
+    expect_tensor(end == text.size() || (end < text.size() && (text[end] & 0xc0) != 0x80), name);
   }
-  return strings;
+  return {text, std::move(ends)};
 }
 
 KeyIndex ArchiveReader::get_keys(const std::string& name) const {

@@ -7,12 +7,37 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <utility>
+#include <array>
+#include <cmath>
+#include <cstdint>
 
 namespace trellis {
+namespace {
+
+bool is_printable_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
+}  // namespace
 
 std::string fixed_point(double value, int decimals) {
-  return fmt::format("{:.{}f}", value, decimals);
+  // Away from a tie the digits are those of a whole number, which are far quicker to find.
+  constexpr std::array<double, 5> powers{1, 10, 100, 1000, 10'000};
+  const bool has_few = decimals > 0 && decimals < std::ssize(powers);
+  const double scaled = has_few ? std::abs(value) * powers[decimals] : NAN;
+  if (!(scaled < 1e9 && std::abs(scaled - std::rint(scaled)) < 0.499)) {
+    return fmt::format("{:.{}f}", value, decimals);
+  }
+  std::array<char, 12> digits{};
+  char* const end = digits.data() + digits.size();
+  char* first = end;
+  auto rest = static_cast<std::uint32_t>(std::rint(scaled));
+  for (int place = 0; rest > 0 || place <= decimals; ++place, rest /= 10) {
+    if (place == decimals) *--first = '.';
+    *--first = static_cast<char>('0' + rest % 10);
+  }
+  if (std::signbit(value)) *--first = '-';
+  return {first, end};
 }
 
 std::string short_number(double value) { return fmt::format("{:g}", value); }
@@ -24,6 +49,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string printable(std::string_view text) {
+  if (is_printable_ascii(text)) return std::string(text);
   const std::string valid = utf8::replace_invalid(text);
   std::string shown;
   for (std::size_t offset = 0; offset < valid.size();) {
@@ -46,31 +72,53 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
-void TextTable::add_row(std::vector<std::string> cells) {
+void TextTable::add_cell(std::size_t column, std::string_view text) {
   // One huge cell juts out, and does not widen every row.
   constexpr std::size_t widest = 80;
-  widths_.resize(std::max(widths_.size(), cells.size()));
-  for (std::size_t column = 0; column < cells.size(); ++column) {
-    cells[column] = printable(cells[column]);
-    widths_[column] = std::max(widths_[column], std::min(display_width(cells[column]), widest));
-  }
-  rows_.push_back(std::move(cells));
+  const bool is_plain = is_printable_ascii(text);
+  texts_.push_back(is_plain ? text : std::string_view(printable(text)));
+  const std::size_t width = is_plain ? text.size() : display_width(texts_[cells_.size()]);
+  cells_.push_back({column, width});
+  if (column == widths_.size()) widths_.push_back(0);
+  widths_[column] = std::max(widths_[column], std::min(width, widest));
+}
+
+void TextTable::add_row(std::initializer_list<std::string_view> cells) {
+  for (std::size_t column = 0; const std::string_view cell : cells) add_cell(column++, cell);
+  row_ends_.push_back(cells_.size());
+}
+
+void TextTable::add_row(const std::vector<std::string>& cells) {
+  for (std::size_t column = 0; const std::string& cell : cells) add_cell(column++, cell);
+  row_ends_.push_back(cells_.size());
+}
+
+void TextTable::clear() {
+  texts_.clear();
+  cells_.clear();
+  row_ends_.clear();
+  widths_.clear();
 }
 
 std::string TextTable::text() const {
-  std::string text;
-  for (const std::vector<std::string>& row : rows_) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::size_t padding =
-          widths_[column] - std::min(widths_[column], display_width(row[column]));
+  constexpr std::size_t gap = 2;
+  std::size_t most_bytes = texts_.bytes() + row_ends_.size();
+  for (const Cell& cell : cells_) most_bytes += widths_[cell.column] + gap;
+  // The cells are written over spaces, so that to pad is to move on.
+  std::string text(most_bytes, ' ');
+  char* next = text.data();
+  for (std::size_t index = 0; const std::size_t end : row_ends_) {
+    for (; index < end; ++index) {
+      const auto [column, width] = cells_[index];
+      const std::size_t padding = widths_[column] - std::min(widths_[column], width);
       const bool is_left = alignments_[std::min(column, alignments_.size() - 1)] == 'l';
-      text.append(is_left ? 0 : padding, ' ')
-          .append(row[column])
-          .append(is_left ? padding + 2 : 2, ' ');
+      std::ranges::copy(texts_[index], next + (is_left ? 0 : padding));
+      next += texts_[index].size() + padding + gap;
     }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
+    while (next != text.data() && next[-1] == ' ') --next;
+    *next++ = '\n';
   }
+  text.resize(next - text.data());
   return text;
 }
 

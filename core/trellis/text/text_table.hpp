@@ -1,6 +1,9 @@
 #pragma once
 
+#include <trellis/base/string_list.hpp>
+
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,13 +36,25 @@ class TextTable {
   /// Each letter aligns one column, `l` to the left and `r` to the right. The last one repeats.
   explicit TextTable(std::string_view alignments) : alignments_(alignments) {}
 
-  void add_row(std::vector<std::string> cells);
+  void add_row(std::initializer_list<std::string_view> cells);
+  void add_row(const std::vector<std::string>& cells);
   std::string text() const;
+  /// Removes the rows, and keeps the memory.
+  void clear();
 
  private:
+  struct Cell {
+    std::size_t column = 0;
+    std::size_t width = 0;
+  };
+
+  void add_cell(std::size_t column, std::string_view text);
+
   std::string alignments_;
-  std::vector<std::vector<std::string>> rows_;
-  std::vector<std::size_t> widths_;
+  StringList texts_;
+  std::vector<Cell> cells_;
+  std::vector<std::size_t> row_ends_;
+  std::vector<std::size_t> widths_;  // [columns]
 };
 
 }  // namespace trellis

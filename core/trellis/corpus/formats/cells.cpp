@@ -1,4 +1,5 @@
 #include <trellis/base/limits.hpp>
+#include <trellis/corpus/formats/byte_search.hpp>
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/labels/labels.hpp>
 #include <trellis/text/unicode.hpp>
@@ -6,6 +7,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -33,6 +35,28 @@ std::optional<std::size_t> append_unquoted(std::string_view line, std::size_t of
   return std::nullopt;
 }
 
+/// Cells vary in length, so a loop over bytes mispredicts at the end of each. This has a bit for
+/// each byte, and loops over the cells, whose number is the same on every row.
+void split_short_line(std::string_view line, char separator, Cells& cells) {
+  const bool by_words = separator == ' ';
+  const std::uint64_t past_end = UINT64_MAX << line.size();
+  const std::uint64_t breaks =
+      find_bytes(line.data(), separator, by_words ? '\t' : separator) | past_end;
+  std::uint64_t begins = (breaks << 1 | 1) & ~(past_end << 1);
+  std::uint64_t ends = breaks;
+  if (by_words) {
+    begins &= ~breaks;
+    ends &= ~breaks << 1;
+  }
+  cells.resize(std::popcount(begins));
+  for (std::string_view& cell : cells) {
+    cell = without_padding(
+        {line.data() + std::countr_zero(begins), line.data() + std::countr_zero(ends)});
+    begins &= begins - 1;
+    ends &= ends - 1;
+  }
+}
+
 }  // namespace
 
 void split_words(std::string_view line, Cells& cells) {
@@ -47,7 +71,10 @@ void split_words(std::string_view line, Cells& cells) {
   }
 }
 
-void split_cells(std::string_view line, char separator, Cells& cells) {
+void split_cells(std::string_view line, char separator, Cells& cells, std::size_t spare) {
+  if (line.size() < searched_bytes && spare >= searched_bytes) {
+    return split_short_line(line, separator, cells);
+  }
   if (separator == ' ') return split_words(line, cells);
   cells.clear();
   const char* const end = line.data() + line.size();

@@ -36,8 +36,9 @@ inline bool is_docstart(std::string_view line) {
 void split_words(std::string_view line, Cells& cells);
 
 /// Replaces `cells` with what lies between separators, less the spaces around it, unless spaces
-/// are all that a cell holds. A space as the separator means split_words().
-void split_cells(std::string_view line, char separator, Cells& cells);
+/// are all that a cell holds. A space as the separator means split_words(). It is faster if
+/// it may read `spare` bytes past the line's end.
+void split_cells(std::string_view line, char separator, Cells& cells, std::size_t spare = 0);
 
 /// Like split_cells(), with RFC 4180's quoting; `scratch` holds the text of quoted cells. False if
 /// the line ends inside quotes.

@@ -3,6 +3,7 @@
 #include <trellis/corpus/formats/handler.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 namespace trellis {
@@ -81,7 +82,7 @@ class ColumnReader final : public FormatReader {
           document_id_ = cells_[0];
           sentence.starts_document = true;
         }
-        add_row(sentence, plan_, cells_, line);
+        add_row(sentence, plan_, cells_, line, input_.bytes().size());
       } else {
         split_cells(line, separator_, cells_);
         refuse_row(input_.line(), line, cells_.size(), width_, remedy());
@@ -92,7 +93,7 @@ class ColumnReader final : public FormatReader {
   /// Fills cells_, and says whether they make a row. One of another shape than the rest counts
   /// only if a label is found where the label should be.
   bool split(std::string_view line) {
-    split_cells(line, separator_, cells_);
+    split_cells(line, separator_, cells_, input_.bytes().size());
     if (cells_.size() == width_) return true;
     if (separator_ != '\t') return plan_.label == width_ - 1 && join_spaced_label(cells_, width_);
     if (cells_.size() >= plan_.needed && has_known_label()) return true;
@@ -155,14 +156,24 @@ void repeat_plain_rows(const WriteJob& job, std::string& out) {
   const char blank = separator == ' ' ? '_' : ' ';
   std::size_t size = sentence.rows.bytes() + 2 * sentence.size() + 1;
   for (const int label : job.labelling.labels) size += job.labels.name(label).size();
-  out.resize(out.size() + size, '\n');
-  char* next = out.data() + out.size() - size;
-  for (std::size_t token = 0; token < sentence.size(); ++token) {
-    next = std::ranges::copy(sentence.rows[token], next).out;
+  const std::size_t end = out.size() + size;
+  out.resize(end + quick_copy_bytes);
+  char* next = out.data() + end - size;
+  const std::size_t quick = sentence.rows.spare_bytes() < quick_copy_bytes ? 0 : quick_copy_bytes;
+  for (std::size_t token = 0; const int label : job.labelling.labels) {
+    const std::string_view row = sentence.rows[token++];
+    if (row.size() < quick) {
+      std::memcpy(next, row.data(), quick_copy_bytes);
+    } else {
+      std::ranges::copy(row, next);
+    }
+    next += row.size();
     *next++ = separator;
-    for (const char byte : job.label(token)) *next++ = inline_byte(byte, blank);
-    ++next;
+    for (const char byte : job.labels.name(label)) *next++ = inline_byte(byte, blank);
+    *next++ = '\n';
   }
+  *next = '\n';
+  out.resize(end);
 }
 
 void repeat_rows(const WriteJob& job, std::string& out) {

@@ -31,7 +31,8 @@ void FormatReader::follow(const ColumnPlan& plan) {
          fmt::format("every word starts with {}, which is left out", quote(plan.word_prefix)));
 }
 
-void FormatReader::add_label(Sentence& sentence, std::string_view label, std::size_t line) const {
+void FormatReader::add_label(Sentence& sentence, std::string_view label, std::size_t line,
+                             std::size_t spare) const {
   if (label.empty() && options_.needs_labels) {
     throw Error(at(line), "a word has no label; give it one, such as O");
   }
@@ -41,21 +42,22 @@ void FormatReader::add_label(Sentence& sentence, std::string_view label, std::si
       throw Error(at(line), fmt::format("label {} has no name; --label-names covers 0 to {}",
                                         quote(label), names.size() - 1));
     }
-    label = names[*index];
+    return sentence.labels.push_back(names[*index]);
   }
-  sentence.labels.push_back(label);
+  sentence.labels.push_back(label, spare);
 }
 
 void FormatReader::add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells,
-                           std::string_view row) const {
+                           std::string_view row, std::size_t spare) const {
   std::string_view word = cells[plan.inputs[0]];
-  if (word.starts_with(plan.word_prefix)) word.remove_prefix(plan.word_prefix.size());
-  sentence.words().push_back(word);
+  if (!plan.word_prefix.empty() && word.starts_with(plan.word_prefix))
+    word.remove_prefix(plan.word_prefix.size());
+  sentence.words().push_back(word, spare);
   for (std::size_t column = 1; column < plan.inputs.size(); ++column) {
-    sentence.columns[column].push_back(cells[plan.inputs[column]]);
+    sentence.columns[column].push_back(cells[plan.inputs[column]], spare);
   }
-  if (plan.label) add_label(sentence, cells[*plan.label], input_.line());
-  if (options_.keeps_rows) sentence.rows.push_back(row);
+  if (plan.label) add_label(sentence, cells[*plan.label], input_.line(), spare);
+  if (options_.keeps_rows) sentence.rows.push_back(row, spare);
   end_token(sentence, input_.line());
 }
 

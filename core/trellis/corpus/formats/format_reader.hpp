@@ -25,10 +25,11 @@ class FormatReader : public Reader {
   /// Takes the layout and the choices of a plan.
   void follow(const ColumnPlan& plan);
   /// Adds a label, by its name if it is a number that the user has named.
-  void add_label(Sentence& sentence, std::string_view label, std::size_t line) const;
-  /// Adds the token that the current line holds.
-  void add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells,
-               std::string_view row) const;
+  void add_label(Sentence& sentence, std::string_view label, std::size_t line,
+                 std::size_t spare = 0) const;
+  /// Adds the token that the current line holds. `spare` bytes may be read past any cell's end.
+  void add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells, std::string_view row,
+               std::size_t spare = 0) const;
   /// Records where the newest token came from, and holds the sentence to its limit.
   void end_token(Sentence& sentence, std::size_t line) const {
     if (sentence.lines.size() == limits::sentence_tokens) refuse_length(sentence);

@@ -38,9 +38,10 @@ class TextReader final : public FormatReader {
         sentence.source.before = std::exchange(spacing_, {});
         sentence.source.has_spacing = true;
       }
-      sentence.gaps.push_back(sentence.size() == 0 ? "" : gap);
+      const std::size_t spare = input_.bytes().size() - token.end;
+      sentence.gaps.push_back(sentence.size() == 0 ? gap.substr(0, 0) : gap, spare);
       const std::size_t begin = position_;
-      sentence.words().push_back(pass(token.end));
+      sentence.words().push_back(pass(token.end), spare);
       sentence.offsets.push_back({begin, position_});
       end_token(sentence, line_);
     }

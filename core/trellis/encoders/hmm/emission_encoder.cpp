@@ -31,6 +31,38 @@ class EmissionWorkspace final : public Encoder::Workspace {
   FeatureKeys keys_;
 };
 
+class EmissionExplainer final : public Encoder::Explainer {
+ public:
+  explicit EmissionExplainer(const EmissionEncoder& encoder)
+      : encoder_(&encoder), extractor_(encoder.features(), {.names_features = true}) {}
+
+  void load(const Sentence& sentence, int /*labels*/) override {
+    extractor_.load(sentence);
+    extractor_.extract(encoder_->features().nodes, keys_);
+  }
+  void append_scores(int token, int /*previous*/, int label,
+                     std::vector<double>& scores) const override {
+    const std::uint32_t event = event_at(token).second;
+    scores.push_back(event == KeyIndex::missing ? minus_infinity
+                                                : encoder_->log_probability(event, label));
+  }
+  void describe(int token, std::size_t /*term*/, ScorePart& part) override {
+    part.kind = ScorePart::Kind::emission;
+    const auto [place, event] = event_at(token);
+    if (event == KeyIndex::missing) return;
+    extractor_.append_name(encoder_->features().nodes, token, place, part.name);
+  }
+
+ private:
+  std::pair<std::size_t, std::uint32_t> event_at(int token) const {
+    return first_known(encoder_->events().index, keys_.ids_of(token));
+  }
+
+  const EmissionEncoder* encoder_;
+  Extractor extractor_;
+  FeatureKeys keys_;
+};
+
 }  // namespace
 
 std::pair<std::size_t, std::uint32_t> first_known(const KeyIndex& index,
@@ -89,21 +121,8 @@ bool EmissionEncoder::may_forbid() const {
   return events_.weights.has_minus_infinity() || std::ranges::none_of(features_->nodes, covers_all);
 }
 
-void EmissionEncoder::explain(const Sentence& sentence, int /*labels*/, const Path& path,
-                              std::vector<ScorePart>& parts) const {
-  Extractor extractor(*features_, {.names_features = true});
-  FeatureKeys keys;
-  extractor.load(sentence);
-  extractor.extract(features_->nodes, keys);
-  for (int token = 0; token < std::ssize(path); ++token) {
-    const auto [place, event] = first_known(events_.index, keys.ids_of(token));
-    ScorePart part{.kind = ScorePart::Kind::emission, .token = token, .score = minus_infinity};
-    if (event != KeyIndex::missing) {
-      part.score = log_probability(event, path[token]);
-      extractor.append_name(features_->nodes, token, place, part.name);
-    }
-    parts.push_back(std::move(part));
-  }
+std::unique_ptr<Encoder::Explainer> EmissionEncoder::make_explainer() const {
+  return std::make_unique<EmissionExplainer>(*this);
 }
 
 void EmissionEncoder::inspect(std::size_t top_count, Inspection& result) const {

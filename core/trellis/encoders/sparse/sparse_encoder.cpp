@@ -6,6 +6,7 @@
 #include <trellis/features/node_scorer.hpp>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace trellis {
@@ -30,6 +31,69 @@ class SparseWorkspace final : public Encoder::Workspace {
   NodeScorer<Sum> scorer_;
   FeatureKeys keys_;
   FeatureRows rows_;
+};
+
+/// A token's terms are the features that the model knows: those of U lines, and then of B lines.
+class SparseExplainer final : public Encoder::Explainer {
+ public:
+  explicit SparseExplainer(const SparseEncoder& encoder)
+      : encoder_(&encoder), extractor_(encoder.features(), {.names_features = true}) {}
+
+  void load(const Sentence& sentence, int /*labels*/) override {
+    extractor_.load(sentence);
+    extractor_.extract(encoder_->features().nodes, keys_[0]);
+    extractor_.extract(encoder_->features().edges, keys_[1]);
+    terms_.clear();
+    for (std::size_t token = 0; token < sentence.size(); ++token) {
+      add_terms(token, false);
+      if (token > 0) add_terms(token, true);
+      terms_.ends.push_back(static_cast<std::uint32_t>(terms_.ids.size()));
+    }
+  }
+
+  void append_scores(int token, int previous, int label,
+                     std::vector<double>& scores) const override {
+    for (const Term& term : terms_.ids_of(token)) {
+      const Block& weights = table(term.is_edge).weights;
+      const std::size_t position = (term.is_edge ? previous * weights.stride() : 0) + label;
+      scores.push_back(double{term.value} * weights.at(term.row, position));
+    }
+  }
+
+  void describe(int token, std::size_t index, ScorePart& part) override {
+    const Term& term = terms_.ids_of(token)[index];
+    const FeatureSet& features = encoder_->features();
+    part.kind = ScorePart::Kind::feature;
+    part.value = term.value;
+    extractor_.append_name(term.is_edge ? features.edges : features.nodes, token, term.place,
+                           part.name);
+  }
+
+ private:
+  struct Term {
+    std::uint32_t row = 0;
+    std::uint32_t place = 0;  // Among the token's keys.
+    float value = 1;
+    bool is_edge = false;
+  };
+
+  const FeatureTable& table(bool of_edges) const {
+    return of_edges ? encoder_->edges() : encoder_->nodes();
+  }
+
+  void add_terms(std::size_t token, bool of_edges) {
+    const FeatureKeys& keys = keys_[of_edges ? 1 : 0];
+    for (std::uint32_t index = keys.begin(token); index < keys.ends[token]; ++index) {
+      const std::uint32_t row = table(of_edges).index.find(keys.ids[index]);
+      if (row == KeyIndex::missing) continue;
+      terms_.ids.push_back({row, index - keys.begin(token), keys.value(index), of_edges});
+    }
+  }
+
+  const SparseEncoder* encoder_;
+  Extractor extractor_;
+  std::array<FeatureKeys, 2> keys_;  // Of nodes, and of edges.
+  TokenFeatures<Term> terms_;
 };
 
 }  // namespace
@@ -58,29 +122,8 @@ std::unique_ptr<Encoder::Workspace> SparseEncoder::make_workspace() const {
   return std::make_unique<SparseWorkspace<float>>(*this);
 }
 
-void SparseEncoder::explain(const Sentence& sentence, int /*labels*/, const Path& path,
-                            std::vector<ScorePart>& parts) const {
-  Extractor extractor(*features_, {.names_features = true});
-  extractor.load(sentence);
-  FeatureKeys keys;
-  for (const bool is_edge : {false, true}) {
-    const FeatureSet::Lines& lines = is_edge ? features_->edges : features_->nodes;
-    const FeatureTable& table = is_edge ? edges_ : nodes_;
-    extractor.extract(lines, keys);
-    for (int token = is_edge ? 1 : 0; token < std::ssize(path); ++token) {
-      const std::size_t position =
-          (is_edge ? path[token - 1] * table.weights.stride() : 0) + path[token];
-      for (std::uint32_t index = keys.begin(token); index < keys.ends[token]; ++index) {
-        const std::uint32_t row = table.index.find(keys.ids[index]);
-        if (row == KeyIndex::missing) continue;
-        ScorePart part{
-            .kind = ScorePart::Kind::feature, .token = token, .value = keys.value(index)};
-        part.score = part.value * table.weights.at(row, position);
-        extractor.append_name(lines, token, index - keys.begin(token), part.name);
-        parts.push_back(std::move(part));
-      }
-    }
-  }
+std::unique_ptr<Encoder::Explainer> SparseEncoder::make_explainer() const {
+  return std::make_unique<SparseExplainer>(*this);
 }
 
 void inspect_table(const FeatureSet& features, const FeatureTable& table, float floor,

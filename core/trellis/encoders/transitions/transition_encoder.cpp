@@ -14,6 +14,28 @@ class TransitionWorkspace final : public Encoder::Workspace {
   const TransitionTable* table_;
 };
 
+class TransitionExplainer final : public Encoder::Explainer {
+ public:
+  explicit TransitionExplainer(const TransitionEncoder& encoder) : table_(&encoder.table()) {}
+
+  void load(const Sentence& sentence, int /*labels*/) override {
+    last_ = static_cast<int>(sentence.size()) - 1;
+  }
+  void append_scores(int token, int previous, int label,
+                     std::vector<double>& scores) const override {
+    scores.push_back(table_->weights.row(token == 0 ? table_->start_row() : previous)[label]);
+    if (token == last_) scores.push_back(table_->weights.row(table_->stop_row())[label]);
+  }
+  void describe(int token, std::size_t term, ScorePart& part) override {
+    using Kind = ScorePart::Kind;
+    part.kind = term > 0 ? Kind::stop : token == 0 ? Kind::start : Kind::transition;
+  }
+
+ private:
+  const TransitionTable* table_;
+  int last_ = 0;
+};
+
 }  // namespace
 
 TransitionTable::TransitionTable(int labels)
@@ -53,19 +75,8 @@ std::unique_ptr<Encoder::Workspace> TransitionEncoder::make_workspace() const {
 
 bool TransitionEncoder::may_forbid() const { return table_.weights.has_minus_infinity(); }
 
-void TransitionEncoder::explain(const Sentence& /*sentence*/, int /*labels*/, const Path& path,
-                                std::vector<ScorePart>& parts) const {
-  using Kind = ScorePart::Kind;
-  const int tokens = static_cast<int>(path.size());
-  for (int token = 0; token < tokens; ++token) {
-    const auto add = [&](Kind kind, int row) {
-      parts.push_back(
-          {.kind = kind, .token = token, .score = table_.weights.row(row)[path[token]]});
-    };
-    if (token == 0) add(Kind::start, table_.start_row());
-    if (token > 0) add(Kind::transition, path[token - 1]);
-    if (token == tokens - 1) add(Kind::stop, table_.stop_row());
-  }
+std::unique_ptr<Encoder::Explainer> TransitionEncoder::make_explainer() const {
+  return std::make_unique<TransitionExplainer>(*this);
 }
 
 void TransitionEncoder::inspect(std::size_t /*top_count*/, Inspection& result) const {

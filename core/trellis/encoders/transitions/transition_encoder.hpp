@@ -38,8 +38,7 @@ class TransitionEncoder final : public Encoder {
   std::string_view kind() const override { return name; }
   std::unique_ptr<Workspace> make_workspace() const override;
   bool may_forbid() const override;
-  void explain(const Sentence& sentence, int labels, const Path& path,
-               std::vector<ScorePart>& parts) const override;
+  std::unique_ptr<Explainer> make_explainer() const override;
   void inspect(std::size_t top_count, Inspection& result) const override;
   Settings save(ArchiveWriter& archive) const override;
   std::shared_ptr<const Encoder> compressed(const Pruning& /*pruning*/) const override {

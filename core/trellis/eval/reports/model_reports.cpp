@@ -1,9 +1,11 @@
 #include <trellis/eval/reports/model_reports.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/corpus/formats/json/json_writers.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <utility>
@@ -166,18 +168,20 @@ std::string explanation_text(const Model& model, const Sentence& sentence,
   if (explanation.rival.empty()) return head + ", and no other label is possible there.\n";
   const std::string& rival = model.labels.name(explanation.rival[token]);
 
-  TextTable table("llr");
+  thread_local TextTable table("llr");  // A text has a table for every token.
+  table.clear();
   table.add_row({"word", "term", label, rival, "gap"});
   Explanation::Reason rest;
-  const auto add = [&](std::string word, std::string term, const Explanation::Reason& reason) {
-    table.add_row({std::move(word), std::move(term), fixed_point(reason.part.score, 3),
+  const auto add = [&](std::string_view word, std::string_view term,
+                       const Explanation::Reason& reason) {
+    table.add_row({word, term, fixed_point(reason.part.score, 3),
                    fixed_point(reason.rival_score, 3), fixed_point(reason.gap(), 3)});
   };
   for (std::size_t index = 0; index < explanation.reasons.size(); ++index) {
     const Explanation::Reason& reason = explanation.reasons[index];
     if (index < top_count) {
-      add(std::string(sentence.words()[reason.part.token]),
-          describe_reason(model, explanation, reason.part), reason);
+      add(sentence.words()[reason.part.token], describe_reason(model, explanation, reason.part),
+          reason);
     } else {
       rest.part.score += reason.part.score;
       rest.rival_score += reason.rival_score;
@@ -193,33 +197,57 @@ std::string explanation_text(const Model& model, const Sentence& sentence,
 
 std::string explanation_json(const Model& model, const Sentence& sentence,
                              const Explanation& explanation) {
-  OrderedJson reasons = OrderedJson::array();
-  for (const Explanation::Reason& reason : explanation.reasons) {
-    reasons.push_back({{"kind", score_part_names[reason.part.kind]},
-                       {"token", reason.part.token},
-                       {"name", reason.part.name},
-                       {"value", reason.part.value},
-                       {"score", reason.part.score},
-                       {"rival_score", reason.rival_score}});
-  }
   // Whole paths, on the line of every token, would grow with the square of the sentence.
   constexpr std::size_t longest_whole = 100;
   const Range shown =
       sentence.size() > longest_whole ? explanation.differing : Range{0, sentence.size()};
   const std::size_t count = std::max<std::size_t>(shown.end - shown.begin, 1);
-  const auto names_on = [&](std::span<const int> path) {
-    return model.labels.names_of(path.empty() ? path : path.subspan(shown.begin, count));
+
+  // This is written straight out, since a tree for each token would cost more than explaining it.
+  std::string out;
+  out.reserve(128 * explanation.reasons.size() + 32 * count + 256);
+  const auto add_number = [&out](std::string_view opening, double number) {
+    out += opening;
+    if (!std::isfinite(number)) {
+      out += "null";
+    } else if (std::abs(number) < 1e4 && number == std::trunc(number)) {
+      append_number(static_cast<int>(number), out);
+      out += ".0";
+    } else {
+      append_number(number, out);
+    }
   };
-  OrderedJson json{{"token", explanation.token},
-                   {"text", sentence.words()[explanation.token]},
-                   {"first_token", shown.begin},
-                   {"labels", names_on(explanation.path)},
-                   {"score", explanation.score},
-                   {"rival_labels", names_on(explanation.rival)},
-                   {"rival_score", explanation.rival_score},
-                   {"reasons", reasons}};
-  if (!explanation.pattern.empty()) json["pattern"] = printable(explanation.pattern);
-  return json.dump() + '\n';
+  const auto add_labels = [&](std::string_view opening, std::span<const int> path) {
+    out += opening;
+    for (const int label : path.empty() ? path : path.subspan(shown.begin, count)) {
+      if (out.back() != '[') out += ',';
+      append_json_string(model.labels.name(label), out);
+    }
+    out += ']';
+  };
+  append_number(explanation.token, out += R"({"token":)");
+  append_json_string(sentence.words()[explanation.token], out += R"(,"text":)");
+  append_number(shown.begin, out += R"(,"first_token":)");
+  add_labels(R"(,"labels":[)", explanation.path);
+  add_number(R"(,"score":)", explanation.score);
+  add_labels(R"(,"rival_labels":[)", explanation.rival);
+  add_number(R"(,"rival_score":)", explanation.rival_score);
+  out += R"(,"reasons":[)";
+  for (const auto& [part, rival_score] : explanation.reasons) {
+    out += out.back() == '[' ? R"({"kind":")" : R"(,{"kind":")";
+    append_number(part.token, (out += score_part_names[part.kind]) += R"(","token":)");
+    append_json_string(part.name, out += R"(,"name":)");
+    add_number(R"(,"value":)", part.value);
+    add_number(R"(,"score":)", part.score);
+    add_number(R"(,"rival_score":)", rival_score);
+    out += '}';
+  }
+  out += ']';
+  if (!explanation.pattern.empty()) {
+    append_json_string(printable(explanation.pattern), out += R"(,"pattern":)");
+  }
+  out += "}\n";
+  return out;
 }
 
 }  // namespace trellis

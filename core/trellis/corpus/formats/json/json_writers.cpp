@@ -10,6 +10,13 @@ namespace {
 
 void append_escaped(std::string_view text, std::string& out) {
   constexpr std::string_view hex = "0123456789abcdef";
+  const auto is_plain = [](unsigned char byte) {
+    return byte >= ' ' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(text, is_plain)) {
+    out += text;
+    return;
+  }
   for (const char byte : text) {
     if (byte == '\n') {
       out += "\\n";
@@ -20,11 +27,6 @@ void append_escaped(std::string_view text, std::string& out) {
       out += byte;
     }
   }
-}
-
-void append_string(std::string_view text, std::string& out) {
-  append_escaped(text, out += '"');
-  out += '"';
 }
 
 template <typename Number>
@@ -112,11 +114,11 @@ void end_record(const Labelling& labelling, std::string& out) {
 
 void write_huggingface(const WriteJob& job, std::string& out) {
   append_array(job.sentence.size(), out += "{\"tokens\":", [&](std::size_t token) {
-    append_string(job.word(token), out);
+    append_json_string(job.word(token), out);
   });
   if (job.has_labels()) {
     append_array(job.sentence.size(), out += ",\"tags\":", [&](std::size_t token) {
-      append_string(job.label(token), out);
+      append_json_string(job.label(token), out);
     });
   }
   end_record(job.labelling, out);
@@ -130,8 +132,8 @@ void append_triples(const WriteJob& job, TextCursor& cursor, std::size_t start, 
     const Range range = by_token ? cursor.range(index) : cursor.range(spans[index]);
     append_number(start + range.begin, out += '[');
     append_number(start + range.end, out += ',');
-    append_string(by_token ? job.label(index) : job.labels.type_name(spans[index].type),
-                  out += ',');
+    append_json_string(by_token ? job.label(index) : job.labels.type_name(spans[index].type),
+                       out += ',');
     out += ']';
   });
 }
@@ -151,13 +153,18 @@ void write_doccano(const WriteJob& job, std::string& out) {
 
 }  // namespace
 
+void append_json_string(std::string_view text, std::string& out) {
+  append_escaped(text, out += '"');
+  out += '"';
+}
+
 void append_json_tokens(const WriteJob& job, std::string& out) {
   const Labelling& labelling = job.labelling;
   TextCursor tokens(job, TextCursor::Text::file);
   append_items(job.sentence.size(), out, [&](std::size_t token) {
-    append_string(job.word(token), out += "{\"text\":");
+    append_json_string(job.word(token), out += "{\"text\":");
     append_range(tokens.range(token), out);
-    if (job.has_labels()) append_string(job.label(token), out += ",\"label\":");
+    if (job.has_labels()) append_json_string(job.label(token), out += ",\"label\":");
     if (!labelling.token_confidences.empty() && !std::isnan(labelling.token_confidences[token])) {
       append_member("confidence", labelling.token_confidences[token], out);
     }
@@ -172,7 +179,7 @@ void append_json_spans(const WriteJob& job, std::string& out) {
     const Span& span = labelling.spans[index];
     spans.append_text(span.begin, span.end, out += "{\"text\":\"");
     append_range(spans.range(span), out += '"');
-    append_string(job.labels.type_name(span.type), out += ",\"type\":");
+    append_json_string(job.labels.type_name(span.type), out += ",\"type\":");
     if (!labelling.span_is_match.empty() && labelling.span_is_match[index] != 0) {
       out += ",\"pattern\":true";
     } else if (!labelling.span_confidences.empty()) {

@@ -6,6 +6,9 @@
 
 namespace trellis {
 
+/// `text` in quotes, and escaped.
+void append_json_string(std::string_view text, std::string& out);
+
 /// Trellis's own records.
 void write_json(const WriteJob& job, std::string& out);
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <trellis/base/simd.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+/// The decoders' vector kernels, which search a row of labels. A row has `count` floats, and is
+/// padded with minus infinity as a lattice's rows are.
+namespace trellis::simd {
+
+struct Greatest {
+  int place = 0;  ///< The first, on a tie.
+  bool is_tied = false;
+};
+
+/// Where a[j] + b[j] is greatest.
+Greatest greatest_sum(const float* a, const float* b, std::size_t count);
+inline Greatest greatest(const float* row, std::size_t count) {
+  return greatest_sum(row, row, count);
+}
+
+/// How many entries past the end of its list list_sums_from() may overwrite.
+inline constexpr std::size_t list_overrun = 4;
+/// Lists `first` + j for each j at which a[j] + b[j] is not below `bar`. Returns the list's end.
+std::uint32_t* list_sums_from(float bar, const float* a, const float* b, std::size_t count,
+                              std::uint32_t first, std::uint32_t* list);
+
+/// Whether any of the floats is minus infinity, padding aside.
+bool forbids_any(const float* row, std::size_t count);
+bool are_equal(const float* a, const float* b, std::size_t width);
+
+}  // namespace trellis::simd
