@@ -4,6 +4,7 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/base/simd.hpp>
 #include <trellis/lattice/viterbi.hpp>
+#include <trellis/model/read_ahead.hpp>
 
 #include <array>
 #include <cstdint>
@@ -21,18 +22,20 @@ struct TextCall {
       : tagger(given),
         options(asked.decoding.resolve(tagger.model().labels)),
         pins(options.scoring.pins),
-        sentences(text, asked.text) {}
+        sentences(text, asked.text),
+        ahead(tagger) {}
 
   Packer make_packer() const { return {tagger.model(), options, sentences.token_count()}; }
 
   /// Moves on to the next sentence, and builds its lattice; false at the end.
   bool advance() {
-    if (!sentences.read(sentence)) {
+    sentence = ahead.next([this](Sentence& next) { return sentences.read(next); });
+    if (sentence == nullptr) {
       pins.finish();
       return false;
     }
-    pins.take(sentence.size(), options.scoring.pins);
-    tagger.score(sentence, options.scoring);
+    pins.take(sentence->size(), options.scoring.pins);
+    tagger.score(*sentence, options.scoring);
     return true;
   }
 
@@ -40,7 +43,8 @@ struct TextCall {
   TagOptions options;
   TextPins pins;
   TextSentences sentences;
-  Sentence sentence;
+  ReadAhead ahead;
+  const Sentence* sentence = nullptr;
 };
 
 val tag_text(Tagger& tagger, const val& text, const val& options) {
@@ -49,7 +53,7 @@ val tag_text(Tagger& tagger, const val& text, const val& options) {
   Tagging tagging;
   while (call.advance()) {
     tagger.decode(call.options.decoder, call.options.confidence, tagging);
-    packer.add(call.sentence, tagging);
+    packer.add(*call.sentence, tagging);
   }
   return packer.finish();
 }
@@ -74,7 +78,7 @@ val compare_decoders(Tagger& tagger, const val& text, const val& options) {
     for (auto& [decoder, packer, tagging] : rows) {
       decoder.decode(tagger.lattice(), tagging.labels);
       tagger.complete(call.options.confidence, tagging);
-      packer.add(call.sentence, tagging);
+      packer.add(*call.sentence, tagging);
     }
     if (rows[0].tagging.labels == best && rows[1].tagging.labels == best) continue;
     val disagreement = disagreement_of(tagger.lattice(), greedy, beam, best);

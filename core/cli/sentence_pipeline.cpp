@@ -78,9 +78,7 @@ void SentencePipeline::finish(Worker& worker, std::size_t first_index) {
   std::exception_ptr failure;
   try {
     if (!worker.step) worker.step = make_step_();
-    for (std::size_t offset = 0; offset < count; ++offset) {
-      worker.step(worker.sentences[first + offset], first_index + offset, name_, out);
-    }
+    worker.step(std::span(worker.sentences).subspan(first, count), first_index, name_, out);
   } catch (...) {
     failure = std::current_exception();
   }

@@ -8,7 +8,9 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "files/files.hpp"
 
@@ -18,8 +20,8 @@ namespace trellis::cli {
 /// constant memory. Threads take turns to read a batch, work on their own, and take turns to write.
 class SentencePipeline {
  public:
-  /// Writes the output for the `index`-th sentence, which is from `file`. Each thread has its own.
-  using Step = std::function<void(const Sentence& sentence, std::size_t index,
+  /// Writes the output for sentences from `file`, after `index` others. Each thread has its own.
+  using Step = std::function<void(std::span<const Sentence> sentences, std::size_t index,
                                   std::string_view file, const TextSink& out)>;
 
   SentencePipeline(OutputFile& output, int threads, std::function<Step()> make_step);
@@ -33,7 +35,7 @@ class SentencePipeline {
  private:
   struct Worker {
     Step step;
-    std::deque<Sentence> sentences;  // The reader may be filling the last while flush() runs.
+    std::vector<Sentence> sentences;  // The reader may be filling the last while flush() runs.
     std::size_t done = 0;
     std::size_t count = 0;
     std::string out;

@@ -50,11 +50,14 @@ void time_library(const std::string& model_path, const std::string& path,
         bytes_of(text), path,
         {.format = Format::text, .needs_labels = false, .tokenizer = model->text.tokenizer});
     seconds = seconds_for([&] {
-      for (Sentence sentence; reader->read(sentence);) tag(sentence);
+      ReadAhead ahead(tagger);
+      const auto read = [&](Sentence& sentence) { return reader->read(sentence); };
+      while (const Sentence* sentence = ahead.next(read)) tag(*sentence);
     });
   } else {
     Corpus corpus;
     corpus.read(bytes_of(text), path, {});
+    const Expected expected(tagger, corpus.sentences);
     seconds = seconds_for([&] { std::ranges::for_each(corpus.sentences, tag); });
   }
   std::cout << R"({"start": )" << start << R"(, "seconds": )" << seconds << R"(, "tokens": )"

@@ -60,11 +60,13 @@ struct ParserCommand {
     guard_inputs(or_standard_input(files));
     OutputFile output(destination);
     SentencePipeline pipeline(output, threads, [&] {
-      return [parser = Parser(*model)](const Sentence& sentence, std::size_t /*index*/,
+      return [parser = Parser(*model)](std::span<const Sentence> sentences, std::size_t /*index*/,
                                        std::string_view file, const TextSink& out) mutable {
-        std::string text;
-        at_sentence(file, sentence, [&] { write_tree(sentence, parser.parse(sentence), text); });
-        out(text);
+        for (const Sentence& sentence : sentences) {
+          std::string text;
+          at_sentence(file, sentence, [&] { write_tree(sentence, parser.parse(sentence), text); });
+          out(text);
+        }
       };
     });
     const ReadFlags flags = reading(model->tag_column);

@@ -87,7 +87,7 @@ void run_tag(TagFlags& flags) {
   OutputFile output(flags.destination);
   keep_encoding(flags, output);
   SentencePipeline pipeline(output, has_solver ? 1 : threads, [&] {
-    return std::bind_front(&TagWriter::add,
+    return std::bind_front(&TagWriter::add_all,
                            has_solver ? first : std::make_shared<TagWriter>(model, flags.request));
   });
   flags.reading.options = flags.request.reading(*model, flags.reading.options);

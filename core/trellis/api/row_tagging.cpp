@@ -4,6 +4,7 @@
 #include <trellis/base/thread_pool.hpp>
 #include <trellis/corpus/formats/json/json_writers.hpp>
 #include <trellis/corpus/formats/json/row_file.hpp>
+#include <trellis/model/read_ahead.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -23,13 +24,14 @@ class TextMarker {
 
   const std::string& mark(std::string_view text) {
     list_ = "[";
-    tag_sentences(text, [this](std::size_t) { append_sentence(); });
+    tag_sentences(text,
+                  [this](const Sentence& sentence, std::size_t) { append_sentence(sentence); });
     return list_ += ']';
   }
 
   std::span<const Redaction> find_redactions(std::string_view text) {
     redactions_.clear();
-    tag_sentences(text, [this](std::size_t first_token) {
+    tag_sentences(text, [this](const Sentence&, std::size_t first_token) {
       const std::span tokens = std::span(segmentation_.tokens).subspan(first_token);
       for (const Span& span : tagging_.spans) {
         redactions_.push_back({{tokens[span.begin].begin, tokens[span.end - 1].end},
@@ -40,19 +42,32 @@ class TextMarker {
   }
 
  private:
+  static constexpr std::size_t sentences_at_once = 32;
+
   void tag_sentences(std::string_view text, const auto& visit) {
     segment(text, text_options_, segmentation_);
     passed_ = position_ = 0;
     is_plain_ = is_ascii(text);
-    std::size_t begin = 0;
-    for (const std::size_t end : segmentation_.sentence_ends) {
-      fill_sentence(text, begin, end);
-      tagger_.tag(sentence_, options_, tagging_);
-      visit(std::exchange(begin, end));
+    const std::vector<std::size_t>& ends = segmentation_.sentence_ends;
+    const auto begin_of = [&](std::size_t index) { return index == 0 ? 0 : ends[index - 1]; };
+    sentences_.resize(std::max(sentences_.size(), std::min(ends.size(), sentences_at_once)));
+    for (std::size_t first = 0; first < ends.size(); first += sentences_at_once) {
+      const auto batch =
+          std::span(sentences_).first(std::min(sentences_at_once, ends.size() - first));
+      for (std::size_t index = first; Sentence& sentence : batch) {
+        fill_sentence(sentence, text, begin_of(index), ends[index]);
+        ++index;
+      }
+      const Expected expected(tagger_, batch);
+      for (std::size_t index = first; const Sentence& sentence : batch) {
+        tagger_.tag(sentence, options_, tagging_);
+        visit(sentence, begin_of(index++));
+      }
     }
   }
 
-  void fill_sentence(std::string_view text, std::size_t begin, std::size_t end) {
+  void fill_sentence(Sentence& sentence, std::string_view text, std::size_t begin,
+                     std::size_t end) {
     const OffsetUnit unit = is_for_doccano_ ? OffsetUnit::utf16 : OffsetUnit::code_points;
     const auto pass = [&](std::size_t offset) {
       const std::string_view passed = text.substr(passed_, offset - passed_);
@@ -60,21 +75,21 @@ class TextMarker {
       passed_ = offset;
       return passed;
     };
-    sentence_.clear();
+    sentence.clear();
     for (const Range& token : std::span(segmentation_.tokens).subspan(begin, end - begin)) {
-      sentence_.gaps.push_back(pass(token.begin));
+      sentence.gaps.push_back(pass(token.begin));
       const std::size_t start = position_;
-      sentence_.words().push_back(pass(token.end));
-      sentence_.offsets.push_back({start, position_});
+      sentence.words().push_back(pass(token.end));
+      sentence.offsets.push_back({start, position_});
     }
   }
 
-  void append_sentence() {
+  void append_sentence(const Sentence& sentence) {
     const Model& model = tagger_.model();
     if (model.has_spans() && tagging_.spans.empty()) return;
     if (list_.size() > 1) list_ += ',';
     const Labelling labelling = tagging_.labelling();
-    const WriteJob job{sentence_, labelling, model.labels, writing_};
+    const WriteJob job{sentence, labelling, model.labels, writing_};
     if (is_for_doccano_) return append_doccano_spans(job, list_);
     model.has_spans() ? append_json_spans(job, list_) : append_json_tokens(job, list_);
   }
@@ -85,7 +100,7 @@ class TextMarker {
   bool is_for_doccano_;
   WriteOptions writing_;
   Segmentation segmentation_;
-  Sentence sentence_;
+  std::vector<Sentence> sentences_;
   Tagging tagging_;
   std::string list_;
   std::vector<Redaction> redactions_;

@@ -4,6 +4,7 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/lattice/nbest.hpp>
+#include <trellis/model/read_ahead.hpp>
 
 namespace trellis {
 
@@ -69,6 +70,12 @@ void TagWriter::add(const Sentence& sentence, std::size_t index, std::string_vie
   if (!documents_.needs_documents()) return tag({&sentence, 1}, file, out);
   held_.push_back(sentence);
   DocumentTagger::check_document_size(held_tokens_ += sentence.size(), {file, held_[0].line_of(0)});
+}
+
+void TagWriter::add_all(std::span<const Sentence> sentences, std::size_t index,
+                        std::string_view file, const TextSink& out) {
+  const Expected expected(tagger_, sentences);
+  for (const Sentence& sentence : sentences) add(sentence, index++, file, out);
 }
 
 void TagWriter::end_document(std::string_view file, const TextSink& out) {

@@ -43,6 +43,9 @@ class TagWriter {
 
   /// `index` sentences came before this one, which is from `file`.
   void add(const Sentence& sentence, std::size_t index, std::string_view file, const TextSink& out);
+  /// The same for several sentences in a row, which is faster for a network.
+  void add_all(std::span<const Sentence> sentences, std::size_t index, std::string_view file,
+               const TextSink& out);
   /// Writes what it has held back.
   void end_file(std::string_view file, const TextSink& out);
 

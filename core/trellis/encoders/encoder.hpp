@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -85,6 +86,11 @@ class Encoder {
    public:
     virtual ~Workspace() = default;
     virtual void encode(const Sentence& sentence, Lattice& lattice) = 0;
+
+    /// Whether it is faster if it is told which sentences to expect().
+    virtual bool gains_by_batches() const { return false; }
+    /// They stay as they are until this is next called.
+    virtual void expect(std::span<const Sentence> /*sentences*/) {}
   };
 
   /// Takes what an encoder adds to a sentence's scores apart, into terms. It is scratch memory too.

@@ -2,6 +2,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/model/document_tagger.hpp>
+#include <trellis/model/read_ahead.hpp>
 #include <trellis/text/text_table.hpp>
 
 #include <algorithm>
@@ -14,6 +15,7 @@ Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& cor
   Tagger tagger(model);
   DocumentTagger documents(tagger, options, rules);
   const std::span sentences(corpus.sentences);
+  const Expected expected(tagger, sentences);
   for (std::size_t first = 0, end = 1; first < sentences.size(); first = end++) {
     while (documents.needs_documents() && end < sentences.size() && !corpus.starts_file(end) &&
            !sentences[end].starts_document) {

@@ -47,6 +47,14 @@ Tagger::Tagger(std::shared_ptr<const Model> model)
   if (model_->patterns) patterns_ = model_->patterns->make_workspace();
 }
 
+bool Tagger::gains_by_batches() const {
+  return std::ranges::any_of(workspaces_, &Encoder::Workspace::gains_by_batches);
+}
+
+void Tagger::expect(std::span<const Sentence> sentences) {
+  for (const auto& workspace : workspaces_) workspace->expect(sentences);
+}
+
 const Lattice& Tagger::encode(const Sentence& sentence) {
   if (sentence.size() > limits::sentence_tokens) {
     throw Error(fmt::format("a sentence may have at most {} tokens", limits::sentence_tokens));

@@ -98,7 +98,14 @@ class Tagger {
   /// replaces the lattice by one without constraints.
   double log_likelihood(const Sentence& sentence);
 
+  /// Whether it is faster if it knows which sentences are coming: see read_ahead.hpp.
+  bool gains_by_batches() const;
+
  private:
+  friend class Expected;
+  friend class ReadAhead;
+
+  void expect(std::span<const Sentence> sentences);
   void build(const Sentence& sentence, const ScoreOptions& options, bool soften);
   void finish_lattice(float temperature, bool has_constraints, bool soften);
   void hold_tokens(const Sentence& sentence, const ScoreOptions& options);

@@ -2,10 +2,10 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/encoders/batch_workspace.hpp>
 #include <trellis/neural/subwords/word_piece_storage.hpp>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace trellis {
@@ -13,7 +13,7 @@ namespace {
 
 // Keeps the first layer's projection of each word that it meets, so that most tokens cost only the
 // recurrent product. A full cache is emptied: the frequent words are back within a few sentences.
-class RecurrentWorkspace final : public Encoder::Workspace {
+class RecurrentWorkspace final : public BatchWorkspace {
  public:
   explicit RecurrentWorkspace(const RecurrentEncoder& encoder)
       : embeddings_(encoder.embeddings()),
@@ -23,45 +23,49 @@ class RecurrentWorkspace final : public Encoder::Workspace {
     projections_.reserve(cache_bytes / sizeof(float));  // No page is touched until it is needed.
   }
 
-  void encode(const Sentence& sentence, Lattice& lattice) override {
-    if (sentence.size() == 0) return;
-    check_lattice_size(lattice.tokens(),
-                       network_->layers.size() * network_->layers[0].shape.outputs(),
-                       "recurrent units");
-    if ((known_.size() + sentence.size()) * width_ * sizeof(float) > cache_bytes) known_.clear();
-    find_words(sentence);
-    activations_.sentences.assign(std::array{static_cast<std::uint32_t>(sentence.size())});
-    const Matrix scores = network_->read_sentences(cache(), activations_);
-    for (int token = 0; token < lattice.tokens(); ++token) {
-      simd::add_scaled(lattice.node(token), scores.row(token), 1, scores.stride);
-    }
-  }
-
  private:
   static constexpr std::size_t cache_bytes = 16 * limits::mebibyte;
   static constexpr std::size_t words_at_once = 128;
 
+  ConstMatrix score_batch(std::span<const Sentence> batch) override {
+    ends_.clear();
+    std::uint32_t tokens = 0;
+    for (const Sentence& sentence : batch) ends_.push_back(tokens += sentence.size());
+    check_lattice_size(static_cast<int>(tokens),
+                       network_->layers.size() * network_->layers[0].shape.outputs(),
+                       "recurrent units");
+    if ((known_.size() + tokens) * width_ * sizeof(float) > cache_bytes) known_.clear();
+    activations_.sources.clear();
+    for (const Sentence& sentence : batch) find_words(sentence);
+    read_new_words();
+    activations_.sentences.assign(ends_);
+    return network_->read_sentences(cache(), activations_);
+  }
+
   Matrix cache() { return matrix_in(projections_, known_.size(), width_); }
 
   void find_words(const Sentence& sentence) {
-    activations_.sources.clear();
     for (std::size_t token = 0; token < sentence.size(); ++token) {
       const std::uint32_t next = known_.size();
       activations_.sources.push_back(known_.add(WordRows::key_of(embeddings_, sentence, token)));
       if (known_.size() > next) activations_.words.add(embeddings_, sentence, token);
-      const std::size_t count = activations_.words.size();
-      if (count == words_at_once || (count > 0 && token + 1 == sentence.size())) {
-        network_->read_words(embeddings_, activations_,
-                             cache().some_rows(known_.size() - count, count));
-        activations_.words.clear();
-      }
+      if (activations_.words.size() == words_at_once) read_new_words();
     }
+  }
+
+  void read_new_words() {
+    const std::size_t count = activations_.words.size();
+    if (count == 0) return;
+    network_->read_words(embeddings_, activations_,
+                         cache().some_rows(known_.size() - count, count));
+    activations_.words.clear();
   }
 
   std::span<const Embedding> embeddings_;
   const RecurrentNetwork* network_;
   std::size_t width_;
   RecurrentActivations activations_;
+  std::vector<std::uint32_t> ends_;
   KeyIndex known_;
   Floats projections_;  // [known_.size()][width_]
 };

@@ -2,6 +2,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/encoders/batch_workspace.hpp>
 #include <trellis/neural/subwords/subwords_storage.hpp>
 
 #include <array>
@@ -16,24 +17,30 @@ constexpr std::array saved_transformer_sizes{
     &TransformerShape::inner_width, &TransformerShape::heads,     &TransformerShape::layers,
     &TransformerShape::labels};
 
-class BertWorkspace final : public Encoder::Workspace {
+class BertWorkspace final : public BatchWorkspace {
  public:
   explicit BertWorkspace(const BertEncoder& encoder)
       : network_(&encoder.network()), windows_(encoder.vocabulary(), network_->shape.positions) {}
 
-  void encode(const Sentence& sentence, Lattice& lattice) override {
+ private:
+  ConstMatrix score_batch(std::span<const Sentence> batch) override {
     windows_.clear();
-    windows_.add_sentence(sentence.words());
+    std::size_t tokens = 0;
+    for (const Sentence& sentence : batch) {
+      windows_.add_sentence(sentence.words());
+      tokens += sentence.size();
+    }
+    scores_.zeros(tokens, network_->shape.labels);
     for (std::size_t index = 0; index < windows_.group_count(); ++index) {
       const PieceWindows::Group group = windows_.group(index);
       network_->forward(group, trace_);
       for (const PieceWindows::Word& word : group.words) {
-        add_scores(trace_.scores.row(word.row), lattice.node(word.token));
+        add_scores(trace_.scores.row(word.row), scores_.row(first_row(word.sentence) + word.token));
       }
     }
+    return scores_;
   }
 
- private:
   // Weights that are each moderate can still multiply up past what a decoder can sum.
   void add_scores(const float* scores, float* node) const {
     constexpr float greatest_score = 1e12F;
@@ -49,6 +56,7 @@ class BertWorkspace final : public Encoder::Workspace {
   const Transformer* network_;
   PieceWindows windows_;
   TransformerTrace trace_{1};
+  Buffer scores_;
 };
 
 }  // namespace

@@ -133,6 +133,10 @@ HWY_FLATTEN void sum_integer_tile(std::int32_t* sums, const typename Method::Lev
     for (std::size_t index = 0; index < Rows * panel_sums; ++index) {
       tile[index] = Method::add(tile[index], levels + index / panel_sums * depth,
                                 panel + index % panel_sums * vector_size * Method::group);
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
+      asm(""
+          : "+v"(tile[index].raw));  // Or GCC keeps two copies of each, and runs out of registers.
+#endif
     }
     levels += Method::step;
     panel += Method::step * panel_outputs;
