@@ -8,10 +8,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 
 if(EMSCRIPTEN)
-  # Eigen stays scalar under -msimd128 alone: it reaches WASM SIMD through the SSE headers.
-  add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
-  # That pass makes Eigen pass each scalar factor through memory, and stall on reading it back.
-  add_compile_options("SHELL:-mllvm -disable-vector-combine")
+  add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(-fwasm-exceptions)
 else()
   check_cxx_compiler_flag(-march=${TRELLIS_ARCH} trellis_has_arch_${TRELLIS_ARCH})
@@ -38,7 +35,7 @@ if(TRELLIS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 if(TRELLIS_SANITIZE OR TRELLIS_FUZZ)
-  # Unlike a release, this build keeps every assertion: ours, Eigen's and the standard library's.
+  # Unlike a release, this build keeps every assertion: ours, and the standard library's.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)

@@ -40,7 +40,7 @@ async function nativeFlags() {
 
 async function wasmFlags() {
   const { root, variables } = await provideEmscripten();
-  const flags = outputOf(join(root, "em++"), ["-msimd128", "-msse4.2", "--cflags"], variables);
+  const flags = outputOf(join(root, "em++"), ["-msimd128", "--cflags"], variables);
   return flags.split(" ");
 }
 
