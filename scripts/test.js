@@ -5,8 +5,9 @@ import { provideBrowsers } from "./lib/browsers.js";
 import { lintSteps } from "./lib/checks.js";
 import { native, runNativeTests, sanitized } from "./lib/cmake.js";
 import { runPackage } from "./lib/packages.js";
-import { main, runSteps, say } from "./lib/programs.js";
+import { main, say } from "./lib/programs.js";
 import { runPytest } from "./lib/python.js";
+import { runSteps } from "./lib/steps.js";
 import { build } from "./lib/targets.js";
 
 await main(async () => {
@@ -23,11 +24,10 @@ await main(async () => {
   if (filters[0]?.startsWith("tests/python")) return runPytest(filters);
   if (values.slow || filters.length > 0) return vitest();
 
-  await runSteps({
-    ...lintSteps(),
-    CTest: () => runNativeTests(native),
-    pytest: runPytest,
-    Vitest: vitest,
-  });
+  // Vitest often waits for a browser, and the other checks fill those gaps.
+  await runSteps(
+    { Vitest: vitest },
+    { ...lintSteps(), CTest: () => runNativeTests(native), pytest: runPytest },
+  );
   say("All checks passed");
 });

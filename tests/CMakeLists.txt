@@ -39,6 +39,9 @@ file(GENERATE OUTPUT optional_tests.cmake CONTENT "
 ")
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/optional_tests.cmake)
 
+# For tests/ports.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulator.txt CONTENT "${CMAKE_CROSSCOMPILING_EMULATOR}")
+
 add_executable(bert_probe peers/bert_probe.cpp)
 target_compile_options(bert_probe PRIVATE -O0)
 target_link_libraries(bert_probe PRIVATE trellis_core headers::json)

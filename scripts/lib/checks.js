@@ -1,6 +1,6 @@
 // The formatters and linters, on the whole project or on some of its files and folders.
 import { readdirSync, statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 
 import { runPackage } from "./packages.js";
 import { projectPath } from "./paths.js";
@@ -17,7 +17,7 @@ const generated = /^(build|dist|data|node_modules|\.git)$|^web\/api\/wasm\/.*\.j
  * @returns {string[]}
  */
 function filesUnder(path) {
-  const name = relative(projectPath(), projectPath(path));
+  const name = relative(projectPath(), projectPath(path)).replaceAll(sep, "/");
   if (generated.test(name)) return [];
   if (!statSync(projectPath(name)).isDirectory()) return [name];
   return readdirSync(projectPath(name)).flatMap((entry) => filesUnder(join(name, entry)));

@@ -10,7 +10,7 @@ import { provideHighs, provideTool } from "./tools.js";
  * @typedef {object} Variant a way to compile the C++
  * @property {string} folder
  * @property {string[]} [settings] for CMake, when the folder is first configured
- * @property {Record<string, string>} [variables] for the compiler's environment
+ * @property {Record<string, string>} [variables] for the environment of the compiler and the tests
  */
 
 /** @type {Variant} */
@@ -24,8 +24,8 @@ export const sanitized = { folder: "build/sanitize", settings: ["-DTRELLIS_SANIT
  * @param {Variant} variant
  */
 export async function configure({ folder, settings = [], variables }) {
-  await provideHighs();
   if (existsSync(projectPath(folder, "build.ninja"))) return;
+  await provideHighs();
   const ninja = ["-G", "Ninja", `-DCMAKE_MAKE_PROGRAM=${await provideTool("ninja")}`];
   const ccache = `-DCMAKE_CXX_COMPILER_LAUNCHER=${findProgram("ccache") ?? ""}`;
   const args = ["-S", ".", "-B", folder, ...ninja, ccache, "-DCMAKE_UNITY_BUILD=ON", ...settings];
@@ -53,5 +53,5 @@ export async function runNativeTests(variant) {
   const jobs = String(availableParallelism());
   const strictly = ["--output-on-failure", "--no-tests=error"];
   const args = ["--test-dir", variant.folder, "--parallel", jobs, ...strictly];
-  await run(ctest, args, { TRELLIS_DATA: dataFolder() });
+  await run(ctest, args, { ...variant.variables, TRELLIS_DATA: dataFolder() });
 }

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
-import { findProgram, run, say } from "./programs.js";
+import { findProgram, messageOf, run, say } from "./programs.js";
 
 /** @typedef {Record<string, string>} Versions of packages, by name */
 
@@ -18,8 +18,8 @@ function isInstalled(prefix, versions) {
 }
 
 /**
- * Makes `prefix` hold these conda-forge packages. False if that needs micromamba, mamba or conda,
- * and there is none.
+ * Makes `prefix` hold these conda-forge packages. False if there is no micromamba, mamba or conda,
+ * or if it fails, so that the caller can try another source.
  * @param {string} prefix
  * @param {Versions} versions
  * @param {string[]} [options] for the `create` command
@@ -32,6 +32,12 @@ export async function provideFromConda(prefix, versions, options = []) {
   say(`Installing ${packages.join(", ")} from conda-forge into ${prefix}`);
   const channel = ["--override-channels", "--channel", "conda-forge"];
   const create = ["create", "--yes", "--quiet", "--prefix", prefix];
-  await run(conda, [...create, ...channel, ...options, ...packages]);
-  return true;
+  try {
+    await run(conda, [...create, ...channel, ...options, ...packages]);
+    return true;
+  } catch (error) {
+    say(`${messageOf(error)}, so Trellis goes on without conda-forge's ${packages.join(", ")}`);
+    rmSync(prefix, { recursive: true, force: true });
+    return false;
+  }
 }

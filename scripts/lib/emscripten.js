@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import { provideFromConda } from "./conda.js";
 import { cachePath } from "./paths.js";
-import { isAtLeast, outputOf, run, say, versionOf } from "./programs.js";
+import { isAtLeast, isWindows, outputOf, run, say, versionOf } from "./programs.js";
 
 const version = "4.0.9";
 const binaryenVersion = "121";
@@ -22,6 +22,7 @@ function fromPath() {
 
 /** @returns {Promise<Emscripten | undefined>} */
 async function fromConda() {
+  if (isWindows) return undefined; // That package has another layout.
   const prefix = cachePath(`emscripten-${version}`);
   // The Binaryen that comes with this package is too old for it to link optimised code.
   const binaryen = cachePath(`binaryen-${binaryenVersion}`);
@@ -34,14 +35,20 @@ async function fromConda() {
   };
 }
 
+const emsdk = () => cachePath(`emsdk-${version}`);
+
+/** Activation, the last step, writes this file. */
+const hasEmsdk = () => existsSync(join(emsdk(), ".emscripten"));
+
 /** @returns {Promise<Emscripten>} */
 async function fromEmsdk() {
-  const folder = cachePath(`emsdk-${version}`);
-  // Activation, the last step, writes this file.
-  if (!existsSync(join(folder, ".emscripten"))) {
+  const folder = emsdk();
+  if (!hasEmsdk()) {
     say(`Installing Emscripten ${version} with emsdk into ${folder}`);
+    // Each release of Emscripten has a tag of emsdk, by the same name.
+    const clone = ["-c", "advice.detachedHead=false", "clone", "--depth=1", "--branch", version];
     const source = "https://github.com/emscripten-core/emsdk.git";
-    if (!existsSync(folder)) await run("git", ["clone", "--depth=1", source, folder]);
+    if (!existsSync(folder)) await run("git", [...clone, source, folder]);
     await run(join(folder, "emsdk"), ["install", version]);
     await run(join(folder, "emsdk"), ["activate", version]);
   }
@@ -50,5 +57,5 @@ async function fromEmsdk() {
 
 /** A suitable Emscripten from PATH, else conda-forge's, else the official SDK's. */
 export async function provideEmscripten() {
-  return fromPath() ?? (await fromConda()) ?? (await fromEmsdk());
+  return fromPath() ?? (hasEmsdk() ? undefined : await fromConda()) ?? (await fromEmsdk());
 }

@@ -3,13 +3,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { projectPath } from "./paths.js";
 import { run, say } from "./programs.js";
 
+/** @typedef {{version?: string, optional?: boolean, bin?: Record<string, string>}} Locked */
+
 /** @param {string} file an npm lock file */
 function lockedPackages(file) {
   if (!existsSync(file)) return {};
   /** @type {unknown} */
   const lock = JSON.parse(readFileSync(file, "utf8"));
-  return /** @type {{packages: Record<string, {version?: string, optional?: boolean}>}} */ (lock)
-    .packages;
+  return /** @type {{packages: Record<string, Locked>}} */ (lock).packages;
 }
 
 /** Installs the npm packages of the lock file, unless they are there. */
@@ -25,11 +26,19 @@ export async function providePackages() {
 }
 
 /**
- * Runs a command from one of the npm packages.
+ * Runs a command from one of the npm packages, by its script: on Windows, what is in
+ * node_modules/.bin needs a shell.
  * @param {string} command
  * @param {string[]} args
+ * @param {Record<string, string>} [variables] added to its environment
  */
-export async function runPackage(command, args) {
+export async function runPackage(command, args, variables) {
   await providePackages();
-  await run(projectPath("node_modules/.bin", command), args);
+  const [script] = Object.entries(lockedPackages(projectPath("package-lock.json"))).flatMap(
+    ([path, { bin }]) => (bin?.[command] ? projectPath(path, bin[command]) : []),
+  );
+  if (script === undefined) throw new Error(`No npm package has the command ${command}`);
+  await run(process.execPath, [script, ...args], variables).catch(() => {
+    throw new Error(`${command} failed`);
+  });
 }

@@ -14,7 +14,10 @@ export function projectPath(...parts) {
  * @param {string[]} parts
  */
 export function cachePath(...parts) {
-  return join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "trellis", ...parts);
+  // cmake/find_library.cmake names the same folder.
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const chosen = [XDG_CACHE_HOME, process.platform === "win32" ? LOCALAPPDATA : ""].find(Boolean);
+  return join(chosen ?? join(homedir(), ".cache"), "trellis", ...parts);
 }
 
 /** The folder of the public corpora. */

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
@@ -5,9 +6,52 @@ import { basename, delimiter, join } from "node:path";
 
 import { projectPath } from "./paths.js";
 
+export const isWindows = process.platform === "win32";
+
+/** @type {AsyncLocalStorage<Buffer[]>} */
+const heldOutput = new AsyncLocalStorage();
+
 /** @param {string} message */
 export function say(message) {
-  console.error(`\n== ${message}`);
+  const held = heldOutput.getStore();
+  if (held) held.push(Buffer.from(`\n== ${message}\n`));
+  else console.error(`\n== ${message}`);
+}
+
+/**
+ * Shows all that `work` says and its programs print in one piece, when it ends.
+ * @param {() => Promise<void>} work
+ */
+export async function holdingOutput(work) {
+  /** @type {Buffer[]} */
+  const held = [];
+  try {
+    await heldOutput.run(held, work);
+  } finally {
+    console.error(Buffer.concat(held).toString());
+  }
+}
+
+/** @param {string} path */
+function isFile(path) {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false; // A PATH often names folders that cannot be read.
+  }
+}
+
+/**
+ * The path of the first of these programs that is in one of the folders.
+ * @param {string[]} folders
+ * @param {string[]} names
+ */
+export function findProgramIn(folders, ...names) {
+  const endings = isWindows ? [".exe", ".cmd", ".bat"] : [""];
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .flatMap((path) => endings.map((ending) => path + ending))
+    .find(isFile);
 }
 
 /**
@@ -15,10 +59,36 @@ export function say(message) {
  * @param {string[]} names
  */
 export function findProgram(...names) {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return names
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  return findProgramIn((process.env.PATH ?? "").split(delimiter).filter(Boolean), ...names);
+}
+
+/**
+ * The path of a program in a conda prefix or a Python environment, if it is there.
+ * @param {string} prefix
+ * @param {string} name
+ */
+export function findInstalled(prefix, name) {
+  const folders = isWindows ? ["Library/bin", "Scripts", "bin", "."] : ["bin"];
+  return findProgramIn(
+    folders.map((folder) => join(prefix, folder)),
+    name,
+  );
+}
+
+/**
+ * What `spawn` needs to start a program in the project's folder.
+ * @param {string} program a name or a path, with or without its ending on Windows
+ * @param {string[]} args
+ * @param {Record<string, string>} variables
+ */
+function commandFor(program, args, variables) {
+  const options = { cwd: projectPath(), env: { ...process.env, ...variables } };
+  const found = basename(program) === program ? findProgram(program) : findProgramIn([""], program);
+  const path = found ?? program;
+  if (!isWindows || !/\.(bat|cmd)$/i.test(path)) return { path, args, options };
+  // Only the shell can start a batch file, such as npm or conda.
+  const line = [path, ...args].map((word) => `"${word}"`).join(" ");
+  return { path: line, args: [], options: { ...options, shell: true } };
 }
 
 /**
@@ -28,9 +98,19 @@ export function findProgram(...names) {
  * @param {Record<string, string>} [variables] added to its environment
  */
 export async function run(program, args, variables = {}) {
-  const env = { ...process.env, ...variables };
-  const child = spawn(program, args, { cwd: projectPath(), env, stdio: "inherit" });
-  await once(child, "close");
+  const command = commandFor(program, args, variables);
+  const held = heldOutput.getStore();
+  /** @type {import("node:child_process").StdioOptions} */
+  const stdio = held ? ["ignore", "pipe", "pipe"] : "inherit";
+  const child = spawn(command.path, command.args, { ...command.options, stdio });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.on("data", (/** @type {Buffer} */ piece) => held?.push(piece));
+  }
+  await once(child, "close").catch((/** @type {unknown} */ cause) => {
+    throw new Error(
+      `${basename(program)} cannot be started. Is it installed? (${messageOf(cause)})`,
+    );
+  });
   if (child.exitCode !== 0) throw new Error(`${basename(program)} failed`);
 }
 
@@ -41,9 +121,19 @@ export async function run(program, args, variables = {}) {
  * @param {Record<string, string>} [variables] added to its environment
  */
 export function outputOf(program, args, variables = {}) {
-  const env = { ...process.env, ...variables };
-  const { status, stdout } = spawnSync(program, args, { cwd: projectPath(), env });
+  const command = commandFor(program, args, variables);
+  const { status, stdout } = spawnSync(command.path, command.args, command.options);
   return status === 0 ? stdout.toString().trim() : "";
+}
+
+/**
+ * The first Python on PATH that passes a test. Windows has a `python3` that is none.
+ * @param {string} test a program that prints True or False
+ */
+export function findPython(test) {
+  return ["python3", "python", "py"]
+    .map((name) => findProgram(name))
+    .find((path) => path !== undefined && outputOf(path, ["-c", test]) === "True");
 }
 
 /**
@@ -73,23 +163,6 @@ export async function main(work) {
     say(messageOf(error));
     process.exitCode = 1;
   }
-}
-
-/**
- * Runs every step, even after one has failed, and then throws if any did.
- * @param {Record<string, () => Promise<void>>} steps
- */
-export async function runSteps(steps) {
-  const failures = [];
-  for (const [name, step] of Object.entries(steps)) {
-    say(name);
-    try {
-      await step();
-    } catch (error) {
-      failures.push(`${name}: ${messageOf(error)}`);
-    }
-  }
-  if (failures.length > 0) throw new Error(`Failed:\n${failures.join("\n")}`);
 }
 
 /** @param {unknown} error */

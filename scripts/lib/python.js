@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { compile, configure, native } from "./cmake.js";
 import { provideFromConda } from "./conda.js";
 import { cachePath, dataFolder, projectPath } from "./paths.js";
-import { findProgram, outputOf, run, say } from "./programs.js";
+import { findInstalled, findPython, run, say } from "./programs.js";
 import { provideTool } from "./tools.js";
 
 const environment = cachePath("python-tools");
@@ -23,10 +23,12 @@ import ensurepip, os, sys, sysconfig
 print(sys.version_info >= (3, 11) and os.path.exists(sysconfig.get_path("include") + "/Python.h"))`;
 
 async function provideInterpreter() {
-  const found = findProgram("python3", "python");
-  if (found !== undefined && outputOf(found, ["-c", isSuitable]) === "True") return found;
   const prefix = cachePath("python-3.12.11");
-  if (await provideFromConda(prefix, { python: "3.12.11" })) return join(prefix, "bin/python");
+  let found = findPython(isSuitable);
+  if (found === undefined && (await provideFromConda(prefix, { python: "3.12.11" }))) {
+    found = findInstalled(prefix, "python");
+  }
+  if (found !== undefined) return found;
   throw new Error(
     "Trellis needs Python 3.11 or later, with its headers and venv. Install that, or micromamba.",
   );

@@ -1,10 +1,18 @@
 // The native tools and libraries: taken from PATH where they suit, else installed in the cache.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 import { provideFromConda } from "./conda.js";
 import { cachePath } from "./paths.js";
-import { findProgram, isAtLeast, run, say, versionOf } from "./programs.js";
+import {
+  findInstalled,
+  findProgram,
+  findPython,
+  isAtLeast,
+  isWindows,
+  run,
+  say,
+  versionOf,
+} from "./programs.js";
 
 /** Another major version would format differently, and have other checks. */
 const clangVersion = "22.1.0";
@@ -18,7 +26,7 @@ function suitsClang(version) {
  * @typedef {object} Tool
  * @property {(version: string) => boolean} suits whether a copy on PATH will do
  * @property {import("./conda.js").Versions} conda
- * @property {string} pypi the version to take from PyPI, where there is no conda
+ * @property {string} pypi the version to take from PyPI, if conda cannot provide it
  */
 
 /** @satisfies {Record<string, Tool>} */
@@ -61,33 +69,41 @@ export async function provideTool(name) {
   const found = findProgram(name);
   if (found !== undefined && suits(versionOf(found))) return found;
 
-  const prefix = cachePath(`${name}-${Object.values(conda)[0] ?? ""}`);
-  if (await provideFromConda(prefix, conda)) return join(prefix, "bin", name);
-  return provideFromPypi(name, pypi);
+  const fromConda = cachePath(`${name}-${Object.values(conda)[0] ?? ""}`);
+  const fromPypi = cachePath(`${name}-${pypi}-pypi`);
+  // What PyPI has given is kept, so that a conda that fails is not tried at every run.
+  if (!findInstalled(fromPypi, name) && !(await provideFromConda(fromConda, conda))) {
+    await installFromPypi(fromPypi, name, pypi);
+  }
+  const installed = findInstalled(fromPypi, name) ?? findInstalled(fromConda, name);
+  if (installed !== undefined) return installed;
+  throw new Error(
+    `${name} is missing from ${cachePath()}. Delete its folder there, and try again.`,
+  );
 }
 
 /**
+ * @param {string} prefix
  * @param {string} name of both the package and its program
  * @param {string} version
  */
-async function provideFromPypi(name, version) {
-  const prefix = cachePath(`${name}-${version}-pypi`);
-  const program = join(prefix, "bin", name);
-  if (existsSync(program)) return program;
-  const python = findProgram("python3");
+async function installFromPypi(prefix, name, version) {
+  const python = findPython("import ensurepip; print(True)");
   if (python === undefined) {
-    throw new Error(`Trellis needs ${name} ${version}. Install it, or micromamba, or Python 3.`);
+    throw new Error(
+      `Trellis needs ${name} ${version}. Install it, or micromamba, or Python 3 with its venv module.`,
+    );
   }
   say(`Installing ${name} ${version} from PyPI into ${prefix}`);
   await run(python, ["-m", "venv", prefix]);
-  await run(join(prefix, "bin/pip"), ["install", "--quiet", `${name}==${version}`]);
-  return program;
+  const pip = join(prefix, isWindows ? "Scripts" : "bin", "pip");
+  await run(pip, ["install", "--quiet", "--only-binary=:all:", `${name}==${version}`]);
 }
 
 /** Installs HiGHS where CMake looks first. CMake fetches the other libraries itself. */
 export async function provideHighs() {
   // Only the decoder `ilp` needs HiGHS, so a platform that conda-forge has none for goes without.
-  await provideFromConda(cachePath("highs"), { highs: "1.15.1" }, ["--no-deps"]).catch(() =>
-    say("HiGHS could not be installed, so the decoder ilp will be left out"),
-  );
+  // Linux has the libraries that HiGHS needs. Elsewhere they must come with it.
+  const options = process.platform === "linux" ? ["--no-deps"] : [];
+  await provideFromConda(cachePath("highs"), { highs: "1.15.1" }, options);
 }

@@ -5,7 +5,8 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
-import { main, runSteps, say } from "../../scripts/lib/programs.js";
+import { main, say } from "../../scripts/lib/programs.js";
+import { runSteps } from "../../scripts/lib/steps.js";
 import { build } from "../../scripts/lib/targets.js";
 import { Bench } from "./lib/bench.js";
 

@@ -136,6 +136,8 @@ test("the trellis steps through the beam and Viterbi, with the core's numbers", 
   ]);
 
   await button(page, "Viterbi").click();
+  // With its timer held, the playing cannot end before the test has seen it.
+  await page.evaluate(() => void Object.assign(window, { setInterval: () => 2 ** 30 }));
   await button(page, "Play").click();
   await button(page, "Pause").waitFor();
   await page.getByRole("slider", { name: "Step" }).press("End");

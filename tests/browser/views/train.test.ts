@@ -330,7 +330,8 @@ test("the lecture's table leaves the user's template alone, and dropping that ca
   corpus(skip, "gmb-course/GMB_dataset_utf8.txt");
   await button(page, /^Repeat a lecture/).click();
   await page.locator(".curve circle").first().waitFor();
-  await button(page, "Stop").click();
+  // On a busy machine the runs may all have ended before the test gets here.
+  await button(page, "Stop").evaluateAll((stops: HTMLElement[]) => stops[0]?.click());
   await page.getByText(/^Mistakes of run/).waitFor();
   expect(await template.inputValue()).toBe("Umine:%x[0,0]");
 });
