@@ -18,11 +18,22 @@ TEST_CASE("L-BFGS finds the minimum of a badly scaled bowl, and under L1 its exa
     curvatures.push_back(static_cast<float>(1 + random.below(50)));
     centres.push_back(static_cast<float>(random.below(200)) / 100 - 1);
   }
-  for (const auto& [l1, l2] : {std::pair{0.0F, 0.0F}, {0.0F, 2.0F}, {5.0F, 0.0F}, {5.0F, 2.0F}}) {
+  using enum LineSearch::Kind;
+  const std::vector<Lbfgs::Settings> all{{},
+                                         {.l2 = 2},
+                                         {.l1 = 5},
+                                         {.l1 = 5, .l2 = 2},
+                                         {.l2 = 2, .memory = 2, .line_search = wolfe},
+                                         {.l2 = 2, .memory = 20, .line_search = strong_wolfe},
+                                         {.l2 = 2, .line_search = more_thuente}};
+  for (const Lbfgs::Settings& settings : all) {
+    const float l1 = settings.l1;
+    const float l2 = settings.l2;
+    CAPTURE(settings.memory);
     CAPTURE(l1);
     CAPTURE(l2);
     ThreadPool pool(1);
-    Lbfgs lbfgs(Floats(size), l1, l2, pool);
+    Lbfgs lbfgs(Floats(size), settings, pool);
     Floats gradient(size);
     int evaluations = 0;
     for (auto outcome = Lbfgs::Outcome::searching; outcome != Lbfgs::Outcome::converged;) {

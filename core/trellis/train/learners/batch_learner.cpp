@@ -12,7 +12,7 @@ class BatchLearner final : public Learner {
   BatchLearner(std::unique_ptr<Network> network, const Plan& plan)
       : network_(std::move(network)),
         gradient_(network_->parameters()),
-        lbfgs_(gather(), plan.l1, plan.l2, network_->pool()) {}
+        lbfgs_(gather(), {.l1 = plan.l1, .l2 = plan.l2}, network_->pool()) {}
 
   std::optional<PassEnd> advance(int /*pass*/) override {
     loss_ += network_->run_in_order(position_, gradient_);

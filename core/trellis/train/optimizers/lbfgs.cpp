@@ -2,17 +2,16 @@
 // With millions of weights H cannot be stored. L-BFGS (Nocedal 1980) estimates H g from the last
 // few steps s and the changes y that they made in the gradient. Each iteration is:
 //
-//     direction = -H g                       by the two-loop recursion
-//     trial = point + step_length direction  shortened until the value falls enough (line search)
+//     direction = -H g                  by the two-loop recursion
+//     trial = point + length direction  with other lengths, until one will do (the line search)
 //     remember s = trial - point and y = g(trial) - g(point), and move to the trial
 //
 // An L1 penalty has no gradient at 0. OWL-QN (Andrew and Gao 2007) makes two changes for it: a
 // pseudo-gradient stands in for g, and no weight may change its sign in one step.
 #include <trellis/train/optimizers/lbfgs.hpp>
 
-#include <trellis/base/eigen.hpp>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -21,16 +20,16 @@ namespace {
 
 // The two-loop recursion, with the usual names. It starts from -g, so it returns -H g.
 LbfgsHistory::Combination two_loop_recursion(const LbfgsHistory& history) {
-  LbfgsHistory::Combination q{.g = -1};
+  LbfgsHistory::Combination q = history.gradient_times(-1);
   if (history.size() == 0) return q;
-  LbfgsHistory::Factors alpha{};
+  LbfgsHistory::Factors alpha(history.size());
   for (std::size_t i = history.size(); i-- > 0;) {
     alpha[i] = history.s_dot(i, q) / history.s_dot_y(i, i);
     q.y[i] -= alpha[i];  // q -= alpha_i y_i
   }
   const std::size_t newest = history.size() - 1;
   const double gamma = history.s_dot_y(newest, newest) / history.y_dot_y(newest, newest);
-  LbfgsHistory::Combination r{.g = gamma * q.g};  // r = gamma q
+  LbfgsHistory::Combination r = history.gradient_times(gamma * q.g);  // r = gamma q
   for (std::size_t i = 0; i < history.size(); ++i) r.y[i] = gamma * q.y[i];
   for (std::size_t i = 0; i < history.size(); ++i) {
     const double beta = history.y_dot(i, r) / history.s_dot_y(i, i);
@@ -39,129 +38,131 @@ LbfgsHistory::Combination two_loop_recursion(const LbfgsHistory& history) {
   return r;
 }
 
-// At a weight of 0, it is the one-sided derivative that leads downhill, or 0 if neither does.
-float pseudo_gradient(float weight, float gradient, float l1) {
-  return gradient + (weight == 0 ? std::clamp(-gradient, -l1, l1) : std::copysign(l1, weight));
-}
-
-// OWL-QN's projections: a weight moves only downhill, and stops at 0 in place of crossing it.
-float within_orthant(float step, float weight, float gradient) {
-  const float downhill = step * gradient < 0 ? step : 0;
-  return (weight + downhill) * weight < 0 ? -weight : downhill;
-}
-
 // A range of a vector that is small enough to stay in the cache, and to be summed in floats.
 constexpr std::size_t slice_size = 4096;
-using Slice = Eigen::Matrix<float, Eigen::Dynamic, 1, 0, slice_size>;
-
-auto slice_of(auto& vector, std::size_t first, std::size_t count) {
-  return Slice::Map(&vector[first], static_cast<Eigen::Index>(count));
-}
 
 // Calls work(first, count, sums) for each slice. The tasks are fixed, so threads change no sum.
-LbfgsHistory::Sums sum_over_slices(std::size_t size, ThreadPool& pool, const auto& work) {
+std::vector<double> sum_over_slices(std::size_t size, std::size_t sum_count, ThreadPool& pool,
+                                    const auto& work) {
   constexpr std::size_t task_size = 32 * slice_size;
-  std::vector<LbfgsHistory::Sums> parts((size + task_size - 1) / task_size);
+  std::vector<double> total(sum_count);
+  std::vector<std::vector<double>> parts((size + task_size - 1) / task_size, total);
   pool.run(parts.size(), [&](std::size_t task, std::size_t /*thread*/) {
     const std::size_t end = std::min(size, (task + 1) * task_size);
     for (std::size_t first = task * task_size; first < end; first += slice_size) {
       work(first, std::min(slice_size, end - first), parts[task]);
     }
   });
-  LbfgsHistory::Sums total{};
   for (const auto& part : parts) std::ranges::transform(total, part, total.begin(), std::plus{});
   return total;
 }
 
 }  // namespace
 
-Lbfgs::Lbfgs(Floats start, float l1, float l2, ThreadPool& pool)
-    : l1_(l1),
-      l2_(l2),
+bool has_levelled_off(std::span<const double> values, std::size_t period, double delta) {
+  return period > 0 && values.size() > period &&
+         values[values.size() - 1 - period] - values.back() < delta * std::abs(values.back());
+}
+
+Lbfgs::Lbfgs(Floats start, const Settings& settings, ThreadPool& pool)
+    : settings_(settings),
       pool_(&pool),
       point_(start.size()),
       gradient_(start.size()),
-      pseudo_gradient_(l1 > 0 ? start.size() : 0),
-      trial_(std::move(start)) {
-  penalty_ = sum_over_slices(trial_.size(), pool, [this](auto first, auto count, auto& sums) {
-    sums[0] += penalty_at_trial(first, count);
-  })[0];
+      pseudo_gradient_(settings.l1 > 0 ? start.size() : 0),
+      trial_(std::move(start)),
+      history_(settings.memory),
+      search_(settings.line_search, 0) {
+  for (const double weight : trial_) {
+    trial_l1_norm_ += std::abs(weight);
+    trial_squared_norm_ += weight * weight;
+  }
 }
 
-// One turn of a backtracking line search. A trial is accepted under Armijo's condition: the value
-// has fallen by at least a small share of what the gradient promised.
 Lbfgs::Outcome Lbfgs::report(double loss, Floats& gradient) {
-  constexpr double armijo_share = 1e-4;
-  constexpr int most_backtracks = 20;
-  const double trial_value = loss + penalty_;
+  const double trial_value =
+      loss + settings_.l1 * trial_l1_norm_ + settings_.l2 * trial_squared_norm_;
   const bool is_first = values_.empty();
-  if (!is_first && !(trial_value <= value() + armijo_share * expected_change_)) {
-    if (++backtracks_ == most_backtracks) return Outcome::converged;  // Only rounding is left.
-    step_length_ *= backtracks_ < 3 ? 0.5 : 0.1;
+  if (!is_first && !line_search_accepts(trial_value, gradient)) {
+    if (search_.trials() >= settings_.most_trials) return Outcome::converged;
     move_trial();
     return Outcome::searching;
   }
   accept_trial(gradient);
   values_.push_back(trial_value);
-  backtracks_ = 0;
+  const double point_norm = std::sqrt(trial_squared_norm_);
+
   direction_ = two_loop_recursion(history_);
+  // With no history the direction is -g, whose size means nothing, so the step has a length of 1.
+  const bool is_scaled = history_.size() > 0 || last_step_.gradient_norm == 0;
+  search_ = LineSearch(settings_.line_search, is_scaled ? 1 : 1 / last_step_.gradient_norm);
   move_trial();
-  if (has_converged()) return Outcome::converged;
+  if (has_converged(point_norm)) return Outcome::converged;
   return is_first ? Outcome::searching : Outcome::stepped;
+}
+
+bool Lbfgs::line_search_accepts(double trial_value, const Floats& gradient) {
+  double change_at_trial = 0;
+  if (search_.needs_derivative()) {
+    change_at_trial =
+        sum_over_slices(gradient.size(), 1, *pool_, [&](auto first, auto count, auto& sums) {
+          sums[0] += lbfgs_sweeps::change_along_step(&gradient[first], settings_.l2, &trial_[first],
+                                                     &point_[first], count);
+        })[0];
+  }
+  return search_.accepts(trial_value - value(), expected_change_ / search_.length(),
+                         change_at_trial / search_.length());
 }
 
 // The trial becomes the point, and the history gains the step that led there.
 void Lbfgs::accept_trial(Floats& gradient) {
   const bool has_stepped = !values_.empty();
   if (has_stepped) history_.begin_pair(trial_.size());
-  const auto s = [&](std::size_t k) { return trial_[k] - point_[k]; };
-  const auto y = [&](std::size_t k) { return gradient[k] - gradient_[k]; };
-  const Floats& g = l1_ > 0 ? pseudo_gradient_ : gradient;
-  const auto sums = sum_over_slices(g.size(), *pool_, [&](auto first, auto count, auto& part) {
-    slice_of(gradient, first, count) += 2 * l2_ * slice_of(trial_, first, count);
-    for (std::size_t k = first; l1_ > 0 && k < first + count; ++k) {
-      pseudo_gradient_[k] = pseudo_gradient(trial_[k], gradient[k], l1_);
+  const auto sweep = [&](std::size_t first, std::size_t count, std::vector<double>& sums) {
+    float* g = &gradient[first];
+    simd::add_scaled(g, &trial_[first], 2 * settings_.l2, count);
+    if (has_stepped) {
+      history_.set_pair(first, count, {&trial_[first], &point_[first]}, {g, &gradient_[first]});
     }
-    part.back() += slice_of(g, first, count).squaredNorm();
-    if (has_stepped) history_.set_pair(first, count, s, y);
-    if (has_stepped) history_.add_products(first, count, g.data(), part);
-  });
+    if (settings_.l1 > 0) {
+      lbfgs_sweeps::find_pseudo_gradient(&pseudo_gradient_[first], g, &trial_[first], settings_.l1,
+                                         count);
+      g = &pseudo_gradient_[first];
+    }
+    history_.add_products(first, count, g, sums);
+    sums.back() += simd::dot(g, g, count);
+  };
+  const auto sums = sum_over_slices(trial_.size(), history_.sum_count() + 1, *pool_, sweep);
   if (has_stepped) history_.end_pair(sums);
   point_.swap(trial_);
   gradient_.swap(gradient);
-  // With no history the direction is -g, whose size means nothing, so the step has a length of 1.
-  step_length_ = history_.size() == 0 && sums.back() > 0 ? 1 / std::sqrt(sums.back()) : 1;
+  last_step_ = {static_cast<int>(values_.size()), search_.trials(), search_.length(),
+                std::sqrt(sums.back())};
 }
 
-// trial = point + step_length direction
+// trial = point + length direction
 void Lbfgs::move_trial() {
-  const Floats& g = l1_ > 0 ? pseudo_gradient_ : gradient_;
-  const auto sums = sum_over_slices(g.size(), *pool_, [&](auto first, auto count, auto& part) {
-    Slice step(count);
-    history_.add_up(first, count, g.data(), direction_, step_length_, step.data());
-    for (std::size_t k = 0; l1_ > 0 && k < count; ++k) {
-      step.data()[k] = within_orthant(step.data()[k], point_[first + k], g[first + k]);
-    }
-    slice_of(trial_, first, count) = slice_of(point_, first, count) + step;
-    part[0] += step.dot(slice_of(g, first, count));
-    part[1] += penalty_at_trial(first, count);
-  });
+  const auto sweep = [this](std::size_t first, std::size_t count, std::vector<double>& sums) {
+    const float* g = settings_.l1 > 0 ? &pseudo_gradient_[first] : &gradient_[first];
+    alignas(64) std::array<float, slice_size> step;  // NOLINT(*-member-init): add_up() fills it.
+    history_.add_up(first, count, g, direction_, search_.length(), step.data());
+    if (settings_.l1 > 0) lbfgs_sweeps::keep_within_orthant(step.data(), &point_[first], g, count);
+    sums[0] += simd::dot(step.data(), g, count);
+    sums[1] += lbfgs_sweeps::take_step(&trial_[first], &point_[first], step.data(), count);
+    sums[2] += simd::dot(&trial_[first], &trial_[first], count);
+  };
+  const auto sums = sum_over_slices(trial_.size(), 3, *pool_, sweep);
   expected_change_ = sums[0];
-  penalty_ = sums[1];
+  trial_l1_norm_ = sums[1];
+  trial_squared_norm_ = sums[2];
 }
 
-double Lbfgs::penalty_at_trial(std::size_t first, std::size_t count) const {
-  const auto trial = slice_of(trial_, first, count);
-  return l1_ * trial.lpNorm<1>() + l2_ * trial.squaredNorm();
-}
-
-// The value has hardly moved in ten steps (which is CRFsuite's test), or the next promises nothing.
-bool Lbfgs::has_converged() const {
-  constexpr std::size_t period = 10;
-  constexpr double tolerance = 1e-5;
-  return (values_.size() > period &&
-          values_[values_.size() - 1 - period] - value() < tolerance * std::abs(value())) ||
-         -expected_change_ <= tolerance * tolerance * std::max(1.0, std::abs(value()));
+// The first two tests are CRFsuite's. The third is that the next step promises nothing.
+bool Lbfgs::has_converged(double point_norm) const {
+  const double least_share = std::min(1e-10, settings_.delta * settings_.delta);
+  return has_levelled_off(values_, settings_.period, settings_.delta) ||
+         last_step_.gradient_norm <= settings_.epsilon * std::max(1.0, point_norm) ||
+         -expected_change_ <= least_share * std::max(1.0, std::abs(value()));
 }
 
 }  // namespace trellis

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <trellis/base/aligned.hpp>
+#include <trellis/base/simd.hpp>
+#include <trellis/train/optimizers/lbfgs_sweeps.hpp>
 
-#include <array>
-#include <bit>
-#include <cstdint>
 #include <deque>
+#include <vector>
 
 namespace trellis {
 
@@ -18,18 +17,24 @@ namespace trellis {
 /// each step: add_products() and add_up(). Both take a range at a time, which stays in the cache.
 class LbfgsHistory {
  public:
-  static constexpr std::size_t capacity = 6;
-  using Factors = std::array<double, capacity>;
+  using Factors = std::vector<double>;
   /// The vector g * gradient + the sum over i of s[i] * s_i + y[i] * y_i. The oldest has i = 0.
   struct Combination {
     double g = 0;
-    Factors s{};
-    Factors y{};
+    Factors s;
+    Factors y;
   };
-  /// For each i: s_i . g, s_i . the newest y, y_i . g and y_i . the newest y. Then one spare.
-  using Sums = std::array<double, 4 * capacity + 1>;
+  /// For each i: s_i . g, s_i . the newest y, y_i . g and y_i . the newest y.
+  using Sums = std::vector<double>;
+
+  explicit LbfgsHistory(std::size_t capacity) : capacity_(capacity) {}
 
   std::size_t size() const { return pairs_.size(); }
+  std::size_t sum_count() const { return 4 * size(); }
+  /// `factor` times the gradient.
+  Combination gradient_times(double factor) const {
+    return {factor, Factors(size()), Factors(size())};
+  }
 
   /// s_i . y_j, for i <= j.
   double s_dot_y(std::size_t i, std::size_t j) const { return pairs_[i].s_dot_y[j - i]; }
@@ -54,31 +59,22 @@ class LbfgsHistory {
   /// Makes room for a new pair, in the memory of the oldest once there are enough.
   void begin_pair(std::size_t dimensions) {
     pairs_.emplace_back();
-    if (size() > capacity) {
+    if (size() > capacity_) {
       pairs_.back().packed = std::move(pairs_.front().packed);
       pairs_.pop_front();
     }
     pairs_.back().packed.resize(dimensions);
   }
-  /// Sets a range of the new pair to s(index) and y(index).
-  void set_pair(std::size_t first, std::size_t count, const auto& s, const auto& y) {
-    std::uint32_t* packed = pairs_.back().packed.data();
-    for (std::size_t k = first; k < first + count; ++k) packed[k] = half(s(k)) << 16 | half(y(k));
+  /// Sets a range of the new pair. `s` and `y` start at `first` too.
+  void set_pair(std::size_t first, std::size_t count, lbfgs_sweeps::Change s,
+                lbfgs_sweeps::Change y) {
+    lbfgs_sweeps::pack_pair(&pairs_.back().packed[first], s, y, count);
   }
-  /// Adds what that range gives to each dot product. `g` is the whole gradient.
+  /// Adds what that range gives to each dot product. `g` starts at `first`.
   void add_products(std::size_t first, std::size_t count, const float* g, Sums& sums) const {
-    const std::uint32_t* newest = pairs_.back().packed.data();
-    for (double* sum = sums.data(); const Pair& pair : pairs_) {
-      const std::uint32_t* packed = pair.packed.data();
-      float sg = 0, sy = 0, yg = 0, yy = 0;
-#pragma omp simd reduction(+ : sg, sy, yg, yy)
-      for (std::size_t k = first; k < first + count; ++k) {
-        sg += s_in(packed[k]) * g[k];
-        sy += s_in(packed[k]) * y_in(newest[k]);
-        yg += y_in(packed[k]) * g[k];
-        yy += y_in(packed[k]) * y_in(newest[k]);
-      }
-      for (const float product : {sg, sy, yg, yy}) *sum++ += product;
+    for (std::size_t i = 0; i < size(); ++i) {
+      lbfgs_sweeps::add_products(&sums[4 * i], &pairs_[i].packed[first],
+                                 &pairs_.back().packed[first], g, count);
     }
   }
   /// Takes the finished sums. The new pair is kept only if s . y > 0, the curvature condition,
@@ -94,33 +90,24 @@ class LbfgsHistory {
     }
   }
 
-  /// Writes a range of scale * `vector` to the start of `out`. `g` is the whole gradient.
+  /// Writes a range of scale * `vector` to the start of `out`. `g` starts at `first`.
   void add_up(std::size_t first, std::size_t count, const float* g, const Combination& vector,
               double scale, float* out) const {
-    const auto of_g = static_cast<float>(scale * vector.g);
-    for (std::size_t k = 0; k < count; ++k) out[k] = of_g * g[first + k];
+    simd::scale(out, g, static_cast<float>(scale * vector.g), count);
     for (std::size_t i = 0; i < size(); ++i) {
-      const auto of_s = static_cast<float>(scale * vector.s[i]);
-      const auto of_y = static_cast<float>(scale * vector.y[i]);
-      const std::uint32_t* packed = &pairs_[i].packed[first];
-      for (std::size_t k = 0; k < count; ++k) {
-        out[k] = out[k] + of_s * s_in(packed[k]) + of_y * y_in(packed[k]);
-      }
+      lbfgs_sweeps::add_pair(out, &pairs_[i].packed[first], static_cast<float>(scale * vector.s[i]),
+                             static_cast<float>(scale * vector.y[i]), count);
     }
   }
 
  private:
   struct Pair {
-    // Since s and y only shape an estimate, each keeps the high 16 bits of its floats (bfloat16).
-    AlignedVector<std::uint32_t> packed;
+    Floats packed;  // See pack_pair().
     double s_dot_g = 0, y_dot_g = 0;
     std::vector<double> s_dot_y, y_dot_y;  // With the y of this pair, and of each later one.
   };
 
-  static std::uint32_t half(float x) { return (std::bit_cast<std::uint32_t>(x) + 0x8000) >> 16; }
-  static float s_in(std::uint32_t packed) { return std::bit_cast<float>(packed & 0xffff0000); }
-  static float y_in(std::uint32_t packed) { return std::bit_cast<float>(packed << 16); }
-
+  std::size_t capacity_;
   std::deque<Pair> pairs_;  // The oldest first.
 };
 
