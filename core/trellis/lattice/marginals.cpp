@@ -1,16 +1,21 @@
 // Forward-backward in scaled probabilities (Rabiner 1989), whose forward and backward tables are
 // his alpha and beta. With U = exp(unary) and P = exp(pair):
 //
-//     forward[t]    = (forward[t-1] P) * U[t] / sum[t]     so that the row sums to 1
-//     onward[t]     = U[t] * backward[t] / sum[t]
-//     backward[t-1] = P onward[t]
+//     forward[t]  = (forward[t-1] P) * U[t] / sum[t-1]     where sum[t] is that of forward[t]
+//     backward[t] = P onward[t+1]                          and 1 / sum[t] at the last token
+//     onward[t]   = backward[t] * U[t] / sum[t-1]
+//
+// Rabiner divides each row by its own sum. To do so one step later keeps the numbers as near to 1,
+// and no step then waits for a division.
 //
 // A label's marginal is forward * backward, a pair's is forward[t-1][i] P[i][j] onward[t][j], and
 // the partition function is the product of the sums. That takes L exponentials a token, where logs
 // take L x L. It loses when the scores spread over more than a float's range, and the path that
-// wins in the end looked hopeless on the way. Then a sum is tiny or a backward value is huge, and
+// wins in the end looked hopeless on the way. Then a sum is tiny or an onward value is huge, and
 // the version in logs takes over.
 #include <trellis/lattice/marginals.hpp>
+
+#include <trellis/lattice/marginal_kernels.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -25,7 +30,7 @@ void Marginals::compute(const Lattice& lattice) {
   for (Floats* table : {&forward_, &onward_, &marginals_}) {
     table->resize(std::max(table->size(), cells));
   }
-  scales_.resize(lattice.tokens());
+  scales_.resize(lattice.tokens() + 1);
   row_.resize(stride_);
   weights_.resize(std::max<std::size_t>(weights_.size(), lattice.pair_count()));
   for (int token = 1; token <= lattice.pair_count(); ++token) {
@@ -38,23 +43,31 @@ void Marginals::compute(const Lattice& lattice) {
 
 bool Marginals::run_forward(const Lattice& lattice) {
   constexpr float least_sum = 1e-10F;
+  const std::size_t labels = lattice.labels();
   log_partition_ = 0;
-  double product = 1;  // Of the sums whose log is yet to be taken.
   for (int token = 0; token < lattice.tokens(); ++token) {
-    float* here = forward_.data() + token * stride_;
-    float* unary = onward_.data() + token * stride_;
-    log_partition_ += exp_below_one(unary, lattice.unary(token, row_.data()), stride_);
+    log_partition_ += marginal_kernels::subtract_greatest(
+        &onward_[token * stride_], lattice.unary(token, row_.data()), stride_);
+  }
+  simd::exp_shifted(onward_.data(), onward_.data(), 0, lattice.tokens() * stride_);
+
+  double product = 1;  // Of the sums whose log is yet to be taken.
+  scales_[0] = 1;
+  for (int token = 0; token < lattice.tokens(); ++token) {
+    float* here = &forward_[token * stride_];
+    const float* unary = &onward_[token * stride_];
+    float sum = 0;
     if (token == 0) {
-      std::fill_n(here, stride_, 1.0F);
+      std::copy_n(unary, stride_, here);
+      sum = simd::sum(here, stride_);
     } else {
-      simd::vector_matrix(here, here - stride_, 1, lattice.labels(), weights(token).forward(),
-                          stride_);
+      sum = marginal_kernels::step(here, row_.data(), here - stride_,
+                                   {weights(token).forward(), labels, stride_}, unary,
+                                   scales_[token]);
       log_partition_ += weights(token).shift();
     }
-    const float sum = simd::multiply(here, here, unary, 1, stride_);
     if (!(sum > least_sum)) return false;
-    scales_[token] = 1 / sum;
-    simd::scale(here, here, scales_[token], stride_);
+    scales_[token + 1] = 1 / sum;
     product *= sum;
     if (token % 16 == 15) log_partition_ += std::log(std::exchange(product, 1));
   }
@@ -63,19 +76,25 @@ bool Marginals::run_forward(const Lattice& lattice) {
 }
 
 bool Marginals::run_backward(const Lattice& lattice) {
-  constexpr float greatest_backward = 1e12F;
-  float* backward = row_.data();
-  std::fill_n(backward, stride_, 1.0F);
+  constexpr float greatest_onward = 1e20F;
+  const std::size_t labels = lattice.labels();
+  Floats& backward = marginals_;
   for (int token = lattice.tokens() - 1; token >= 0; --token) {
-    const std::size_t row = token * stride_;
-    simd::multiply(&marginals_[row], &forward_[row], backward, 1, stride_);
-    if (token == 0) break;
-    const float sum =
-        simd::multiply(&onward_[row], &onward_[row], backward, scales_[token], stride_);
-    if (!(sum < greatest_backward)) return false;
-    simd::vector_matrix(backward, &onward_[row], 1, lattice.labels(), weights(token).backward(),
-                        stride_);
+    float* here = &backward[token * stride_];
+    float* onward = &onward_[token * stride_];
+    float sum = 0;
+    if (token == lattice.tokens() - 1) {
+      std::fill_n(here, stride_, scales_[token + 1]);
+      sum = simd::multiply(onward, onward, here, scales_[token], stride_);
+    } else {
+      sum = marginal_kernels::step(onward, here, onward + stride_,
+                                   {weights(token + 1).backward(), labels, stride_}, onward,
+                                   scales_[token]);
+    }
+    if (!(sum < greatest_onward)) return false;
   }
+  simd::multiply(marginals_.data(), forward_.data(), backward.data(), 1,
+                 lattice.tokens() * stride_);
   return true;
 }
 
@@ -139,15 +158,12 @@ void Marginals::add_expectations(const Lattice& lattice, float weight, Lattice& 
 
 void Marginals::add_pair_expectations(const Lattice& lattice, float weight, Lattice& gradient) {
   // P factors out of the sum over the steps that share it, which leaves a product of matrices.
+  const std::size_t labels = lattice.labels();
   const int steps = positional_ ? 1 : lattice.tokens() - 1;
   for (int token = 1; token < lattice.tokens(); token += steps) {
-    for (int i = 0; i < lattice.labels(); ++i) {
-      float* row = row_.data();
-      simd::vector_matrix(row, &forward_[(token - 1) * stride_ + i], stride_, steps,
-                          &onward_[token * stride_], stride_);
-      simd::multiply(row, row, weights(token).forward() + i * stride_, weight, stride_);
-      simd::add_scaled(gradient.pair(token) + i * stride_, row, 1, stride_);
-    }
+    marginal_kernels::add_outer_products(
+        gradient.pair(token), {weights(token).forward(), labels, stride_}, weight,
+        &forward_[(token - 1) * stride_], &onward_[token * stride_], steps);
   }
 }
 

@@ -46,10 +46,10 @@ class Marginals {
   std::size_t stride_ = 0;
   bool positional_ = false;
   std::vector<PairWeights> weights_;
-  Floats forward_;    // [tokens][stride], each row summing to 1
-  Floats onward_;     // [tokens][stride]: unary weight, then that times backward over the scale
-  Floats marginals_;  // [tokens][stride]
-  Floats scales_;     // [tokens]: 1 over the sum that was divided out of each forward row
+  Floats forward_;    // [tokens][stride]
+  Floats onward_;     // [tokens][stride]: the unary weights, until the backward pass
+  Floats marginals_;  // [tokens][stride]: the backward table, until that pass ends
+  Floats scales_;     // [tokens + 1]: 1 over the sum of the forward row before
   Floats row_;        // [stride]
   double log_partition_ = 0;
   bool used_logs_ = false;
