@@ -138,7 +138,7 @@ void Distillation::choose_student(const Corpus& text) {
   options.tuning = options.tuning.value_or(Tuning::all);
   // A network that learns briefly smooths over the teacher's mistakes, where sparse features would
   // learn them by heart.
-  options.epochs = options.epochs.value_or(epochs_for(text, 260, 30));
+  options.epochs = options.epochs.value_or(epochs_for(text.token_count(), 260, 30));
   SparseSetup& sparse = options.encoders.get<SparseSetup>();
   if (!sparse.feature_template && sparse.word_lists.empty() && !options.clusters) {
     sparse.preset = sparse.preset.value_or(Preset::none);

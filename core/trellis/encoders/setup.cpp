@@ -15,8 +15,8 @@ bool EncoderSetup::is_main(const TrainingRequest& request) const {
   return std::ranges::count(names(), request.encoder) > 0;
 }
 
-int epochs_for(const Corpus& corpus, double scale, int most) {
-  const double epochs = scale / std::cbrt(static_cast<double>(corpus.token_count()));
+int epochs_for(std::size_t tokens, double scale, int most) {
+  const double epochs = scale / std::cbrt(static_cast<double>(tokens));
   return std::clamp(static_cast<int>(std::lround(epochs)), 4, most);
 }
 

@@ -122,7 +122,7 @@ class EncoderSetup {
 
 /// `scale` over the cube root of the corpus's tokens: a small corpus needs more epochs to take as
 /// many steps.
-int epochs_for(const Corpus& corpus, double scale, int most);
+int epochs_for(std::size_t tokens, double scale, int most);
 /// False if its tokens have only attributes.
 bool has_words(const Corpus& corpus);
 

@@ -108,7 +108,7 @@ void RecurrentSetup::check(const TrainingRequest& request) const {
 // A constant rate with a late-weighted average does as well as a falling rate, and leaves a run
 // free to stop early or to go on from a checkpoint.
 Plan RecurrentSetup::defaults(const TrainingRequest& request, const TrainingData& data) const {
-  const int epochs = epochs_for(*data.corpus, request.tunes_base ? 480 : 1000, 100);
+  const int epochs = epochs_for(data.corpus->token_count(), request.tunes_base ? 480 : 1000, 100);
   const OptimizerKind optimizer = request.optimizer.value_or(OptimizerKind::adam);
   const bool is_adam = optimizer == OptimizerKind::adam;
   const float adam_rate = request.tunes_base ? 0.01F : 0.005F;

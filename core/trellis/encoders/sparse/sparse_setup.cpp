@@ -3,6 +3,7 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
+#include <trellis/encoders/sparse/sparse_plan.hpp>
 #include <trellis/encoders/sparse/trainable_features.hpp>
 
 #include <algorithm>
@@ -41,8 +42,7 @@ void check_template(const Template& written, const Corpus& corpus, bool is_chain
 
 // Whether a few attributes, such as pixels, are all that the corpus has.
 bool is_dense(const Corpus& corpus) {
-  constexpr std::size_t tokens_for_each = 20;
-  const std::size_t most = corpus.token_count() / tokens_for_each;
+  const std::size_t most = most_dense_attributes(corpus.token_count());
   KeyIndex names;
   for (const Sentence& sentence : corpus.sentences) {
     const StringList& attributes = sentence.attributes.names;
@@ -74,11 +74,11 @@ FeatureTable carried(const FeatureTable& old, const LabelMap& labels) {
   return {old.index, std::move(weights), old.names, old.usage};
 }
 
-float features_per_token(const Template& written, const Corpus& corpus) {
+std::size_t count_features(const Template& written, const Corpus& corpus) {
   const std::size_t tokens = corpus.token_count();
   std::size_t features = tokens * (written.nodes.size() + written.edges.size());
   for (const Sentence& sentence : corpus.sentences) features += sentence.attributes.values.size();
-  return std::max(1.0F, static_cast<float>(features) / static_cast<float>(tokens));
+  return features;
 }
 
 }  // namespace
@@ -149,39 +149,12 @@ Template SparseSetup::template_for(const TrainingRequest& request, const Corpus&
 }
 
 Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& data) const {
-  const ObjectiveTraits& objective = request.objective;
   const Corpus& corpus = *data.corpus;
-  const int epochs = epochs_for(corpus, 420, 40);
-  Plan plan{
-      .optimizer = request.optimizer.value_or(objective.is_perceptron() ? OptimizerKind::sgd
-                                                                        : OptimizerKind::adagrad),
-      .epochs = epochs * (data.stops_early ? 3 : 1),
-      .patience = std::max(3, epochs / 2),
-      .batch = objective.is_hinge() ? 1 : 4,
-      // A token's score moves by a step for each feature, so fewer features need longer steps.
-      .rate =
-          std::clamp(3.2F / features_per_token(template_for(request, corpus), corpus), 0.2F, 1.6F),
-      .margin = objective.margin,
-      .averages = objective.is_hinge(),
-      .temperature_per_margin = data.labels->scheme() == Scheme::none ? 0.08F : 0.17F,
-      .threads = 1};  // A step is too short to share out.
-  // A margin does the work of a penalty, and costs no time.
-  if (!objective.is_hinge() && objective.is_chain && !request.has_l2) plan.margin = 4;
-  if (is_dense(corpus)) {
-    // No feature is rare, so none can overfit, and each soon has a long history that slows it down.
-    plan.rate = 2;
-    plan.epochs *= 3;
-    plan.patience *= 2;
-    plan.margin = std::min(plan.margin, 1.0F);
-  }
-  // A wide margin would push on every token of a correction, and so move much text that was right.
-  constexpr std::size_t handful_of_tokens = 5000;
-  if (request.is_correction) {
-    plan.margin = std::min(plan.margin, corpus.token_count() < handful_of_tokens ? 1.0F : 2.0F);
-  }
-  if (plan.optimizer == OptimizerKind::adam) plan.rate = 0.01F;
-  if (plan.optimizer == OptimizerKind::sgd) plan.rate = objective.is_perceptron() ? 1 : 0.02F;
-  return plan;
+  return sparse_plan(request, {.tokens = corpus.token_count(),
+                               .features = count_features(template_for(request, corpus), corpus),
+                               .is_dense = is_dense(corpus),
+                               .has_spans = data.labels->scheme() != Scheme::none,
+                               .stops_early = data.stops_early});
 }
 
 std::string SparseSetup::describe(const TrainingRequest& /*request*/) const {
