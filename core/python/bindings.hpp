@@ -11,5 +11,6 @@ namespace nb = nanobind;
 
 // Each adds what one file defines to the module.
 void bind_messages(nb::module_& module);
+void bind_crf(nb::module_& module);
 
 }  // namespace trellis::python

@@ -4,4 +4,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): the 
   using namespace trellis::python;
   module.attr("version") = TRELLIS_VERSION;
   bind_messages(module);
+  bind_crf(module);
 }
