@@ -10,7 +10,7 @@ endif()
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(-fwasm-exceptions)
-else()
+elseif(NOT TRELLIS_ARCH STREQUAL "baseline")  # That is whatever the compiler assumes by itself.
   check_cxx_compiler_flag(-march=${TRELLIS_ARCH} trellis_has_arch_${TRELLIS_ARCH})
   if(trellis_has_arch_${TRELLIS_ARCH})
     add_compile_options(-march=${TRELLIS_ARCH})

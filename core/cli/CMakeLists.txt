@@ -7,8 +7,11 @@ set_target_properties(trellis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 target_compile_definitions(trellis PRIVATE CLI11_COMPILE TRELLIS_VERSION="${PROJECT_VERSION}")
 target_compile_options(trellis PRIVATE -O1)
 target_link_libraries(trellis PRIVATE trellis_core headers::cli11 headers::json headers::fmt)
-set_source_files_properties(files/home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
-  "TRELLIS_SOURCE=\"${PROJECT_SOURCE_DIR}\";TRELLIS_PREFIX=\"${CMAKE_INSTALL_PREFIX}\"")
+# A wheel's program is far from where it was built, and must look for nothing there.
+if(NOT SKBUILD)
+  set_source_files_properties(files/home.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+    "TRELLIS_SOURCE=\"${PROJECT_SOURCE_DIR}\";TRELLIS_PREFIX=\"${CMAKE_INSTALL_PREFIX}\"")
+endif()
 
 if(WIN32)
   # <windows.h> defines macros that other files must not meet.

@@ -11,6 +11,13 @@ namespace nb = nanobind;
 
 // Each adds what one file defines to the module.
 void bind_messages(nb::module_& module);
+void bind_engine(nb::module_& module);
+void bind_results(nb::module_& module);
+void bind_tagging(nb::module_& module);
+void bind_analysis(nb::module_& module);
+void bind_training(nb::module_& module);
+void bind_scoring(nb::module_& module);
+void bind_ilp(nb::module_& module);
 void bind_crf(nb::module_& module);
 
 }  // namespace trellis::python

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <trellis/base/interruption.hpp>
+
 #include <chrono>
 
 #include "bindings.hpp"
@@ -18,6 +20,20 @@ decltype(auto) without_gil(Work&& work) {
 /// Raises KeyboardInterrupt if Ctrl-C has been pressed. Needs the GIL.
 inline void answer_ctrl_c() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+/// As without_gil(), for work that has no steps. Wherever the library allows an interruption, this
+/// answers Ctrl-C, up to twenty times a second.
+template <typename Work>
+decltype(auto) interruptibly(Work&& work) {
+  using Clock = std::chrono::steady_clock;
+  const Interruption interruption([last = Clock::now()]() mutable {
+    if (Clock::now() - last < std::chrono::milliseconds(50)) return;
+    const nb::gil_scoped_acquire held;
+    answer_ctrl_c();
+    last = Clock::now();
+  });
+  return without_gil(work);
 }
 
 /// Calls step() without the GIL, until it returns false. About twenty times a second, and at the

@@ -23,8 +23,12 @@ class Notices {
   std::function<void(const std::string&)> listener();
   /// Warns of each notice that has come since the last call. Needs the GIL.
   void flush();
+  /// The same, but to the logger "trellis_tagger", for what is no cause for a warning.
+  void log();
 
  private:
+  std::vector<std::string> take();
+
   std::mutex mutex_;
   std::vector<std::string> waiting_;
 };

@@ -1,5 +1,5 @@
 // The Python package in a clone: its tools, its extension module and its tests.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { compile, configure, native } from "./cmake.js";
@@ -64,6 +64,16 @@ export async function buildPython() {
   say("Building the Python package's module: core/python/trellis_tagger/");
   await configurePython();
   await compile(native, ["trellis_python"]);
+}
+
+/** Packs the built site, without its models and manual, for wheels to be built with no Node. */
+export async function packSite() {
+  const [site, archive] = [projectPath("dist/site"), projectPath("core/python/site.tar.xz")];
+  say("Packing the site for the Python package: core/python/site.tar.xz");
+  const files = readdirSync(site).filter((name) => /\.(css|html|js|svg|wasm)$/.test(name));
+  const cmake = await provideTool("cmake");
+  const pack = [cmake, "-E", "tar", "cJf", archive, "--mtime=2000-01-01 UTC", ...files.sort()];
+  await run(cmake, ["-E", "chdir", site, ...pack]);
 }
 
 export async function runMypy() {

@@ -7,7 +7,7 @@ import { provideEmscripten } from "./emscripten.js";
 import { runPackage } from "./packages.js";
 import { projectPath } from "./paths.js";
 import { say } from "./programs.js";
-import { buildPython } from "./python.js";
+import { buildPython, packSite } from "./python.js";
 
 export const siteConfig = "web/site/vite.config.ts";
 
@@ -56,7 +56,11 @@ const targets = {
   wasm: buildWasm,
   package: buildPackage,
   site: buildSite,
+  "python-site": packSite,
 };
+
+/** What these make is committed, so they are built only when they are named. */
+const onRequest = ["python-site"];
 
 /** @param {string[]} names of targets; none stands for all */
 export async function build(names = []) {
@@ -67,6 +71,6 @@ export async function build(names = []) {
     );
   }
   for (const [name, make] of Object.entries(targets)) {
-    if (names.length === 0 || names.includes(name)) await make();
+    if (names.length === 0 ? !onRequest.includes(name) : names.includes(name)) await make();
   }
 }

@@ -1,10 +1,11 @@
-// Each operation, with the same options, through the command line and through JavaScript.
+// Each operation, with the same options, through the command line, JavaScript and Python.
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 
 import { renamed } from "../../web/api/options.ts";
 import { type Sandbox, test } from "../cli/sandbox.ts";
 import { projectPath } from "../support/paths.ts";
+import { runPython } from "../support/python-package.ts";
 import { trellis } from "./package.ts";
 
 const travels = readFileSync(projectPath("tests/fixtures/travels.conll"), "utf8");
@@ -40,21 +41,29 @@ async function prepare(sandbox: Sandbox) {
   sandbox.succeed(["train", "travels", "-o", "m", ...flagsOf(training)]);
   const run = (args: string, options: object, input?: string) =>
     sandbox.succeed([...args.split(" "), ...flagsOf(options)], input);
-  return { run, tagger: await trellis.loadTagger(sandbox.bytes("m")) };
+  const python = (call: string, args: unknown[], options: object) => {
+    const script = projectPath("tests/python/same_answers.py");
+    return runPython([script, JSON.stringify([call, args, options])], sandbox.root);
+  };
+  return { run, python, tagger: await trellis.loadTagger(sandbox.bytes("m")) };
 }
 
 test("train and compress", async ({ sandbox }) => {
-  const { run, tagger } = await prepare(sandbox);
+  const { run, python, tagger } = await prepare(sandbox);
   const { model } = await trellis.train({ content: travels, name: "travels" }, training);
   const again = await trellis.loadTagger(model);
   expect(again.info).toEqual(tagger.info);
   expect(rounded(again.tag(text))).toEqual(rounded(tagger.tag(text)));
+  python("train", ["travels", "from-python"], training);
+  expect(sandbox.bytes("from-python").equals(sandbox.bytes("m"))).toBe(true);
 
   const options = { vocabulary: false, card: { credit: "Us" } };
   run("compress m -o small --dev gold", options);
   const dev = { content: gold, name: "gold" };
   const small = await trellis.compressModel(sandbox.bytes("m"), { ...options, dev });
   expect(Buffer.from(small).equals(sandbox.bytes("small"))).toBe(true);
+  python("compress", ["from-python"], { ...options, dev: "gold" });
+  expect(sandbox.bytes("from-python").equals(sandbox.bytes("small"))).toBe(true);
 
   const scored = await trellis.train({ content: travels }, { dev });
   const { card } = (await trellis.loadTagger(await trellis.compressModel(scored.model))).info;
@@ -63,7 +72,7 @@ test("train and compress", async ({ sandbox }) => {
 });
 
 test("tag", async ({ sandbox }) => {
-  const { run, tagger } = await prepare(sandbox);
+  const { run, python, tagger } = await prepare(sandbox);
   for (const options of [
     {},
     { output: "conllu", decoder: "greedy", tokenizer: "ud" },
@@ -71,19 +80,32 @@ test("tag", async ({ sandbox }) => {
     { output: "slash", nbest: 3 },
     { output: "table", rules: ["same-type", "at-least:3:PER"], decoder: "bp" },
   ] as const) {
-    expect(await tagger.write(text, options)).toBe(run("tag m", options, text));
+    const written = run("tag m", options, text);
+    expect(await tagger.write(text, options)).toBe(written);
+    expect(JSON.parse(python("write", [text], options))).toBe(written);
   }
   const options = { confidence: true, decoder: "posterior" } as const;
-  expect(rounded(tagger.tag(text, options)[0])).toEqual(
-    rounded(run("tag m --output json", options, text)),
-  );
+  const tagged = rounded(run("tag m --output json", options, text));
+  expect(rounded(tagger.tag(text, options)[0])).toEqual(tagged);
+  expect(rounded(python("tag", [text], options))).toEqual(tagged);
+  // Python labels a text under rules and pins by a path of its own.
+  for (const others of [
+    { rules: ["same-type", "at-least:3:PER"], patterns: ["en-values"] },
+    { beam: 2, pins: { 1: "I-LOC" }, constraints: false, tokenizer: "ud" },
+  ]) {
+    expect(rounded(python("tag", [text], others))).toEqual(
+      rounded(run("tag m --output json", others, text)),
+    );
+  }
 });
 
 test("explain", async ({ sandbox }) => {
-  const { run, tagger } = await prepare(sandbox);
+  const { run, python, tagger } = await prepare(sandbox);
   const options = { rival: "B-PER", pins: { 3: "O" }, constraints: false };
   const { path, rival, reasons } = await tagger.explain(text.split(" "), 4, options);
-  expect(rounded(run("explain m --json --token 4", options, text))).toMatchObject(
+  const explained = rounded(run("explain m --json --token 4", options, text));
+  expect(explained).toMatchObject(rounded(python("explain", [text.split(" "), 4], options)));
+  expect(explained).toMatchObject(
     rounded({
       ...path,
       rival_labels: rival!.labels,
@@ -98,7 +120,7 @@ test("explain", async ({ sandbox }) => {
 });
 
 test("eval, also where the model's tokenizer must cut the text", async ({ sandbox }) => {
-  const { run, tagger } = await prepare(sandbox);
+  const { run, python, tagger } = await prepare(sandbox);
   const spans = JSON.stringify({ text: "Ana saw Oslo too.", label: [[8, 12, "LOC"]] });
   for (const [content, options] of [
     [gold, { errors: 1, strict: true, normalise: true, beam: 2 }],
@@ -107,14 +129,16 @@ test("eval, also where the model's tokenizer must cut the text", async ({ sandbo
     [spans, { errors: 5 }],
   ] as const) {
     sandbox.write("gold", content);
+    const report = rounded(run("eval m gold --json", options));
     expect(rounded(await tagger.evaluate({ content, name: "gold" }, options))).toMatchObject(
-      rounded(run("eval m gold --json", options)),
+      report,
     );
+    expect(rounded(python("evaluate", ["gold"], options))).toEqual(report);
   }
 });
 
 test("score, which takes the scheme from gold", async ({ sandbox }) => {
-  const { run } = await prepare(sandbox);
+  const { run, python } = await prepare(sandbox);
   const content = gold.replaceAll("B-", "I-");
   sandbox.write("guess", content);
   for (const [options, f1] of [
@@ -122,20 +146,22 @@ test("score, which takes the scheme from gold", async ({ sandbox }) => {
     [{ strict: true, errors: 3, predictedScheme: "iob1" }, 1],
   ] as const) {
     const found = await trellis.score({ content: gold, name: "gold" }, { content }, options);
-    expect(rounded(found)).toMatchObject(rounded(run("score gold guess --json", options)));
+    const report = rounded(run("score gold guess --json", options));
+    expect(rounded(found)).toMatchObject(report);
+    expect(rounded(python("score", ["gold", "guess"], options))).toEqual(report);
     expect(found.f1).toBe(f1);
   }
 });
 
 test("compare", async ({ sandbox }) => {
-  const { run } = await prepare(sandbox);
+  const { run, python } = await prepare(sandbox);
   const [models, corpus] = [{ m: sandbox.bytes("m") }, { content: gold, name: "gold" }];
   for (const options of [
     { decoder: ["greedy", "posterior"], beam: [1, 3], differences: 2, strict: true },
     { rules: ["same-type"] },
   ]) {
-    expect(rounded(await trellis.compareModels(models, corpus, options))).toMatchObject(
-      rounded(run("compare m gold --json", options)),
-    );
+    const report = rounded(run("compare m gold --json", options));
+    expect(rounded(await trellis.compareModels(models, corpus, options))).toMatchObject(report);
+    expect(rounded(python("compare", ["gold"], options))).toEqual(report);
   }
 });

@@ -1,5 +1,5 @@
-// TypeScript's option types and the manual's tables are what the C++ declarations say.
-// `npm run options` rewrites both.
+// The option types of TypeScript and Python, and the manual's tables, are what the C++ declarations
+// say. `npm run options` rewrites them.
 import { execFileSync } from "node:child_process";
 import { format } from "prettier";
 import { expect, test } from "vitest";
@@ -8,18 +8,10 @@ import { respell } from "../../web/api/messages.ts";
 import { trellisProgram } from "../cli/sandbox.ts";
 import { projectPath } from "../support/paths.ts";
 import { textOf } from "./manual.ts";
-
-type Option = Record<"name" | "flag" | "key" | "argument" | "initial" | "help", string> & {
-  type: "flag" | "integer" | "number" | "choice" | "text" | "file" | "model";
-  count: "one" | "list" | "pairs";
-  choices: string[];
-};
+import { keywordOf, type Option, pythonOptions, startsOn } from "./python-options.ts";
 
 const declared = execFileSync(trellisProgram, ["options"], { encoding: "utf8" });
 const sets = Object.entries(JSON.parse(declared) as Record<string, Option[]>);
-
-/** The help of such an option says what turning it off does. */
-const startsOn = ({ flag }: Option) => flag.startsWith("--no-");
 
 function propertyOf(option: Option): string {
   const { key, type, count, choices, initial, help } = option;
@@ -43,6 +35,7 @@ function rowOf(option: Option): string {
   const cells = [
     `\`${`${flag} ${argument}`.trim()}\``,
     `\`${key}${startsOn(option) ? ": false" : ""}\``,
+    `\`${keywordOf(option)}${startsOn(option) ? "=False" : ""}\``,
     type === "flag" ? "" : initial,
     [help.replace(/(?<!`)--[a-z][\w-]*/g, "`$&`"), choices.map((name) => `\`${name}\``).join(", ")]
       .filter(Boolean)
@@ -75,9 +68,15 @@ test("web/api/options.ts has the declared options", async () => {
   );
 });
 
+test("the Python package's _options.py has the declared options", async () => {
+  await expect(pythonOptions(Object.fromEntries(sets))).toMatchFileSnapshot(
+    projectPath("core/python/trellis_tagger/_options.py"),
+  );
+});
+
 test("docs/options.md has the declared options", async () => {
   const path = projectPath("docs/options.md");
-  const head = "| Flag | JavaScript | Default | Meaning |\n|---|---|---|---|";
+  const head = "| Flag | JavaScript | Python | Default | Meaning |\n|---|---|---|---|---|";
   const tables = sets.map(([name, all]) => `## ${name}\n\n${head}\n${all.map(rowOf).join("\n")}\n`);
   const opening = textOf("docs/options.md").replace(/^## [^]*/m, "");
   await expect(opening + tables.join("\n")).toMatchFileSnapshot(path);

@@ -105,15 +105,12 @@ val sentence_likelihood(Tagger& tagger, const val& tokens) {
 
 val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
   TagRequest request{.pins_run_on = true};
-  ReadOptions reading{.format = Format::text, .needs_labels = false};
+  ReadOptions reading;
   OptionSet declared;
   request.declare(declared);
   declared.some_of(reading, {"tokenizer", "sentences"});
   fill_options({given, "the options"}, declared);
   const auto model = request.patterns.add_to(tagger.shared_model(), reading.tokenizer);
-  TagWriter writer(model, request);
-  const std::string text = read_text(given_text);
-  const auto reader = open_reader(bytes_of(text), "the text", request.reading(*model, reading));
   std::string file;
   const TextSink out = [&file](std::string_view piece) {
     file += piece;
@@ -121,10 +118,7 @@ val write_tagged(Tagger& tagger, const val& given_text, const val& given) {
     throw Error(fmt::format("the file would have over {} MiB; write the text in parts",
                             limits::written_bytes / limits::mebibyte));
   };
-  Sentence sentence;
-  for (std::size_t index = 0; reader->read(sentence); ++index) writer.add(sentence, index, "", out);
-  writer.end_file("", out);
-  file += reader->tail();
+  write_text(model, read_text(given_text), request, reading, out);
   if (request.output != Output::redacted || !file.starts_with(byte_order_mark)) return val(file);
   // Embind drops the mark at the start of a string.
   const val mark = val::global("String").call<val>("fromCharCode", 0xfeff);

@@ -5,7 +5,7 @@ import { projectPath } from "../../scripts/lib/paths.js";
 import { learnChapters } from "./build/chapters.ts";
 import { compactStyles } from "./build/compact-styles.ts";
 import { manualPages } from "./build/manual.ts";
-import { oneFilePage } from "./build/one-file.ts";
+import { oneFilePages } from "./build/one-file.ts";
 import { openingExample } from "./build/opening.ts";
 import { hasCourseCorpus, shippedFiles } from "./build/shipped.ts";
 
@@ -24,7 +24,7 @@ const assetFileNames = ({ names }: { names: string[] }) =>
 export default defineConfig({
   ...common,
   appType: "mpa",
-  plugins: [...common.plugins, shippedFiles(), manualPages(), oneFilePage(common)],
+  plugins: [...common.plugins, shippedFiles(), manualPages(), oneFilePages(common)],
   worker: { format: "es", rolldownOptions: { output: { assetFileNames } } },
   build: {
     ...common.build,

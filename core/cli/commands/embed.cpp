@@ -1,11 +1,6 @@
-// Exports the page with the user's models. The page is built beforehand, by Vite; it has an empty
-// JSON element, which this command fills with what the page should offer.
-#include <trellis/api/compressing.hpp>
+// Writes the page with the user's models, as a folder or as one file.
+#include <trellis/api/page_export.hpp>
 #include <trellis/base/format.hpp>
-#include <trellis/base/hash.hpp>
-#include <trellis/model/model_file.hpp>
-
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -24,10 +19,10 @@ namespace {
 using std::filesystem::path;
 using FileContents = std::map<std::string, std::string>;
 
-constexpr std::string_view manifest_tag = R"(<script id="trellis-export" type="application/json">)";
 constexpr std::string_view front_page = "index.html";
 constexpr std::string_view frame_page = "embed.html";
 constexpr std::string_view one_file_page = "one-file.html";
+constexpr std::string_view notebook_page = "notebook.html";
 
 struct EmbedFlags {
   std::vector<std::string> models;
@@ -45,65 +40,21 @@ path find_site(const std::string& given) {
               "dist/site folder as --site DIR");
 }
 
-std::string to_base64(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::string_view group = bytes.substr(start, 3);
-    unsigned bits = 0;
-    for (std::size_t index = 0; index < group.size(); ++index) {
-      bits |= unsigned{static_cast<unsigned char>(group[index])} << (16 - 8 * index);
-    }
-    for (std::size_t index = 0; index < 4; ++index) {
-      text += index <= group.size() ? digits[(bits >> (18 - 6 * index)) & 63] : '=';
-    }
-  }
-  return text;
-}
-
-std::string page_with_manifest(const path& page, const nlohmann::json& manifest) {
-  std::string json;
-  // No "</script>" in the user's text may end the element.
-  for (const char byte : manifest.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
-    json += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
-  }
-  std::string html = read_file(page.string());
-  const std::size_t tag = html.find(manifest_tag);
-  if (tag == std::string::npos) throw Error({page.string()}, "this is not the page of Trellis");
-  return html.insert(tag + manifest_tag.size(), json);
-}
-
-std::string checksum(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
-
-/// The manifest in the page of an earlier export. It is no object if the page is anything else.
-nlohmann::json earlier_manifest(const path& page) {
-  const std::string html = is_regular_file(page) ? peek_file(page.string()) : "";
-  const std::size_t tag = html.find(manifest_tag);
-  if (tag == std::string::npos) return {};
-  const std::size_t start = tag + manifest_tag.size();
-  return nlohmann::json::parse(html.substr(start, html.find('<', start) - start), nullptr, false);
-}
-
-/// A model counts only if it is as the export left it. The first release kept no checksums.
-bool is_from_export(const nlohmann::json& manifest, const path& name, std::string_view bytes) {
-  if (!manifest.is_object() || name.extension() != ".trellis") return manifest.is_object();
-  const std::string model = name.stem().string();
-  if (manifest.contains("checksums"))
-    return manifest["checksums"].value(model, "") == checksum(bytes);
-  const nlohmann::json models = manifest.value("models", nlohmann::json::array());
-  return std::count(models.begin(), models.end(), model) > 0;
+std::string read_page(const path& site, std::string_view page) {
+  return read_file((site / page).string());
 }
 
 /// Writes nothing if it would lose a file that no export wrote. `page` is what marks an export.
 void write_export(const path& folder, const std::string& page, const FileContents& files) {
-  const nlohmann::json earlier = earlier_manifest(folder / page);
+  const EarlierExport earlier(is_regular_file(folder / page) ? peek_file((folder / page).string())
+                                                             : "");
   for (const auto& [name, bytes] : files) {
     const std::string file = (folder / name).string();
     if (!exists(folder / name)) continue;
     const std::string old = peek_file(file);
     if (old == bytes) continue;
-    if (!is_from_export(earlier, name, old)) {
+    const bool is_model = path(name).extension() == ".trellis";
+    if (is_model ? !earlier.has_model(path(name).stem().string(), old) : !earlier.exists()) {
       throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
     }
     check_writable(file);
@@ -127,55 +78,40 @@ void add_site_files(const path& site, const std::vector<path>& endings, FileCont
   }
 }
 
-/// A trained model names its features, which spell out its corpus. A compressed one does not.
-void add_model(const std::string& given, FileContents& files, nlohmann::json& manifest) {
-  const std::string file = model_path(given);
-  std::string bytes = save_model(*Compression().run(load_model(read_model_file(file), file)).model);
-  const std::string name = path(given).stem().string();
-  manifest["models"].push_back(name);
-  manifest["checksums"][name] = checksum(bytes);
-  if (!files.emplace(fmt::format("models/{}.trellis", name), std::move(bytes)).second) {
-    throw Error({given}, fmt::format("two models are named {}; rename one", quote(name)));
-  }
-}
-
-void export_folder(const path& site, const nlohmann::json& manifest, FileContents files,
-                   const path& destination) {
+void export_folder(const path& site, const PageExport& exported, const path& destination) {
+  FileContents files = exported.files;
   add_site_files(site, {".js", ".css", ".wasm", ".html", ".svg"}, files);
-  files.erase(std::string(one_file_page));
+  for (const std::string_view page : {one_file_page, notebook_page}) files.erase(std::string(page));
   // In someone else's page, only the script can tell the widget which models are here.
-  files["export.js"] =
-      fmt::format("(globalThis.trellisExports ?\?= {{}})[new URL(\".\", import.meta.url)] = {};\n",
-                  manifest.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
+  files["export.js"] = exported.script();
   files["widget.js"].insert(0, "import \"./export.js\";\n");
   for (const std::string_view page : {front_page, frame_page}) {
-    files[std::string(page)] = page_with_manifest(site / page, manifest);
+    files[std::string(page)] = exported.fill(read_page(site, page));
   }
   write_export(destination, std::string(front_page), files);
 }
 
-void export_single_file(const path& site, nlohmann::json manifest, FileContents files,
-                        const path& destination) {
-  add_site_files(site, {".wasm"}, files);
-  for (const auto& [name, bytes] : files) manifest["files"][name] = to_base64(bytes);
+void export_single_file(const path& site, PageExport exported, const path& destination) {
+  add_site_files(site, {".wasm"}, exported.files);
   const std::string extension = extension_of(destination.string());
   const bool names_page = extension == ".html" || extension == ".htm";
   const path page = names_page ? destination : destination / front_page;
   const std::string name = page.filename().string();
   write_export(page.parent_path(), name,
-               {{name, page_with_manifest(site / one_file_page, manifest)}});
+               {{name, exported.fill_with_files(read_page(site, one_file_page))}});
 }
 
 void run_embed(const EmbedFlags& flags) {
   const path site = find_site(flags.site);
-  nlohmann::json manifest;
-  if (!flags.text.empty()) manifest["text"] = flags.text;
-  FileContents files;
-  for (const std::string& model : flags.models) add_model(model, files, manifest);
+  PageExport exported;
+  exported.text = flags.text;
+  for (const std::string& model : flags.models) {
+    exported.add_model(path(model).stem().string(), open_model(model));
+  }
   if (flags.single_file) {
-    export_single_file(site, std::move(manifest), std::move(files), flags.destination);
+    export_single_file(site, std::move(exported), flags.destination);
   } else {
-    export_folder(site, manifest, std::move(files), flags.destination);
+    export_folder(site, exported, flags.destination);
   }
 }
 

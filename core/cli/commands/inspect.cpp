@@ -22,7 +22,7 @@ void run_inspect(InspectFlags& flags) {
   if (std::ranges::count(preset_names.names, flags.model) > 0) flags.preset = flags.model;
   if (!flags.preset.empty()) return write_file("-", preset_text(preset_names.parse(flags.preset)));
   if (flags.model.empty()) throw Error("name a model file, or a preset with --features");
-  const auto model = open_model(flags.model);
+  const auto model = open_model(flags.model, ModelUse::only_file);
   const Inspection inspection = inspect(*model, flags.top);
   if (flags.only_template) {
     std::cout << inspection.template_text;

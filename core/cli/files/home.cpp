@@ -15,7 +15,9 @@ std::optional<std::filesystem::path> find_shipped(const std::filesystem::path& n
   if (const auto program = os::program_path()) {
     homes.push_back(program->parent_path().parent_path() / "share/trellis");
   }
+#ifdef TRELLIS_SOURCE
   homes.insert(homes.end(), {TRELLIS_SOURCE, TRELLIS_PREFIX "/share/trellis"});
+#endif
   for (const auto& home : homes) {
     if (exists(home / name, absent)) return home / name;
   }

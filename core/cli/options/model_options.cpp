@@ -1,6 +1,7 @@
 #include "model_options.hpp"
 
 #include <trellis/base/limits.hpp>
+#include <trellis/model/feature_function.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include "../files/files.hpp"
@@ -8,9 +9,10 @@
 
 namespace trellis::cli {
 
-std::shared_ptr<const Model> open_model(const std::string& model) {
+std::shared_ptr<const Model> open_model(const std::string& model, ModelUse use) {
   if (model == no_model) return std::make_shared<Model>(blank_model());
   const std::string path = model_path(model);
+  if (use == ModelUse::only_file) return load_any_model_file(read_model_file(path), path);
   return load_model(read_model_file(path), path);
 }
 

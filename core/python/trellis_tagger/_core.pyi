@@ -1,7 +1,104 @@
 """The extension module, which core/python/*.cpp define. Nothing here is public."""
 
-version: str
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias, TypedDict, type_check_only
 
+from ._corpus import Example, Source
+from ._features import FeatureFunction
+from ._results import Sentence, Span, TaggedText, Token
+
+_Keywords: TypeAlias = Mapping[str, object]
+_Function: TypeAlias = FeatureFunction | None
+_Sentence: TypeAlias = str | list[str] | Example
+
+version: str
+feature_function_key: str
+
+# engine.cpp
+class Engine: ...
+
+@type_check_only
+class _Facts(TypedDict):
+    kind: str
+    labels: list[str]
+    types: list[str]
+    scheme: str
+    tokenizer: str
+    has_probabilities: bool
+    card: dict[str, str]
+
+def load(file: bytes, name: str, /) -> Engine: ...
+def blank() -> Engine: ...
+def save(engine: Engine, /) -> bytes: ...
+def describe(engine: Engine, /) -> _Facts: ...
+def inspect(engine: Engine, top: int, /) -> tuple[str, str]: ...
+def with_patterns(engine: Engine, keywords: _Keywords, /) -> Engine: ...
+def with_card(engine: Engine, keywords: _Keywords, /) -> Engine: ...
+def compress(
+    engine: Engine, dev: Source | None, function: _Function, keywords: _Keywords
+) -> Engine: ...
+def fill_page(
+    engine: Engine, page: str, files: dict[str, bytes], attributes: dict[str, str], /
+) -> str: ...
+
+# results.cpp and tagging.cpp
+def set_result_classes(
+    token: type[Token], span: type[Span], sentence: type[Sentence], text: type[TaggedText], /
+) -> None: ...
+def tag_texts(
+    engine: Engine, texts: tuple[str, ...], function: _Function, keywords: _Keywords
+) -> list[TaggedText]: ...
+def tag_sentence(
+    engine: Engine, given: _Sentence, function: _Function, keywords: _Keywords
+) -> Sentence: ...
+def nbest(
+    engine: Engine, given: _Sentence, count: int, function: _Function, keywords: _Keywords
+) -> list[Sentence]: ...
+def write(engine: Engine, text: str, keywords: _Keywords) -> str: ...
+
+# analysis.cpp
+def lattice(
+    engine: Engine, given: _Sentence, function: _Function, keywords: _Keywords
+) -> dict[str, Any]: ...
+def log_likelihood(engine: Engine, given: _Sentence, /) -> float: ...
+def explain(
+    engine: Engine, given: _Sentence, token: int | str, function: _Function, keywords: _Keywords
+) -> dict[str, Any]: ...
+
+# training.cpp
+class TrainingRun:
+    def __init__(
+        self,
+        corpus: Source | None,
+        dev: Source | None,
+        function: _Function,
+        name: str,
+        keywords: _Keywords,
+    ) -> None: ...
+    def needs_shipped_base(self) -> bool: ...
+    def supply_base(self, file: bytes, /) -> None: ...
+    def run(self, between: Callable[[], object], /) -> None: ...
+    def progress(self) -> tuple[float, int, list[tuple[int, float, float | None]]]: ...
+    def finish(self) -> Engine: ...
+
+# scoring.cpp
+def evaluate(
+    engine: Engine, gold: Source | None, function: _Function, keywords: _Keywords
+) -> tuple[str, str, str, str]: ...
+def score(
+    gold: Source | None, predicted: Source | None, keywords: _Keywords, /
+) -> tuple[str, str, str, str]: ...
+def compare(
+    entries: list[tuple[str, Engine, _Function]], gold: Source | None, keywords: _Keywords, /
+) -> tuple[str, str]: ...
+def statistics(
+    source: Source | None, by_label: bool, keywords: _Keywords, /
+) -> tuple[str, str, str]: ...
+def read_corpus(source: Source | None, keywords: _Keywords, /) -> list[tuple[Any, ...]]: ...
+def list_features(words: list[str], function: FeatureFunction, /) -> list[dict[str, float]]: ...
+def fill_slots(sentences: str, names: list[str], seed: int, /) -> str: ...
+
+# crf.cpp
 class FittedCrf:
     @staticmethod
     def fit(

@@ -127,14 +127,14 @@ Comparison CompareRequest::run(std::span<const NamedModel> models, const ReadCor
     }
   }
   const Corpus corpus = gold(reading_for(*models[0].model, reading));
-  for (const auto& [name, model] : models) {
+  for (const NamedModel& entry : models) {
     // Only in CoNLL-U does a column hold the same kind of label in every file.
-    const Layout& learnt = model->layout;
+    const Layout& learnt = entry.model->layout;
     if (learnt.format != Format::conllu || corpus.layout.format != Format::conllu) continue;
     if (learnt.label_column == corpus.layout.label_column || !reading.notice) continue;
     reading.notice(
-        located({name}, fmt::format("this model learnt the column {}, but is scored on {}",
-                                    learnt.label_column, corpus.layout.label_column)));
+        located({entry.name}, fmt::format("this model learnt the column {}, but is scored on {}",
+                                          learnt.label_column, corpus.layout.label_column)));
   }
   return compare_models(models, corpus,
                         {chosen, decoding.constraints, decoding.rules,

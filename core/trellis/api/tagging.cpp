@@ -1,6 +1,7 @@
 #include <trellis/api/tagging.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/base/interruption.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/corpus/sentence_error.hpp>
 #include <trellis/lattice/nbest.hpp>
@@ -43,6 +44,11 @@ ReadOptions TagRequest::reading(const Model& model, const ReadOptions& given) co
   return options;
 }
 
+std::string no_confidences(const Model& model) {
+  return fmt::format("a {} model's scores are not probabilities, so it gives no confidences",
+                     model.kind);
+}
+
 TagWriter::TagWriter(const std::shared_ptr<const Model>& model, const TagRequest& request,
                      const Notice& notice)
     : tagger_(model),
@@ -57,10 +63,7 @@ TagWriter::TagWriter(const std::shared_ptr<const Model>& model, const TagRequest
                .marks_encoding = request.is_saved}) {
   request.check_redaction(*model);
   if (request.pins_run_on) text_pins_.emplace(options_.scoring.pins);
-  if (notice && options_.confidence && !model->has_probabilities()) {
-    notice(fmt::format("a {} model's scores are not probabilities, so it gives no confidences",
-                       model->kind));
-  }
+  if (notice && options_.confidence && !model->has_probabilities()) notice(no_confidences(*model));
 }
 
 void TagWriter::add(const Sentence& sentence, std::size_t index, std::string_view file,
@@ -115,6 +118,24 @@ void TagWriter::tag(std::span<const Sentence> document, std::string_view file,
       write(tagging, ++rank);
     }
   }
+}
+
+void write_text(const std::shared_ptr<const Model>& model, std::string_view text,
+                const TagRequest& request, ReadOptions reading, const TextSink& out) {
+  reading.format = Format::text;
+  reading.needs_labels = false;
+  TagWriter writer(model, request, reading.notice);
+  const auto reader = open_reader(bytes_of(text), "the text", request.reading(*model, reading));
+  constexpr std::size_t sentences_at_once = 64;
+  std::vector<Sentence> sentences(sentences_at_once);
+  for (std::size_t index = 0, count = sentences_at_once; count == sentences_at_once;
+       index += count) {
+    allow_interruption();
+    for (count = 0; count < sentences_at_once && reader->read(sentences[count]);) ++count;
+    writer.add_all(std::span(sentences).first(count), index, "", out);
+  }
+  writer.end_file("", out);
+  out(reader->tail());
 }
 
 void ExplainRequest::declare(OptionSet& options) {

@@ -30,6 +30,9 @@ struct TagRequest {
   ReadOptions reading(const Model& model, const ReadOptions& given) const;
 };
 
+/// The notice for a user who asks for confidences from a model that has none.
+std::string no_confidences(const Model& model);
+
 /// Takes a file's text, piece by piece.
 using TextSink = std::function<void(std::string_view)>;
 
@@ -66,6 +69,10 @@ class TagWriter {
   std::size_t index_ = 0;  // Of the next sentence to be written.
   std::string text_;
 };
+
+/// Writes what `trellis tag` would for a raw text in memory. `model` has the request's patterns.
+void write_text(const std::shared_ptr<const Model>& model, std::string_view text,
+                const TagRequest& request, ReadOptions reading, const TextSink& out);
 
 struct ExplainRequest {
   Decoding decoding;

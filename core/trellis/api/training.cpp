@@ -4,6 +4,7 @@
 #include <trellis/corpus/plausibility.hpp>
 #include <trellis/corpus/transforms/split.hpp>
 #include <trellis/corpus/transforms/whole_records.hpp>
+#include <trellis/model/feature_function.hpp>
 #include <trellis/train/inheritance.hpp>
 
 #include <utility>
@@ -17,6 +18,21 @@ void Training::declare(OptionSet& set) {
              "Hold out the last N sentences, in place of --dev");
   patterns.declare(set);
   card.declare(set);
+}
+
+void Training::use_feature_function(std::string_view name) {
+  SparseSetup& sparse = options.encoders.get<SparseSetup>();
+  if (!sparse.feature_template) {
+    PresetInputs inputs{
+        .words = false, .attributes = true, .clusters = options.clusters.has_value()};
+    for (const auto& list : sparse.word_lists) inputs.word_lists.push_back(list.name);
+    sparse.feature_template = {std::string(name), preset_text(Preset::standard, inputs)};
+  }
+  auto& [file, text] = *sparse.feature_template;
+  if (Template::parse(text, file).line_reading(Cell::Kind::attributes) == nullptr) {
+    text += "\nU:%attributes[0]\n";
+  }
+  card.wanted.entries.emplace_back(feature_function_key, name);
 }
 
 Corpus Training::read(const ReadCorpus& source, ReadOptions reading) {

@@ -22,6 +22,11 @@ struct Training {
 
   void declare(OptionSet& set);
 
+  /// The features are to be the attributes that the caller's own function gives each token, beside
+  /// those of any template. `name` is the function's, for the card. Call it after the options are
+  /// set.
+  void use_feature_function(std::string_view name);
+
   /// Throws, before it reads anything, if the options make no sense together.
   Corpus read(const ReadCorpus& source, ReadOptions reading);
   /// The held-out data, if any. `dev` is empty if the user gave no such corpus.

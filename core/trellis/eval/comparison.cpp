@@ -20,7 +20,13 @@ class Contest {
 
   void enter(const NamedModel& entry) {
     const Model& model = *entry.model;
-    const Predictions exact = run(entry, {"viterbi"}, {});
+    Corpus featured = entry.add_features ? corpus_ : Corpus();
+    if (entry.add_features) entry.add_features(featured.sentences);
+    const auto run = [&](const DecoderOptions& decoder, std::span<const std::string> rules) {
+      return predict(entry.model, entry.add_features ? featured : corpus_,
+                     {decoder, {.constraints = options_.constraints}}, rules);
+    };
+    const Predictions exact = run({"viterbi"}, {});
     const std::vector<Path> exact_paths = in_gold_terms(model, exact);
     std::size_t model_errors = 0;
     for (std::size_t index = 0; index < exact_paths.size(); ++index) {
@@ -28,7 +34,7 @@ class Contest {
     }
     for (const DecoderOptions& decoder : options_.decoders) {
       const auto start = std::chrono::steady_clock::now();
-      const Predictions found = run(entry, decoder, options_.rules);
+      const Predictions found = run(decoder, options_.rules);
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
 
       Contender contender{.model = entry.name,
@@ -64,11 +70,6 @@ class Contest {
   }
 
  private:
-  Predictions run(const NamedModel& entry, const DecoderOptions& decoder,
-                  std::span<const std::string> rules) const {
-    return predict(entry.model, corpus_, {decoder, {.constraints = options_.constraints}}, rules);
-  }
-
   std::vector<Path> in_gold_terms(const Model& model, const Predictions& predictions) {
     const LabelledPaths& predicted = predictions.labelled;
     return model.has_named_labels ? translate(predicted, options_.mode, gold_.labels)

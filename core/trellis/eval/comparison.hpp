@@ -3,6 +3,7 @@
 #include <trellis/eval/model_evaluation.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -13,6 +14,8 @@ namespace trellis {
 struct NamedModel {
   std::string name;
   std::shared_ptr<const Model> model;
+  /// If it has a feature function: gives a copy of the corpus the attributes that it needs.
+  std::function<void(std::span<Sentence>)> add_features;
 };
 
 struct ComparisonOptions {

@@ -1,6 +1,7 @@
 #include <trellis/eval/model_evaluation.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/base/interruption.hpp>
 #include <trellis/model/document_tagger.hpp>
 #include <trellis/model/read_ahead.hpp>
 #include <trellis/text/text_table.hpp>
@@ -21,6 +22,7 @@ Predictions predict(const std::shared_ptr<const Model>& model, const Corpus& cor
            !sentences[end].starts_document) {
       ++end;
     }
+    allow_interruption();
     const auto document = sentences.subspan(first, end - first);
     for (const Tagging& tagging : documents.tag(document, corpus.locate(first, 0).file).taggings) {
       predictions.labelled.paths.push_back(tagging.labels);

@@ -11,7 +11,7 @@
 
 #include <trellis/base/format.hpp>
 #include <trellis/graph/feasible_search.hpp>
-#include <trellis/graph/highs.hpp>
+#include <trellis/graph/integer_solver.hpp>
 
 namespace trellis {
 namespace {
@@ -126,12 +126,12 @@ class ProgramWriter {
 }  // namespace
 
 GraphSolution solve_by_ilp(const FactorGraph& graph, const IlpOptions& options) {
-  require_highs();
+  integer_solver().require();
   const ProgramWriter writer(graph, options);
   const FeasibleSearch refutes_the_obvious(graph);  // HiGHS calls a program with no columns empty.
   GraphSolution solution{.is_certified = true, .has_converged = true};
   if (graph.variable_count() > 0) {
-    const std::optional<std::vector<double>> columns = solve_with_highs(writer.program());
+    const std::optional<std::vector<double>> columns = integer_solver().solve(writer.program());
     if (!columns) throw NoAssignment();
     solution.values = writer.read(*columns);
   }

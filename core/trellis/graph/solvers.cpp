@@ -3,8 +3,8 @@
 #include <trellis/corpus/formats/cells.hpp>
 #include <trellis/graph/belief_propagation.hpp>
 #include <trellis/graph/dual_decomposition.hpp>
-#include <trellis/graph/highs.hpp>
 #include <trellis/graph/ilp.hpp>
+#include <trellis/graph/integer_solver.hpp>
 
 namespace trellis {
 
@@ -16,7 +16,7 @@ std::optional<Solver> find_solver(std::string_view decoder) {
 }
 
 void require_solver(Solver solver) {
-  if (solver == Solver::ilp) require_highs();
+  if (solver == Solver::ilp) integer_solver().require();
 }
 
 GraphSolution solve(const FactorGraph& graph, Solver solver) {

@@ -1,6 +1,7 @@
 #include <trellis/model/compression.hpp>
 
 #include <trellis/base/format.hpp>
+#include <trellis/base/interruption.hpp>
 #include <trellis/model/model_file.hpp>
 
 #include <cmath>
@@ -14,6 +15,7 @@ Model compress_encoders(const Model& model, Pruning pruning) {
   if (pruning.threshold) *pruning.threshold *= model.temperature;
   Model result = model;
   for (auto& encoder : result.encoders) {
+    allow_interruption();
     if (auto smaller = encoder->compressed(pruning)) encoder = smaller;
   }
   return result;

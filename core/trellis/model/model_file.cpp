@@ -1,6 +1,8 @@
 #include <trellis/model/model_file.hpp>
 
+#include <trellis/base/format.hpp>
 #include <trellis/model/container.hpp>
+#include <trellis/model/feature_function.hpp>
 #include <trellis/model/model_patterns.hpp>
 
 #include <algorithm>
@@ -100,8 +102,23 @@ std::string save_model(const Model& model) {
   return finish_container(archive, std::move(json), patterns_format_version);
 }
 
+void refuse_feature_function(const Model& model, std::string_view name) {
+  const std::string_view function = model.card.get(feature_function_key);
+  if (function.empty()) return;
+  throw Error({name}, fmt::format("this model needs the Python function {} for its features, so it "
+                                  "runs only in Python; a model with a template runs anywhere",
+                                  quote(function)));
+}
+
 std::shared_ptr<const Model> load_model(std::string_view bytes, std::string_view name,
                                         const Catalog& catalog) {
+  std::shared_ptr<const Model> model = load_any_model_file(bytes, name, catalog);
+  refuse_feature_function(*model, name);
+  return model;
+}
+
+std::shared_ptr<const Model> load_any_model_file(std::string_view bytes, std::string_view name,
+                                                 const Catalog& catalog) {
   std::shared_ptr<const Model> model;
   read_container(bytes, name, false, [&](ArchiveReader& archive, const nlohmann::json& json) {
     model = std::make_shared<Model>(read_model(archive, json, catalog));

@@ -18,7 +18,7 @@ function nameOf(file: string): string {
   if (file === "models/README.md") return "shipped-models.html";
   const name = basename(file).toLowerCase();
   if (name.endsWith(".md")) return name.replace(/md$/, "html");
-  return /\.(png|svg|txt)$/.test(name) ? name : `${name}.txt`;
+  return /\.(ipynb|png|svg|txt)$/.test(name) ? name : `${name}.txt`;
 }
 
 /** As GitHub names a heading, so that one link works in both places. */

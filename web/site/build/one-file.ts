@@ -1,5 +1,7 @@
-// Builds one-file.html, the page with all its code inside, which `trellis embed --single-file` fills.
-// A page on disk may import no script, so this is a second build, without chunks.
+// Builds the pages that have all their code inside: one-file.html, which `trellis embed --single-file`
+// fills, and notebook.html, which Python does. Neither may import a script, so each is another build,
+// without chunks.
+import { join } from "node:path";
 import { build, type InlineConfig, type Plugin, type Rolldown } from "vite";
 
 function dataAddress(type: string, content: string): string {
@@ -14,7 +16,7 @@ function inlined({ output }: Rolldown.RolldownOutput): string {
     return { name: file.fileName, text };
   };
   const worker = contentOf(/^worker.*\.js$/);
-  const script = contentOf(/^index.*\.js$/)
+  const script = contentOf(/^(index|notebook).*\.js$/)
     .text.replaceAll(worker.name, dataAddress("text/javascript", worker.text))
     .replace(/<(?=\/script|!--)/gi, "\\x3c");
   return contentOf(/\.html$/)
@@ -24,20 +26,27 @@ function inlined({ output }: Rolldown.RolldownOutput): string {
 }
 
 /** @param config what the two builds have in common */
-export function oneFilePage(config: InlineConfig): Plugin {
+export function oneFilePages(config: InlineConfig): Plugin {
   const output = { codeSplitting: false, assetFileNames: "[name][extname]" };
+  const pages = { "one-file.html": "index.html", "notebook.html": "notebook.html" };
   return {
-    name: "trellis-one-file-page",
+    name: "trellis-one-file-pages",
     async generateBundle() {
-      const built = await build({
-        ...config,
-        configFile: false,
-        logLevel: "error",
-        worker: { format: "es", rolldownOptions: { output } },
-        build: { ...config.build, write: false, modulePreload: false, rolldownOptions: { output } },
-      });
-      const source = inlined(built as Rolldown.RolldownOutput);
-      this.emitFile({ type: "asset", fileName: "one-file.html", source });
+      for (const [fileName, page] of Object.entries(pages)) {
+        const rolldownOptions = { input: join(config.root!, page), output };
+        const built = await build({
+          ...config,
+          configFile: false,
+          logLevel: "error",
+          worker: { format: "es", rolldownOptions: { output } },
+          build: { ...config.build, write: false, modulePreload: false, rolldownOptions },
+        });
+        this.emitFile({
+          type: "asset",
+          fileName,
+          source: inlined(built as Rolldown.RolldownOutput),
+        });
+      }
     },
   };
 }

@@ -1,9 +1,11 @@
-/** What `trellis embed` writes into the page that it exports. */
+/** What api/page_export.cpp writes into an exported page. */
 interface Manifest {
   models: string[];
   text?: string;
   /** In a one-file export: the WASM modules and the models, in base 64, by their file names. */
   files?: Record<string, string>;
+  /** In a notebook's page: the element's attributes. */
+  attributes?: Record<string, string>;
 }
 
 const written = document.getElementById("trellis-export")?.textContent.trim();

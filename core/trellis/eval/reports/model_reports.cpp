@@ -106,6 +106,8 @@ std::string top_features_text(const Model& model, const Inspection& inspection) 
                      table.text());
 }
 
+}  // namespace
+
 std::string describe_reason(const Model& model, const Explanation& explanation,
                             const ScorePart& part) {
   if (!part.name.empty()) {
@@ -120,8 +122,6 @@ std::string describe_reason(const Model& model, const Explanation& explanation,
   return fmt::format("transition {}{}", step(explanation.path),
                      explanation.rival.empty() ? "" : ", not " + step(explanation.rival));
 }
-
-}  // namespace
 
 std::string inspection_text(const Model& model, const Inspection& inspection) {
   return fmt::format("{}{}{}", card_text(model, inspection),

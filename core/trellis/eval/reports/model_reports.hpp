@@ -12,6 +12,9 @@ namespace trellis {
 std::string inspection_text(const Model& model, const Inspection& inspection);
 std::string inspection_json(const Model& model, const Inspection& inspection);
 
+/// What a reason is called, such as "transition O > B-PER, not O > O".
+std::string describe_reason(const Model& model, const Explanation& explanation,
+                            const ScorePart& part);
 /// Lists the `top_count` weightiest reasons, and sums the rest in one row.
 std::string explanation_text(const Model& model, const Sentence& sentence,
                              const Explanation& explanation, std::size_t top_count);
