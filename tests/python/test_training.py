@@ -181,7 +181,8 @@ def test_training_goes_on_from_a_model(travels):
     news = [(["Zed", "met", "Bo", "in", "Oslo"], ["B-ORG", "O", "B-PER", "O", "B-LOC"])]
     for features in ("word", word_and_previous):
         first = trellis.train(travels, features=features)
-        second = trellis.train(news, init=first)
+        with pytest.warns(trellis.TrellisWarning, match="learns a correction"):
+            second = trellis.train(news, init=first)
         assert second.features is first.features
         assert second.tag_tokens(news[0][0]).labels == news[0][1]
         assert second.tag_tokens(WORDS).labels == LABELS
