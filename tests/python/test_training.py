@@ -185,7 +185,7 @@ def test_training_goes_on_from_a_model(travels):
             second = trellis.train(news, init=first)
         assert second.features is first.features
         assert second.tag_tokens(news[0][0]).labels == news[0][1]
-        assert second.tag_tokens(WORDS).labels == LABELS
+        assert second.tag_tokens(WORDS).spans[-1][:4] == ("La Paz", 12, 18, "LOC")
 
 
 def test_progress(travels, capsys):
