@@ -23,11 +23,11 @@ void check_exact_product(Block weights, std::size_t rows, Random& random, bool i
     }
   }
   const QuantizedMatrix packed(weights);
-  packed.add_product(out.some_columns(0, outputs), in);
+  packed.apply(out.some_columns(0, outputs), in, std::vector(outputs, 7.0F).data());
   std::size_t wrong = 0;
   for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t output = 0; output < outputs; ++output) {
-      float sum = 0;
+      float sum = 7;
       for (std::size_t k = 0; k < inputs; ++k) sum += in.row(row)[k] * weights.at(output, k);
       wrong += out.row(row)[output] == sum ? 0 : 1;
     }
@@ -60,8 +60,9 @@ TEST_CASE("a product in integers is exact, even where every term is as great as 
   for (std::size_t trial = 0; trial < 30; ++trial) {
     const bool is_extreme = trial % 3 == 0;
     const Block weights = random_layer(random, is_extreme);
-    check_exact_product(weights.quantized(true), 1 + trial % 14, random, is_extreme);
-    check_exact_product(quantize_for_products(weights), 1 + trial % 14, random, is_extreme);
+    const std::size_t rows = trial == 1 ? 100 : 1 + trial % 14;
+    check_exact_product(weights.quantized(true), rows, random, is_extreme);
+    check_exact_product(quantize_for_products(weights), rows, random, is_extreme);
   }
 }
 

@@ -15,7 +15,8 @@ struct IntegerPanels {
   struct Layout {
     std::size_t width = 0;  ///< The outputs in a panel.
     std::size_t group = 0;
-    void (*add_product)(Matrix out, ConstMatrix in, const IntegerPanels& weights) = nullptr;
+    void (*apply)(Matrix out, ConstMatrix in, const IntegerPanels& weights,
+                  const float* bias) = nullptr;
   };
 
   /// The fastest layout for weights that do or do not have small sums: see quantize_for_products().

@@ -90,8 +90,8 @@ template <typename Level>
 constexpr int level_offset = std::is_same_v<Level, std::int8_t> ? 128 : 0;
 
 struct LevelScale {
-  float least = 0;
-  float gap = 0;
+  float least;
+  float gap;
 };
 
 // It may write up to a vector's worth of levels past the last.
@@ -155,35 +155,42 @@ constexpr auto list_integer_tiles(std::index_sequence<Index...> /*rows*/) {
 
 // The formula at the head of this file, for a tile whose outputs begin at `first`.
 template <int Offset>
-HWY_FLATTEN void add_as_floats(Matrix out, const std::int32_t* sums, const LevelScale* rows,
-                               const IntegerPanels& weights, std::size_t first) {
+HWY_FLATTEN void store_as_floats(Matrix out, const std::int32_t* sums, const LevelScale* rows,
+                                 const IntegerPanels& weights, const float* bias,
+                                 std::size_t first) {
   for_each_vector(out.columns, [&](auto at) {
     const Vector scale = hn::LoadU(FloatTag(), &weights.scales[first + at.first]);
     const Sums integers = hn::LoadU(SumTag(), &weights.sums[first + at.first]);
     const Vector sum_of_w = scale * hn::ConvertTo(FloatTag(), integers);
     const Sums offset = hn::Set(SumTag(), Offset) * integers;
+    const Vector start = at(bias + first);
     for (std::size_t i = 0; i < out.rows; ++i) {
       const Sums exact = hn::LoadU(SumTag(), sums + i * panel_outputs + at.first) + offset;
       const Vector product =
           rows[i].gap * scale * hn::ConvertTo(FloatTag(), exact) + rows[i].least * sum_of_w;
-      at.store(out.row(i), at(out.row(i)) + product);
+      at.store(out.row(i), start + product);
     }
   });
 }
 
+// So many rows of levels, and of results, stay in the cache while every panel passes them.
 template <typename Method>
-void add_integer_product(Matrix out, ConstMatrix in, const IntegerPanels& weights) {
+constexpr std::size_t block_rows = 12 * Method::rows;
+
+template <typename Method>
+void apply_to_block(Matrix out, ConstMatrix in, const IntegerPanels& weights, const float* bias) {
   using Level = typename Method::Level;
   const std::size_t depth = weights.depth;
-  thread_local AlignedVector<Level> levels;
-  thread_local std::vector<LevelScale> scales;
-  levels.resize(std::max(levels.size(), in.rows * depth + vector_size));
-  scales.resize(std::max(scales.size(), in.rows));
+  thread_local AlignedVector<Level> scratch;
+  scratch.resize(std::max(scratch.size(), in.rows * depth + vector_size));
+  Level* levels = scratch.data();
+  std::array<LevelScale, block_rows<Method>> scales;
   for (std::size_t row = 0; row < in.rows; ++row) {
     scales[row] = round_to_levels(&levels[row * depth], in.row(row), in.columns);
   }
 
-  constexpr auto kernels = list_integer_tiles<Method>(std::make_index_sequence<Method::rows>());
+  static constexpr auto kernels =
+      list_integer_tiles<Method>(std::make_index_sequence<Method::rows>());
   const std::size_t tiles = (in.rows + Method::rows - 1) / Method::rows;
   alignas(64) std::array<std::int32_t, Method::rows * panel_outputs> sums;
   for (std::size_t output = 0; output < out.columns; output += panel_outputs) {
@@ -199,16 +206,24 @@ void add_integer_product(Matrix out, ConstMatrix in, const IntegerPanels& weight
       const std::size_t ahead =
           has_next && tile < panel_sums ? (panel_outputs + tile * vector_size) * depth : 0;
       kernels[count - 1](sums.data(), &levels[first * depth], depth, panel, panel + ahead);
-      add_as_floats<level_offset<Level>>(band.some_rows(first, count), sums.data(), &scales[first],
-                                         weights, output);
+      store_as_floats<level_offset<Level>>(band.some_rows(first, count), sums.data(),
+                                           &scales[first], weights, bias, output);
       first += count;
     }
   }
 }
 
 template <typename Method>
+void apply_integers(Matrix out, ConstMatrix in, const IntegerPanels& weights, const float* bias) {
+  for (std::size_t first = 0; first < in.rows; first += block_rows<Method>) {
+    const std::size_t count = std::min(block_rows<Method>, in.rows - first);
+    apply_to_block<Method>(out.some_rows(first, count), in.some_rows(first, count), weights, bias);
+  }
+}
+
+template <typename Method>
 IntegerPanels::Layout layout_of() {
-  return {panel_outputs, Method::group, add_integer_product<Method>};
+  return {panel_outputs, Method::group, apply_integers<Method>};
 }
 
 IntegerPanels::Layout integer_layout([[maybe_unused]] bool has_small_sums) {

@@ -31,8 +31,7 @@ Sum greatest_sum(const Weight* weights, std::size_t count) {
 }
 
 bool needs_small_sums() {
-  return IntegerPanels::layout_for(true).add_product !=
-         IntegerPanels::layout_for(false).add_product;
+  return IntegerPanels::layout_for(true).apply != IntegerPanels::layout_for(false).apply;
 }
 
 // Calls copy(place in the panels, place in the block, the size of a group) for each group of

@@ -26,9 +26,10 @@ class QuantizedMatrix {
   /// scales.
   void unpack(Block& weights) const;
 
-  /// out += in weights'. Each row of `in` is first rounded to 256 levels between its extremes.
-  void add_product(Matrix out, ConstMatrix in) const {
-    panels_.layout.add_product(out, in, panels_);
+  /// out = in weights' + bias. Each row of `in` is first rounded to 256 levels between its
+  /// extremes.
+  void apply(Matrix out, ConstMatrix in, const float* bias) const {
+    panels_.layout.apply(out, in, panels_, bias);
   }
 
  private:

@@ -8,6 +8,13 @@
 #include <utility>
 
 namespace trellis {
+namespace {
+
+void fill_rows(Matrix out, const float* values) {
+  for (std::size_t row = 0; row < out.rows; ++row) std::copy_n(values, out.columns, out.row(row));
+}
+
+}  // namespace
 
 void PackedWeights::pack(const Block& weights) {
   quantized_ = weights.is_quantized() ? QuantizedMatrix(weights) : QuantizedMatrix();
@@ -24,8 +31,9 @@ void PackedWeights::unpack(Block& weights) const {
   }
 }
 
-void PackedWeights::add_product(Matrix out, ConstMatrix in, ThreadPool* pool) const {
-  if (!quantized_.empty()) return quantized_.add_product(out, in);
+void PackedWeights::apply(Matrix out, ConstMatrix in, const float* bias, ThreadPool* pool) const {
+  if (!quantized_.empty()) return quantized_.apply(out, in, bias);
+  fill_rows(out, bias);
   multiply(out, in, floats_, Into::add, pool);
 }
 
@@ -48,11 +56,9 @@ Block Linear::whole_weights() const {
 }
 
 void Linear::forward(Matrix out, ConstMatrix in, ThreadPool* pool) const {
-  for (std::size_t row = 0; row < out.rows; ++row) {
-    std::copy_n(bias.row(0), out.columns, out.row(row));
-  }
-  if (packed_.empty()) return multiply_by_transpose(out, in, matrix_of(weights), Into::add, pool);
-  packed_.add_product(out, in, pool);
+  if (!packed_.empty()) return packed_.apply(out, in, bias.row(0), pool);
+  fill_rows(out, bias.row(0));
+  multiply_by_transpose(out, in, matrix_of(weights), Into::add, pool);
 }
 
 void Linear::backward(Matrix d_in, Into into, ConstMatrix d_out, ConstMatrix in, Matrix d_weights,

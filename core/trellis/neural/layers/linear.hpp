@@ -20,8 +20,8 @@ class PackedWeights {
   /// Gives `weights`, which has the name and shape of the block that was packed, its values back.
   void unpack(Block& weights) const;
 
-  /// out += in weights'.
-  void add_product(Matrix out, ConstMatrix in, ThreadPool* pool = nullptr) const;
+  /// out = in weights' + bias.
+  void apply(Matrix out, ConstMatrix in, const float* bias, ThreadPool* pool = nullptr) const;
 
  private:
   PackedMatrix floats_;

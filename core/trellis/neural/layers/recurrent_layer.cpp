@@ -50,6 +50,7 @@ void RecurrentLayer::forward(ConstMatrix projections, std::span<const std::uint3
                              const Sequences& sequences, Matrix out, Trace& trace) const {
   const std::size_t size = shape.size;
   const std::size_t rows = trace.keeps ? sequences.items() : sequences.size();
+  const float* no_bias = trace.no_bias.zeros(1, shape.sums()).data;
   for (std::size_t side = 0; side < shape.directions(); ++side) {
     const Matrix hidden = trace.hidden.zeros(sequences.size(), size);
     const Matrix cell = trace.cell.zeros(sequences.size(), size);
@@ -58,14 +59,23 @@ void RecurrentLayer::forward(ConstMatrix projections, std::span<const std::uint3
     for (std::size_t step = 0, first = 0; step < sequences.longest(); ++step) {
       const std::size_t count = sequences.reaching(step);
       const Matrix u = gates.some_rows(first, count).some_columns(0, shape.sums());
-      for (std::size_t k = 0; k < count; ++k) std::fill_n(u.row(k), u.columns, 0.0F);
-      if (step > 0) packed[side].add_product(u, hidden.some_rows(0, count));
+      const auto item_of = [&](std::size_t k) {
+        return sequences.item(k, step, shape.is_reversed(side));
+      };
+      const auto a_of = [&](std::size_t k) {
+        return projections.row(sources.empty() ? item_of(k) : sources[item_of(k)]) +
+               side * u.columns;
+      };
+      if (step > 0) {
+        packed[side].apply(u, hidden.some_rows(0, count), no_bias);
+      } else {
+        for (std::size_t k = 0; k < count; ++k) std::fill_n(u.row(k), u.columns, 0.0F);
+      }
       if (trace.keeps) std::copy_n(hidden.data, count * size, old_hidden.row(first));
       for (std::size_t k = 0; k < count; ++k) {
-        const std::size_t item = sequences.item(k, step, shape.is_reversed(side));
-        const float* a = projections.row(sources.empty() ? item : sources[item]) + side * u.columns;
-        cell_forward(shape.cell, {a, gates.row(first + k), hidden.row(k), cell.row(k)}, size);
-        std::copy_n(hidden.row(k), size, out.row(item) + side * size);
+        if (k + 1 < count) prefetch_all(std::as_bytes(std::span(a_of(k + 1), u.columns)));
+        cell_forward(shape.cell, {a_of(k), gates.row(first + k), hidden.row(k), cell.row(k)}, size);
+        std::copy_n(hidden.row(k), size, out.row(item_of(k)) + side * size);
       }
       if (trace.keeps) first += count;
     }

@@ -66,6 +66,7 @@ struct RecurrentLayer {
     std::array<Buffer, 2> gates;       ///< For each direction: the parts that the cell names.
     Buffer hidden,
         cell;  ///< A row for each sequence: its states, or on the way back their gradients.
+    Buffer no_bias;
     PackedMatrix recurrent;  ///< U, laid out for the way back.
   };
 
