@@ -2,11 +2,6 @@
 # find_library.cmake says what the fields mean, and where each library is looked for.
 include(${CMAKE_CURRENT_LIST_DIR}/find_library.cmake)
 
-trellis_library(eigen eigen-5.0.1-h19c2612_3
-  SHA256 e134dba3ad3523573d5902ff1222a4033372089ea31efa99e6adaf0aa18f904a
-  HEADER eigen3/Eigen/Version MACRO EIGEN_MAJOR_VERSION AT_LEAST 5)
-get_target_property(eigen_folder headers::eigen INTERFACE_INCLUDE_DIRECTORIES)
-set_target_properties(headers::eigen PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${eigen_folder}/eigen3")
 trellis_library(highway libhwy-1.4.0-h57c4cff_2
   SHA256 06ab9eb5db305b29f0f671dced4a43eca4b0c1990351bad963d25341057f74d4
   HEADER hwy/base.h MACRO HWY)
