@@ -51,6 +51,10 @@ foreach(timer library_timer decoder_timer)
   target_link_libraries(${timer} PRIVATE trellis_core)
 endforeach()
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_library(hide_avx512 MODULE EXCLUDE_FROM_ALL bench/hide_avx512.cpp)
+endif()
+
 # The manual's example must leave fewer than 30 pixels wrong.
 add_executable(noisy_image ${PROJECT_SOURCE_DIR}/docs/examples/noisy_image.cpp)
 target_link_libraries(noisy_image PRIVATE trellis_core)

@@ -68,3 +68,15 @@ export function writeEndlessText(bench, name, bytes) {
     written += piece.length;
   }
 }
+
+/**
+ * Writes the words of 400 sentences of web text in a column, and returns the file's path.
+ * @param {import("./bench.js").Bench} bench
+ */
+export function writeWebSample(bench) {
+  const dev = bench.corpus("uner-english-ewt/en_ewt-ud-dev.iob2");
+  const all = bench.trellis("convert", dev, "--words-only", "--output", "columns").split("\n\n");
+  const file = bench.path("sample.conll");
+  writeFileSync(file, all.filter((_, index) => index % 5 === 0).join("\n\n"));
+  return file;
+}

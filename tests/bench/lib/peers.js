@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { cachePath } from "../../../scripts/lib/paths.js";
 import { outputOf, run, say } from "../../../scripts/lib/programs.js";
 
-const npmPeers = { "wink-nlp": "2.4.0", "wink-eng-lite-web-model": "1.8.1", compromise: "14.21.0" };
+const taggers = { "wink-nlp": "2.4.0", "wink-eng-lite-web-model": "1.8.1", compromise: "14.21.0" };
 
 /**
  * A Python that has these packages: the one that TRELLIS_PYTHON names, or else one in the cache.
@@ -24,12 +24,15 @@ export async function providePython(packages) {
   return python;
 }
 
-/** The folder whose node_modules has the JavaScript peers. */
-export async function provideNpmPeers() {
+/**
+ * The folder whose node_modules has the JavaScript peers.
+ * @param {Record<string, string>} [versions]
+ */
+export async function provideNpmPeers(versions = taggers) {
   const folder = cachePath("npm-peers");
-  if (Object.keys(npmPeers).every((name) => existsSync(join(folder, "node_modules", name))))
+  if (Object.keys(versions).every((name) => existsSync(join(folder, "node_modules", name))))
     return folder;
-  const packages = Object.entries(npmPeers).map(([name, version]) => `${name}@${version}`);
+  const packages = Object.entries(versions).map(([name, version]) => `${name}@${version}`);
   say(`Installing ${packages.join(", ")} into ${folder}`);
   mkdirSync(folder, { recursive: true });
   await run("npm", ["install", "--prefix", folder, "--ignore-scripts", ...packages]);

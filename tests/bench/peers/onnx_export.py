@@ -3,7 +3,7 @@
 python onnx_export.py NAME FILE FOLDER
 
 FOLDER gets `checkpoint`, which Trellis can import; `plain.onnx` and `fused.onnx`; and
-`pieces.json`, the piece numbers of each sentence of the column file FILE.
+`sentences.json`, the words and piece numbers of each sentence of the column file FILE.
 """
 
 import contextlib
@@ -44,7 +44,7 @@ tokenizer.save_pretrained(out / "checkpoint")
 
 sentences = [[row[0] for row in rows] for rows in read_columns(file)]
 pieces = tokenizer(sentences, is_split_into_words=True)["input_ids"]
-(out / "pieces.json").write_text(json.dumps(pieces))
+(out / "sentences.json").write_text(json.dumps({"words": sentences, "pieces": pieces}))
 
 floats, fused_floats = out / "floats.onnx", out / "fused-floats.onnx"
 with contextlib.redirect_stdout(sys.stderr):
@@ -53,7 +53,7 @@ with contextlib.redirect_stdout(sys.stderr):
         (torch.tensor(pieces[:1]),),
         floats,
         input_names=["pieces"],
-        dynamic_axes={"pieces": {1: "length"}},
+        dynamic_axes={"pieces": {0: "batch", 1: "length"}},
         opset_version=17,
         dynamo=False,
     )
@@ -64,4 +64,4 @@ fused.save_model_to_file(str(fused_floats))
 for given, made in ((floats, "plain.onnx"), (fused_floats, "fused.onnx")):
     quantize_dynamic(given, out / made, extra_options={"DefaultTensorType": TensorProto.FLOAT})
     given.unlink()
-print(json.dumps({"words": sum(map(len, sentences)), "fused": fused.get_fused_operator_statistics()}))
+print(json.dumps(fused.get_fused_operator_statistics()))

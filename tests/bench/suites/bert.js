@@ -1,16 +1,12 @@
-// BERT-base, a sentence at a time on one thread. It downloads dslim/bert-base-NER (430 MB), unless
+// BERT-base on one thread, beside PyTorch. It downloads dslim/bert-base-NER (430 MB), unless
 // the folder that TRELLIS_CHECKPOINTS names has it.
-import { writeFileSync } from "node:fs";
+import { writeWebSample } from "../lib/inputs.js";
 
 /** @typedef {import("../lib/bench.js").Seconds} Seconds */
 
 /** @param {import("../lib/bench.js").Bench} bench */
 export default async function (bench) {
-  const dev = bench.corpus("uner-english-ewt/en_ewt-ud-dev.iob2");
-  const all = bench.trellis("convert", dev, "--words-only", "--output", "columns").split("\n\n");
-  const file = bench.path("sample.conll");
-  writeFileSync(file, all.filter((_, index) => index % 5 === 0).join("\n\n"));
-
+  const file = writeWebSample(bench);
   const peer = /** @type {{folder: string, words: number, tagging: Seconds}} */ (
     await bench.python(["torch", "transformers"], "transformers_peer.py", file)
   );
@@ -19,9 +15,9 @@ export default async function (bench) {
   for (const model of ["floats", "int8"]) {
     const { seconds } = await bench.time(["tag", model, file, "--threads", "1"], 3);
     bench.compare({
-      work: `BERT-base in ${model}, a sentence at a time, the whole process`,
+      work: `BERT-base in ${model}, the whole process`,
       ours: peer.words / seconds,
-      peer: "PyTorch, float32, loaded and warm",
+      peer: "PyTorch, float32, warm, a sentence at a time",
       theirs: peer.words / peer.tagging[bench.clock],
       unit: "words/s",
       target: 1,
