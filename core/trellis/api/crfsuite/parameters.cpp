@@ -88,7 +88,7 @@ void Parameters::check() const {
     refuse_if(algorithm == Algorithm::adagrad && value == 0,
               fmt::format("--no-all-possible-{} has no effect on the algorithm adagrad, which "
                           "gives every pair a weight; leave it out",
-                          name));
+                          std::string_view(name)));
   }
 }
 
