@@ -27,6 +27,7 @@ if(SKBUILD)
   set(share trellis_tagger/share/trellis)
   install(TARGETS trellis_python DESTINATION trellis_tagger COMPONENT python)
   install(TARGETS trellis DESTINATION trellis_tagger/bin COMPONENT python)
+  install(FILES _trellis_command.py DESTINATION . COMPONENT python)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION ${share} COMPONENT python
           PATTERN recipes EXCLUDE)
   # Building the site takes Node and Emscripten, which pip has not. So this copy is committed.

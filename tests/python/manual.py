@@ -39,7 +39,8 @@ def run_notebook(folder, environment=None):
     client = nbclient.NotebookClient(notebook, resources={"metadata": {"path": str(folder)}})
     client.execute(**({"env": environment} if environment else {}))
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    warnings = [output.text for output in outputs if output.get("name") == "stderr"]
+    assert not warnings, warnings
     for result in outputs:
         assert result.output_type != "execute_result" or "text/html" in result.data
     return notebook

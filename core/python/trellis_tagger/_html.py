@@ -105,12 +105,15 @@ def more(count: int, shown: int, things: str) -> str:
 def themed(svg: str) -> str:
     """One of the core's figures, without its white paper and in the colour of the text."""
     svg = svg.replace('<rect width="100%" height="100%" fill="#fff"/>', "", 1)
-    return svg.replace("<svg ", '<svg fill="currentColor" style="max-width:none" ', 1)
+    # It shrinks to fit for as long as it stays legible, and beyond that it scrolls.
+    width = int(svg.partition(' width="')[2].partition('"')[0])
+    style = f"width:100%;height:auto;max-width:{width}px;min-width:{width * 0.7:.0f}px"
+    return svg.replace("<svg ", f'<svg fill="currentColor" style="{style}" ', 1)
 
 
 def _caption(label: str, confidence: float | None) -> str:
     share = "" if confidence is None else f" {confidence:.0%}"
-    return f'<span style="font-size:.75em;font-weight:600">{text(label)}{share}</span>'
+    return f'<span style="font-size:.75em;font-weight:600;white-space:nowrap">{text(label)}{share}</span>'
 
 
 def _with_spans(sentence: Sentence) -> str:

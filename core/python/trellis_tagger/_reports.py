@@ -107,7 +107,8 @@ class Confusion(Report):
         return np.array(self.rows, dtype=np.int64)
 
     def _repr_html_(self) -> str:
-        return block(_html.themed(self.svg))
+        legend = note("Each row is a gold label, and each column a predicted one.")
+        return block(legend, _html.themed(self.svg))
 
 
 @dataclass(repr=False)
