@@ -157,12 +157,8 @@ float maximum(const float* in, std::size_t width) {
 }
 
 void exp_shifted(float* out, const float* in, float shift, std::size_t width) {
-  // Subnormal floats are many times slower, so what would come near them becomes 0.
-  constexpr float lowest = -70;
-  constexpr float cut = 4.1e-31F;  // Just above exp(lowest).
   for (std::size_t j = 0; j < width; j += lane_count) {
-    const Lanes exponent = hn::Max(lanes_at(in + j) - lanes_of(shift), lanes_of(lowest));
-    store_lanes(out + j, hn::Max(hn::Exp(LaneTag(), exponent) - lanes_of(cut), lanes_of(0)));
+    store_lanes(out + j, exp_up_to_one(LaneTag(), lanes_at(in + j) - lanes_of(shift)));
   }
 }
 

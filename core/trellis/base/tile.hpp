@@ -54,6 +54,17 @@ struct Tile {
       part = hn::MulAdd(hn::Set(Tag(), scale), part_at(row + j), part);
     });
   }
+  // Multiplies each value by scale * row.
+  HWY_INLINE void multiply(float scale, const float* row) {
+    each([=](Part& part, std::size_t j) { part *= hn::Set(Tag(), scale) * part_at(row + j); });
+  }
+  HWY_INLINE float sum() {
+    Part total = parts[0];
+    each([&](Part& part, std::size_t j) {
+      if (j > 0) total += part;
+    });
+    return hn::ReduceSum(Tag(), total);
+  }
   // Raises each value to at least shift + row.
   HWY_INLINE void raise(float shift, const float* row) {
     each([=](Part& part, std::size_t j) {
@@ -84,6 +95,28 @@ struct Tile {
     return even;
   }
 };
+
+// exp(x), for x up to 0. Subnormal floats are many times slower, so what would come near them is 0.
+// With x = n log 2 + r, it is 2^n times the first terms of the series for exp(r).
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> exp_up_to_one(Tag tag, hn::Vec<Tag> x) {
+  constexpr float lowest = -70;
+  constexpr float rounder = 0x1.8p23F;        // To add it leaves a whole number, in the low bits.
+  constexpr float log_2_high = 0.693359375F;  // So few bits that n times it is exact.
+  constexpr float log_2_low = -2.12194440e-4F;
+  const auto rounded = hn::MulAdd(x, hn::Set(tag, 1.44269504F), hn::Set(tag, rounder));
+  const auto n = rounded - hn::Set(tag, rounder);
+  const auto r =
+      hn::NegMulAdd(n, hn::Set(tag, log_2_low), hn::NegMulAdd(n, hn::Set(tag, log_2_high), x));
+  auto series = hn::Set(tag, 1.0F / 720);
+#pragma GCC unroll 6
+  for (const float factorial : {120.0F, 24.0F, 6.0F, 2.0F, 1.0F, 1.0F}) {
+    series = hn::MulAdd(series, r, hn::Set(tag, 1 / factorial));
+  }
+  const hn::RebindToUnsigned<Tag> bits;
+  const auto power = hn::BitCast(bits, series) + hn::ShiftLeft<23>(hn::BitCast(bits, rounded));
+  return hn::IfThenZeroElse(x <= hn::Set(tag, lowest), hn::BitCast(tag, power));
+}
 
 // Calls work<Size>(offset) on tiles that together cover `width`.
 HWY_INLINE void for_each_tile(std::size_t width, const auto& work) {

@@ -4,6 +4,7 @@
 #include <trellis/base/limits.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -39,11 +40,16 @@ void Lattice::reset(int tokens, int labels, float padding) {
   stride_ = simd::padded(labels);
   positional_ = false;
   leave_.clear();
+  // All the padding of a row lies among its last lanes.
+  std::array<float, simd::lanes> last{};
+  std::fill(last.end() - static_cast<int>(stride_ - labels), last.end(), padding);
   const auto clear = [&](Floats& values, std::size_t rows) {
-    if (values.size() < stride_) values.resize(stride_);
-    std::fill_n(values.data(), labels, 0.0F);
-    std::fill_n(values.data() + labels, stride_ - labels, padding);
-    repeat_first_row(values, stride_, rows);
+    values.resize(std::max<std::size_t>(rows, 1) * stride_);
+    std::memset(values.data(), 0, values.size() * sizeof(float));
+    if (last.back() == 0) return;
+    for (std::size_t end = stride_; end <= values.size(); end += stride_) {
+      std::memcpy(&values[end - simd::lanes], last.data(), sizeof last);
+    }
   };
   clear(ends_, 2);
   clear(node_, tokens);

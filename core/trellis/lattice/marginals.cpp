@@ -1,101 +1,47 @@
-// Forward-backward in scaled probabilities (Rabiner 1989), whose forward and backward tables are
-// his alpha and beta. With U = exp(unary) and P = exp(pair):
-//
-//     forward[t]  = (forward[t-1] P) * U[t] / sum[t-1]     where sum[t] is that of forward[t]
-//     backward[t] = P onward[t+1]                          and 1 / sum[t] at the last token
-//     onward[t]   = backward[t] * U[t] / sum[t-1]
-//
-// Rabiner divides each row by its own sum. To do so one step later keeps the numbers as near to 1,
-// and no step then waits for a division.
-//
-// A label's marginal is forward * backward, a pair's is forward[t-1][i] P[i][j] onward[t][j], and
-// the partition function is the product of the sums. That takes L exponentials a token, where logs
-// take L x L. It loses when the scores spread over more than a float's range, and the path that
-// wins in the end looked hopeless on the way. Then a sum is tiny or an onward value is huge, and
-// the version in logs takes over.
+// The work is done in scaled probabilities, which is quick. Where a float's range is not enough for
+// that, the version in logs takes over.
 #include <trellis/lattice/marginals.hpp>
 
-#include <trellis/lattice/marginal_kernels.hpp>
+#include <trellis/lattice/scaled_forward_backward.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 namespace trellis {
+
+ScaledTables Marginals::tables_for(const Lattice& lattice) {
+  return {.tokens = static_cast<std::size_t>(lattice.tokens()),
+          .labels = static_cast<std::size_t>(lattice.labels()),
+          .stride = stride_,
+          .unary = unary_.data(),
+          .pairs = weights_.data(),
+          .is_positional = positional_,
+          .forward = forward_.data(),
+          .onward = onward_.data(),
+          .marginals = marginals_.data(),
+          .scales = scales_.data()};
+}
 
 void Marginals::compute(const Lattice& lattice) {
   stride_ = lattice.stride();
   positional_ = lattice.is_positional();
-  const std::size_t cells = lattice.tokens() * stride_;
+  const std::size_t tokens = lattice.tokens();
   for (Floats* table : {&forward_, &onward_, &marginals_}) {
-    table->resize(std::max(table->size(), cells));
+    table->resize(std::max(table->size(), tokens * stride_));
   }
-  scales_.resize(lattice.tokens() + 1);
-  row_.resize(stride_);
+  scales_.resize(std::max(scales_.size(), tokens + 1));
+  unary_.resize(std::max(unary_.size(), tokens));
+  for (int token = 0; token < lattice.tokens(); ++token) {
+    unary_[token] = lattice.unary(token, &onward_[token * stride_]);
+  }
   weights_.resize(std::max<std::size_t>(weights_.size(), lattice.pair_count()));
   for (int token = 1; token <= lattice.pair_count(); ++token) {
     weights_[token - 1].load(lattice, token);
   }
 
-  used_logs_ = !run_forward(lattice) || !run_backward(lattice);
+  const std::optional<double> log_partition = scaled_forward_backward(tables_for(lattice));
+  log_partition_ = log_partition.value_or(0);
+  used_logs_ = !log_partition;
   if (used_logs_) run_in_logs(lattice);
-}
-
-bool Marginals::run_forward(const Lattice& lattice) {
-  constexpr float least_sum = 1e-10F;
-  const std::size_t labels = lattice.labels();
-  log_partition_ = 0;
-  for (int token = 0; token < lattice.tokens(); ++token) {
-    log_partition_ += marginal_kernels::subtract_greatest(
-        &onward_[token * stride_], lattice.unary(token, row_.data()), stride_);
-  }
-  simd::exp_shifted(onward_.data(), onward_.data(), 0, lattice.tokens() * stride_);
-
-  double product = 1;  // Of the sums whose log is yet to be taken.
-  scales_[0] = 1;
-  for (int token = 0; token < lattice.tokens(); ++token) {
-    float* here = &forward_[token * stride_];
-    const float* unary = &onward_[token * stride_];
-    float sum = 0;
-    if (token == 0) {
-      std::copy_n(unary, stride_, here);
-      sum = simd::sum(here, stride_);
-    } else {
-      sum = marginal_kernels::step(here, row_.data(), here - stride_,
-                                   {weights(token).forward(), labels, stride_}, unary,
-                                   scales_[token]);
-      log_partition_ += weights(token).shift();
-    }
-    if (!(sum > least_sum)) return false;
-    scales_[token + 1] = 1 / sum;
-    product *= sum;
-    if (token % 16 == 15) log_partition_ += std::log(std::exchange(product, 1));
-  }
-  log_partition_ += std::log(product);
-  return true;
-}
-
-bool Marginals::run_backward(const Lattice& lattice) {
-  constexpr float greatest_onward = 1e20F;
-  const std::size_t labels = lattice.labels();
-  Floats& backward = marginals_;
-  for (int token = lattice.tokens() - 1; token >= 0; --token) {
-    float* here = &backward[token * stride_];
-    float* onward = &onward_[token * stride_];
-    float sum = 0;
-    if (token == lattice.tokens() - 1) {
-      std::fill_n(here, stride_, scales_[token + 1]);
-      sum = simd::multiply(onward, onward, here, scales_[token], stride_);
-    } else {
-      sum = marginal_kernels::step(onward, here, onward + stride_,
-                                   {weights(token + 1).backward(), labels, stride_}, onward,
-                                   scales_[token]);
-    }
-    if (!(sum < greatest_onward)) return false;
-  }
-  simd::multiply(marginals_.data(), forward_.data(), backward.data(), 1,
-                 lattice.tokens() * stride_);
-  return true;
 }
 
 void Marginals::run_in_logs(const Lattice& lattice) {
@@ -157,13 +103,9 @@ void Marginals::add_expectations(const Lattice& lattice, float weight, Lattice& 
 }
 
 void Marginals::add_pair_expectations(const Lattice& lattice, float weight, Lattice& gradient) {
-  // P factors out of the sum over the steps that share it, which leaves a product of matrices.
-  const std::size_t labels = lattice.labels();
   const int steps = positional_ ? 1 : lattice.tokens() - 1;
   for (int token = 1; token < lattice.tokens(); token += steps) {
-    marginal_kernels::add_outer_products(
-        gradient.pair(token), {weights(token).forward(), labels, stride_}, weight,
-        &forward_[(token - 1) * stride_], &onward_[token * stride_], steps);
+    add_pair_marginals(tables_for(lattice), token, steps, weight, gradient.pair(token));
   }
 }
 

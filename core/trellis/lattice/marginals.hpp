@@ -10,6 +10,8 @@
 
 namespace trellis {
 
+struct ScaledTables;
+
 /// Probabilities under the distribution in which a path weighs exp(its score). Calls that take the
 /// lattice need the one last given to compute().
 class Marginals {
@@ -37,8 +39,7 @@ class Marginals {
   bool used_logs() const { return used_logs_; }
 
  private:
-  bool run_forward(const Lattice& lattice);
-  bool run_backward(const Lattice& lattice);
+  ScaledTables tables_for(const Lattice& lattice);
   void run_in_logs(const Lattice& lattice);
   void add_pair_expectations(const Lattice& lattice, float weight, Lattice& gradient);
   const PairWeights& weights(int token) const { return weights_[positional_ ? token - 1 : 0]; }
@@ -46,11 +47,12 @@ class Marginals {
   std::size_t stride_ = 0;
   bool positional_ = false;
   std::vector<PairWeights> weights_;
-  Floats forward_;    // [tokens][stride]
-  Floats onward_;     // [tokens][stride]: the unary weights, until the backward pass
-  Floats marginals_;  // [tokens][stride]: the backward table, until that pass ends
-  Floats scales_;     // [tokens + 1]: 1 over the sum of the forward row before
-  Floats row_;        // [stride]
+  // See scaled_forward_backward.simd.cpp.
+  std::vector<const float*> unary_;
+  Floats forward_;
+  Floats onward_;
+  Floats marginals_;
+  Floats scales_;
   double log_partition_ = 0;
   bool used_logs_ = false;
   LogForwardBackward logs_;
