@@ -1,5 +1,8 @@
 #include <trellis/api/crfsuite/feature_layout.hpp>
 
+#include <trellis/features/row_gradients.hpp>
+#include <trellis/features/row_sums.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,11 +10,18 @@
 
 namespace trellis::crfsuite {
 
+void PlacedSequence::prefetch() const {
+  prefetch_all(std::as_bytes(std::span(rows.ids)));
+  prefetch_all(std::as_bytes(std::span(rows.ends)));
+  prefetch_all(std::as_bytes(std::span(singles)));
+  prefetch_all(std::as_bytes(std::span(labels)));
+}
+
 FeatureLayout::FeatureLayout(const ItemCorpus& corpus, const FeatureChoice& choice)
     : labels_(corpus.labels.size()),
       stride_(simd::padded(labels_)),
       // A single weight costs about as much as a vector of them. With every label, a row it is.
-      most_singles_(std::min<std::size_t>(stride_ / simd::lanes, labels_ - 1)),
+      most_singles_(std::min<std::size_t>(stride_ / simd::lanes + 1, labels_ - 1)),
       attributes_(corpus.attribute_names.size()) {
   choose_transitions(corpus, choice);
   choose_states(corpus, choice);
@@ -143,18 +153,24 @@ PlacedSequence FeatureLayout::place(ItemCorpus::Sequence sequence) const {
   return placed;
 }
 
+// Most models have only values of 1, and it pays to give them loops of their own.
 void FeatureLayout::score(const PlacedSequence& sequence, const float* weights,
                           Lattice& scores) const {
   scores.reset(static_cast<int>(sequence.labels.size()), labels_);
   scores.add_to_pairs(weights);
   float* nodes = scores.node(0);
-  for (std::size_t index = 0; index < sequence.singles.size(); ++index) {
-    const auto [node, weight] = sequence.singles[index];
-    nodes[node] += sequence.single_value(index) * weights[weight];
+  if (!sequence.has_values()) {
+    simd::add_token_rows(nodes, weights, stride_, sequence.rows);
+    for (const auto [node, weight] : sequence.singles) nodes[node] += weights[weight];
+    return;
   }
   for (int item = 0; item < scores.tokens(); ++item) {
     simd::add_rows(scores.node(item), weights, stride_, sequence.rows.ids_of(item),
                    sequence.rows.values_of(item));
+  }
+  for (const float* value = sequence.single_values.data();
+       const auto [node, weight] : sequence.singles) {
+    nodes[node] += *value++ * weights[weight];
   }
 }
 
@@ -162,13 +178,18 @@ void FeatureLayout::add_gradient(const PlacedSequence& sequence, const Lattice& 
                                  float* sum) const {
   simd::add_scaled(sum, gradient.pair(1), 1, gradient.matrix_size());
   const float* nodes = gradient.node(0);
-  for (std::size_t index = 0; index < sequence.singles.size(); ++index) {
-    const auto [node, weight] = sequence.singles[index];
-    sum[weight] += sequence.single_value(index) * nodes[node];
+  if (!sequence.has_values()) {
+    simd::add_to_token_rows(sum, stride_, sequence.rows, nodes);
+    for (const auto [node, weight] : sequence.singles) sum[weight] += nodes[node];
+    return;
   }
   for (int item = 0; item < gradient.tokens(); ++item) {
     simd::add_to_rows(sum, stride_, sequence.rows.ids_of(item), sequence.rows.values_of(item),
                       gradient.node(item));
+  }
+  for (const float* value = sequence.single_values.data();
+       const auto [node, weight] : sequence.singles) {
+    sum[weight] += *value++ * nodes[node];
   }
 }
 

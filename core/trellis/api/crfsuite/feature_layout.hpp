@@ -29,16 +29,9 @@ struct PlacedSequence {
   std::vector<float> single_values;  ///< One for each, or none where all are 1.
   Path labels;
 
-  /// Starts to load it, for a sequence that will be needed soon.
-  void prefetch() const {
-    prefetch_all(std::as_bytes(std::span(rows.ids)));
-    prefetch_all(std::as_bytes(std::span(rows.ends)));
-    prefetch_all(std::as_bytes(std::span(singles)));
-    prefetch_all(std::as_bytes(std::span(labels)));
-  }
-  float single_value(std::size_t index) const {
-    return single_values.empty() ? 1 : single_values[index];
-  }
+  /// Starts to load it, since it will be needed soon.
+  void prefetch() const;
+  bool has_values() const { return !rows.values.empty() || !single_values.empty(); }
 };
 
 /// Where each feature's weight lies in one vector, which is made of rows of stride() floats:

@@ -46,11 +46,15 @@ class ItemCorpus {
   void close();
 
  private:
-  std::uint32_t count_pair(std::uint64_t hash, std::string_view name, float value);
+  void count_pairs();
 
   KeyIndex attributes_;
   KeyIndex pairs_;
+  // The sequence that is being added.
   Sequence sequence_;
+  FeatureKeys hashes_;
+  StringList names_;
+  FeatureRows numbers_;
   bool is_held_out_ = false;
   std::size_t item_count_ = 0;  // In training.
 };

@@ -60,6 +60,7 @@ class LbfgsSolver final : public Solver {
     const FeatureLayout& layout = problem_->layout;
     for (std::size_t items = 0; items < stretch && position_ < problem_->sequences.size();) {
       const PlacedSequence& sequence = problem_->sequences[position_++];
+
       if (position_ < problem_->sequences.size()) problem_->sequences[position_].prefetch();
       loss_ += crf_.evaluate(layout, sequence, lbfgs_.trial().data());
       layout.add_gradient(sequence, crf_.gradient, gradient_.data());
