@@ -78,9 +78,12 @@ test("its frame follows its height and the notebook's theme", async () => {
 });
 
 test("saved, it opens from disk, and says when a model needs its Python function", async () => {
-  const { frame } = await open("saved.html");
+  const { page, frame } = await open("saved.html");
   expect(await frame.locator("trellis-tagger").getAttribute("theme")).toBe("dark");
-  await frame.locator("input[type=file]").first().setInputFiles(home.path("own.trellis"));
+  await frame.locator("summary", { hasText: "Model and files" }).click();
+  const chooser = page.waitForEvent("filechooser");
+  await frame.getByRole("button", { name: /open a model/i }).click();
+  await (await chooser).setFiles(home.path("own.trellis"));
   await eventually(() => frame.getByRole("alert").allInnerTexts()).toEqual([
     expect.stringContaining("needs the Python function"),
   ]);

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import warnings
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
@@ -41,9 +40,7 @@ def name_of(function: FeatureFunction) -> str:
 def check_of(function: FeatureFunction) -> str:
     """A checksum of the function's features for a fixed sentence. Empty if it gives none."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            features = _core.list_features(_PROBE, function)
+        features = _core.list_features(_PROBE, function)
     except Exception:  # It may well need words or columns that only its own corpus has.
         return ""
     # Another machine's arithmetic may differ in the last digits.
@@ -65,7 +62,7 @@ def require_fit(card: Mapping[str, str], function: FeatureFunction | None, place
         )
     if not callable(function):
         raise TypeError(f"`features` must be a function, not {type(function).__name__}")
-    if CHECK_KEY in card and check_of(function) != card[CHECK_KEY]:
+    if CHECK_KEY in card and check_of(function) not in (card[CHECK_KEY], ""):
         warn(
             f"{place}{name_of(function)!r} gives other features than {needed!r} did in training, "
             "so the labels may be wrong; give the function as it was, or train again"
