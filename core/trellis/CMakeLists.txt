@@ -42,6 +42,11 @@ if(EMSCRIPTEN)
     storage/archive.cpp storage/safetensors.cpp)
   set_source_files_properties(${small} PROPERTIES COMPILE_OPTIONS -Oz SKIP_UNITY_BUILD_INCLUSION ON)
   set_source_files_properties(text/regex.cpp lattice/nbest.cpp labels/labels.cpp model/tagger.cpp
+    base/string_list.cpp encoders/encoder.cpp encoders/hmm/emission_encoder.cpp
+    encoders/transitions/transition_encoder.cpp features/extractor.cpp features/row_sums.simd.cpp
+    lattice/beam.cpp lattice/beam_shortlist.cpp lattice/greedy.cpp lattice/log_forward_backward.cpp
+    lattice/pair_summary.cpp lattice/reachability.cpp lattice/row_search.simd.cpp lattice/viterbi.cpp
+    text/line_breaks.cpp text/patterns.cpp text/sentence_scanner.cpp
     PROPERTIES COMPILE_OPTIONS -Os SKIP_UNITY_BUILD_INCLUSION ON)
   # These are mostly text, and take a millisecond at any speed.
   file(GLOB exercises exercises/*.cpp)

@@ -227,3 +227,18 @@ TEST_CASE("a graph refuses parts that do not fit") {
   CHECK_THROWS_AS(graph.add_pair({two}, {three, graph.add_grouping({0, 1, 2})}, table), Error);
   CHECK(graph.slot_count() == 0);
 }
+
+TEST_CASE("sum-product is exact where scores are too far apart for floats") {
+  // Each step of the one likely path looks hopeless, from either side.
+  Lattice lattice;
+  lattice.reset(2, 2);
+  lattice.node(0)[1] = -200;
+  lattice.node(1)[1] = 500;
+  lattice.pair(1, 0, 1) = -400;
+  FactorGraph graph;
+  graph.add_lattice(lattice);
+  const Beliefs beliefs = propagate_beliefs(graph, {.product = Product::sum});
+  CHECK(beliefs.solution.values == Assignment{1, 1});
+  CHECK(std::log(beliefs.probabilities[0][0]) == Approx(-200));
+  CHECK(std::log(beliefs.probabilities[1][0]) == Approx(-300));
+}

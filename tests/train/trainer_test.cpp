@@ -96,6 +96,28 @@ TEST_CASE("resuming from a checkpoint gives the weights of an unbroken run") {
   }
 }
 
+TEST_CASE("a large corpus gets longer steps, but not in going on from an older checkpoint") {
+  const Corpus corpus = travel_corpus(16'000);
+  REQUIRE(corpus.token_count() > 100'000);
+  const auto settings_of = [](Trainer& trainer) {
+    return std::string(trainer.model().card.get("training"));
+  };
+  Trainer fresh(corpus, {}, options_of("model=crf"));
+  check_says(settings_of(fresh), {"--rate 0.3 "});
+  TrainOptions options = options_of("model=crf");
+  upgrade_for_checkpoint(fresh.checkpoint(), options);
+  CHECK_FALSE(options.encoders.get<SparseSetup>().is_unhurried);
+
+  ArchiveWriter older;
+  older.put_bytes("inputs", "");
+  upgrade_for_checkpoint(older.finish("trellis-checkpoint", ""), options);
+  Trainer resumed(corpus, {}, options);
+  check_says(settings_of(resumed), {"--rate 0.2 "});
+  options = {};
+  upgrade_for_checkpoint(resumed.checkpoint(), options);
+  CHECK(options.encoders.get<SparseSetup>().is_unhurried);
+}
+
 TEST_CASE("early stopping keeps the best pass") {
   // The rare word "b" is learnt late, and the held-out data disagrees about it.
   const std::string text = replace_all(std::string(50, '*'), "*", "a/X\n") + "b/Y";

@@ -47,6 +47,14 @@ void Block::add_rows(float* out, std::span<const std::uint32_t> rows, const floa
 void Block::prefetch(std::span<const std::uint32_t> rows) const {
   const auto* first = is_quantized() ? static_cast<const void*>(integers.data()) : values.data();
   const std::size_t bytes = width() * (is_quantized() ? 1 : sizeof(float));
+  if (constexpr std::size_t two_lines = 128; bytes <= two_lines) {
+    for (const std::uint32_t index : rows) {
+      const char* row = static_cast<const char*>(first) + index * bytes;
+      prefetch_line(row);
+      prefetch_line(row + bytes - 1);
+    }
+    return;
+  }
   for (const std::uint32_t index : rows) {
     simd::prefetch(static_cast<const char*>(first) + index * bytes, bytes);
   }

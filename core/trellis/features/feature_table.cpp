@@ -1,5 +1,7 @@
 #include <trellis/features/feature_table.hpp>
 
+#include <trellis/features/row_sums.hpp>
+
 #include <utility>
 
 namespace trellis {
@@ -7,7 +9,15 @@ namespace trellis {
 // Slots and rows lie at random in tables much larger than the cache. Asking for all of a sentence's
 // before using any lets the waits overlap.
 void FeatureTable::look_up(const FeatureKeys& keys, FeatureRows& rows) const {
+  prefetch(keys);
+  find_rows(keys, rows);
+}
+
+void FeatureTable::prefetch(const FeatureKeys& keys) const {
   for (const std::uint64_t key : keys.ids) index.prefetch(key);
+}
+
+void FeatureTable::find_rows(const FeatureKeys& keys, FeatureRows& rows) const {
   map_features(keys, rows,
                [this](std::uint64_t key, auto... /*place*/) { return index.find(key); });
   prefetch(rows);
@@ -15,9 +25,12 @@ void FeatureTable::look_up(const FeatureKeys& keys, FeatureRows& rows) const {
 
 void FeatureTable::prefetch(const FeatureRows& rows) const { weights.prefetch(rows.ids); }
 
-void FeatureTable::add_to_nodes(const FeatureRows& rows, Lattice& lattice) const {
-  for (int token = 0; token < lattice.tokens(); ++token) {
-    weights.add_rows(lattice.node(token), rows.ids_of(token), rows.values_of(token));
+void FeatureTable::add_rows(const FeatureRows& rows, float* sums) const {
+  if (rows.values.empty() && !weights.is_quantized()) {
+    return simd::add_token_rows(sums, weights.values.data(), weights.width(), rows);
+  }
+  for (std::size_t token = 0; token < rows.ends.size(); ++token) {
+    weights.add_rows(sums + token * weights.width(), rows.ids_of(token), rows.values_of(token));
   }
 }
 

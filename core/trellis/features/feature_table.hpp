@@ -23,10 +23,16 @@ struct FeatureTable {
 
   /// Replaces `rows` by those of the known keys, and starts to load them.
   void look_up(const FeatureKeys& keys, FeatureRows& rows) const;
+  /// The two halves of that, for a caller that has other work to do between them.
+  void prefetch(const FeatureKeys& keys) const;
+  void find_rows(const FeatureKeys& keys, FeatureRows& rows) const;
   void prefetch(const FeatureRows& rows) const;
 
-  /// Adds each token's rows to its node scores.
-  void add_to_nodes(const FeatureRows& rows, Lattice& lattice) const;
+  /// Adds each token's rows to a row of `sums`.
+  void add_rows(const FeatureRows& rows, float* sums) const;
+  void add_to_nodes(const FeatureRows& rows, Lattice& lattice) const {
+    add_rows(rows, lattice.node(0));
+  }
   /// Adds each token's rows to the pair scores of the step into it.
   void add_to_edges(const FeatureRows& rows, Lattice& lattice) const;
 

@@ -9,6 +9,7 @@
 
 #include <trellis/base/hash.hpp>
 #include <trellis/base/limits.hpp>
+#include <trellis/features/row_sums.hpp>
 
 #include <algorithm>
 #include <concepts>
@@ -22,7 +23,10 @@ constexpr std::size_t cache_budget = 48 * limits::mebibyte;
 
 template <typename Sum>
 NodeScorer<Sum>::NodeScorer(const FeatureSet& features, const FeatureTable& table)
-    : table_(&table), extractor_(features, {.cache_capacity = plan(features)}) {}
+    : table_(&table), extractor_(features, {.cache_capacity = plan(features)}) {
+  // Compression drops most features, so that most look-ups find nothing.
+  if (table.weights.is_quantized()) filter_ = KeyFilter(table.index);
+}
 
 // Sorts the lines into groups, and returns how many cells of each column the memory allows.
 template <typename Sum>
@@ -51,14 +55,20 @@ std::size_t NodeScorer<Sum>::plan(const FeatureSet& features) {
   return cache_budget / entry_bytes;
 }
 
-// Adds the rows that were last looked up for one token, or for one group of a cell.
 template <typename Sum>
-void NodeScorer<Sum>::add_weights(Sum* sum, std::size_t index) const {
+void NodeScorer<Sum>::ask_for(FeatureKeys& keys) const {
+  filter_.sift(keys.ids);
+  table_->prefetch(keys);
+}
+
+// Adds the rows that were last found: a sum for each token, or for each group of each new cell.
+template <typename Sum>
+void NodeScorer<Sum>::add_weights(Sum* sums) const {
   const Block& weights = table_->weights;
   if constexpr (std::same_as<Sum, float>) {
-    weights.add_rows(sum, rows_.ids_of(index), rows_.values_of(index));
+    table_->add_rows(rows_, sums);
   } else {
-    simd::add_rows(sum, weights.integers.data(), weights.width(), rows_.ids_of(index));
+    simd::add_token_rows(sums, weights.integers.data(), weights.width(), rows_);
   }
 }
 
@@ -82,7 +92,8 @@ void NodeScorer<Sum>::sum_new_entries(std::size_t column) {
       keys_.ends.push_back(static_cast<std::uint32_t>(keys_.ids.size()));
     }
   }
-  table_->look_up(keys_, rows_);
+  ask_for(keys_);
+  table_->find_rows(keys_, rows_);
 
   const std::size_t width = table_->weights.width();
   const std::size_t first = cached.entries * cached.groups.size();
@@ -92,9 +103,7 @@ void NodeScorer<Sum>::sum_new_entries(std::size_t column) {
     cached.sums.reserve(cache_budget / sizeof(Sum));
   }
   cached.sums.resize((first + rows_.ends.size()) * width);
-  for (std::size_t sum = 0; sum < rows_.ends.size(); ++sum) {
-    add_weights(&cached.sums[(first + sum) * width], sum);
-  }
+  add_weights(cached.sums.data() + first * width);
   cached.entries = cache.size();
 }
 
@@ -104,15 +113,19 @@ void NodeScorer<Sum>::pick_sums(std::size_t column, int tokens) {
   const CellCache& cache = extractor_.cache(column);
   const std::size_t count = cached.groups.size();
   const std::size_t width = table_->weights.width();
-  cached.picked.resize(tokens * count);
   if (count == 0) return;
+  cached.picked.ids.resize(tokens * count);
+  cached.picked.ends.resize(tokens);
+  for (int token = 0; token < tokens; ++token) cached.picked.ends[token] = (token + 1) * count;
   const std::uint32_t* entries = cache.entries();
   for (std::size_t group = 0; group < count; ++group) {
     const std::uint32_t* seen = entries + cached.groups[group].row;
-    std::uint32_t* picked = cached.picked.data() + group;
+    std::uint32_t* picked = cached.picked.ids.data() + group;
     for (int token = 0; token < tokens; ++token)
       picked[token * count] = seen[token] * count + group;
   }
+  // A column of few different cells, such as parts of speech, stays in the processor's cache.
+  if (cached.sums.size() * sizeof(Sum) < cache_budget / 512) return;
   const auto* sums = reinterpret_cast<const std::byte*>(cached.sums.data());
   const std::size_t bytes = count * width * sizeof(Sum);
   for (int token = 0; token < tokens; ++token) {
@@ -121,33 +134,29 @@ void NodeScorer<Sum>::pick_sums(std::size_t column, int tokens) {
 }
 
 template <typename Sum>
-void NodeScorer<Sum>::add_all(Sum* totals, int tokens) const {
-  const std::size_t width = table_->weights.width();
+void NodeScorer<Sum>::add_all(Sum* totals) const {
   for (const ColumnSums& cached : columns_) {
-    const std::size_t count = cached.groups.size();
-    for (int token = 0; token < tokens && count > 0; ++token) {
-      simd::add_rows(totals + token * width, cached.sums.data(), width,
-                     {&cached.picked[token * count], count});
-    }
+    simd::add_token_rows(totals, cached.sums.data(), table_->weights.width(), cached.picked);
   }
-  for (int token = 0; token < tokens; ++token) add_weights(totals + token * width, token);
+  add_weights(totals);
 }
 
 // Each table is asked for its rows one stage before they are used.
 template <typename Sum>
 void NodeScorer<Sum>::score(const Sentence& sentence, Lattice& lattice) {
   extractor_.load(sentence);
+  extractor_.extract(others_, other_keys_);
+  ask_for(other_keys_);
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     sum_new_entries(column);
     pick_sums(column, lattice.tokens());
   }
-  extractor_.extract(others_, keys_);
-  table_->look_up(keys_, rows_);
+  table_->find_rows(other_keys_, rows_);
   if constexpr (std::same_as<Sum, float>) {
-    add_all(lattice.node(0), lattice.tokens());
+    add_all(lattice.node(0));
   } else {
     totals_.assign(lattice.tokens() * lattice.stride(), 0);
-    add_all(totals_.data(), lattice.tokens());
+    add_all(totals_.data());
     simd::add_scaled(lattice.node(0), totals_.data(), table_->weights.scales[0], totals_.size());
   }
 }

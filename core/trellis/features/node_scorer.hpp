@@ -2,6 +2,7 @@
 
 #include <trellis/features/extractor.hpp>
 #include <trellis/features/feature_table.hpp>
+#include <trellis/features/key_filter.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -35,20 +36,23 @@ class NodeScorer {
     std::vector<Group> groups;
     AlignedVector<Sum> sums;  // [entries][groups][stride]
     std::uint32_t entries = 0;
-    std::vector<std::uint32_t> picked;  // [tokens][groups]: the sentence's rows of `sums`
+    FeatureRows picked;  // Each token's rows of `sums`, one for each group.
   };
 
   std::size_t plan(const FeatureSet& features);
   void sum_new_entries(std::size_t column);
   void pick_sums(std::size_t column, int tokens);
-  void add_all(Sum* totals, int tokens) const;
-  void add_weights(Sum* sum, std::size_t index) const;
+  void ask_for(FeatureKeys& keys) const;
+  void add_all(Sum* totals) const;
+  void add_weights(Sum* sums) const;
 
   const FeatureTable* table_;
+  KeyFilter filter_;
   std::vector<ColumnSums> columns_;
   FeatureSet::Lines others_;
   Extractor extractor_;
-  FeatureKeys keys_;
+  FeatureKeys other_keys_;
+  FeatureKeys keys_;  // Of new cells.
   FeatureRows rows_;
   AlignedVector<Sum> totals_;  // [tokens][stride], where the lattice itself cannot hold them
 };

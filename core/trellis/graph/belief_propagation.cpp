@@ -123,7 +123,6 @@ class MessagePassing {
     const double damping = dampings_[port.factor];
     double* messages = &messages_[port.slot];
     double change = change_;
-#pragma omp simd reduction(max : change)
     for (std::size_t index = 0; index < fresh.size(); ++index) {
       const double old = messages[index];
       const double target = fresh[index] - top;

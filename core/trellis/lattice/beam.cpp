@@ -23,16 +23,18 @@ Beam::Beam(int width, int extra) : width_(width), extra_(std::clamp(extra, 0, li
 void Beam::decode(const Lattice& lattice, Path& path) {
   check_lattice_size(lattice.tokens(), width_ + extra_, "paths on the beam");
   reachability_.compute(lattice);
-  ranked_.clear();
-  step_starts_.assign(1, 0);
+  step_starts_.resize(lattice.tokens() + 1);
+  const std::size_t room = width_ + extra_;
   const Candidate empty_path;
-  std::span<const Candidate> kept(&empty_path, 1);
   for (int token = 0; token < lattice.tokens(); ++token) {
-    const auto best = shortlist_.best(width_ + extra_, kept, lattice, token, reachability_);
-    if (best.empty()) throw NoPath();
-    for (const Candidate& candidate : best) ranked_.push_back(candidate);
-    step_starts_.push_back(ranked_.size());
-    kept = step(token).first(std::min<std::size_t>(width_, best.size()));
+    const std::size_t start = step_starts_[token];
+    if (ranked_.size() < start + room) ranked_.resize(start + room);
+    auto kept = token == 0 ? std::span(&empty_path, 1) : step(token - 1);
+    kept = kept.first(std::min<std::size_t>(width_, kept.size()));
+    const std::size_t count =
+        shortlist_.find_best(kept, lattice, token, reachability_, {&ranked_[start], room});
+    if (count == 0) throw NoPath();
+    step_starts_[token + 1] = start + count;
   }
 
   path.resize(lattice.tokens());

@@ -1,111 +1,157 @@
 // A beam of width k has k x L extensions to choose from at each token, and nearly all are hopeless.
-// Any k of them set a bar, which is their worst score: nothing below it can be among the best k. So
-// each parent is extended by one likely label, vectors of labels are compared with that bar, and
-// only the few that reach it are scored exactly and ranked.
+// The three ways here rule those out in floats, a vector of labels at a time, and score only the
+// rest exactly. Each gives just what scoring and sorting them all would.
 #include <trellis/lattice/beam_shortlist.hpp>
 
-#include <trellis/base/limits.hpp>
+#include <trellis/lattice/best_four.hpp>
 #include <trellis/lattice/row_search.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace trellis {
+
 namespace {
 
-constexpr int label_bits = 16;
-static_assert(limits::labels < 1 << label_bits && limits::beam_width < 1 << (32 - label_bits));
-
-/// A score that as many extensions reach as there are parents.
-double first_bar(std::span<const Hypothesis> parents, const Lattice& lattice, int token,
-                 const Reachability& reachability) {
-  const auto favourite_of = [&](const Hypothesis& parent) {
-    return simd::greatest_sum(lattice.steps_from(token, parent.label), lattice.node(token),
-                              lattice.labels())
-        .place;
-  };
-  const int likely = favourite_of(parents[0]);
-  double bar = INFINITY;
-  for (const Hypothesis& parent : parents) {
-    const bool may_follow = lattice.steps_from(token, parent.label)[likely] > minus_infinity;
-    const int label = may_follow ? likely : favourite_of(parent);
-    if (!reachability.can_finish(token, label)) return minus_infinity;
-    bar = std::min(bar, parent.score + lattice.step_score(token, parent.label, label));
-  }
-  return bar;
-}
-
-/// Sorts a few hypotheses by counting those that beat each, which needs no branch on their scores.
-/// If two scores tie, it returns false and changes nothing.
-bool sort_by_counting(std::span<Hypothesis> few) {
-  constexpr std::size_t most = 16;
-  if (few.size() > most) return false;
-  std::array<Hypothesis, most> sorted;
-  unsigned taken = 0;
-  for (const Hypothesis& one : few) {
-    std::size_t rank = 0;
-    for (const Hypothesis& other : few) rank += static_cast<std::size_t>(other.score > one.score);
-    sorted[rank] = one;
-    taken |= 1U << rank;
-  }
-  if (taken != (1U << few.size()) - 1) return false;
-  std::copy_n(sorted.begin(), few.size(), few.begin());
-  return true;
-}
+/// Rounding to a float keeps any order. Only sums of doubles, of about this size, need an
+/// allowance.
+double allowance(double size) { return 1e-12 * size; }
 
 }  // namespace
 
-void BeamShortlist::keep_best(std::size_t room) {
-  const std::span all(scored_.data(), count_);
-  count_ = std::min(count_, room);
-  if (sort_by_counting(all)) return;
-  std::partial_sort(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(count_), all.end(),
-                    [](const Hypothesis& a, const Hypothesis& b) { return ranks_above(a, b); });
+struct BeamShortlist::Step {
+  std::span<const Hypothesis> parents;
+  const Lattice& lattice;
+  int token;
+  const Reachability& reachability;
+
+  bool is_last() const { return token == lattice.tokens() - 1; }
+  const float* steps_from(int parent) const {
+    return lattice.steps_from(token, parents[parent].label);
+  }
+  /// What all extensions of a parent have in common.
+  double base_of(int parent) const {
+    const bool leaves = token > 0 && lattice.has_leave();
+    return parents[parent].score + (leaves ? lattice.leave(token - 1)[parents[parent].label] : 0);
+  }
+  /// It scores minus infinity if it cannot finish.
+  Hypothesis extension(int parent, int label) const {
+    const double score =
+        parents[parent].score + lattice.step_score(token, parents[parent].label, label);
+    return {reachability.can_finish(token, label) ? score : minus_infinity, label, parent};
+  }
+};
+
+// The paths on a beam soon end in the same label, and then all want the same label next. They take
+// it in their old order, unless the leader's second choice would beat the last of them.
+bool BeamShortlist::follow_leader(const Step& step, std::span<Hypothesis> room) {
+  const std::span<const Hypothesis> parents = step.parents;
+  int disagreement = 0;
+  for (const Hypothesis& parent : parents) disagreement |= parent.label ^ parents[0].label;
+  if (disagreement != 0 || parents.size() != room.size() || step.is_last()) return false;
+
+  const Lattice& lattice = step.lattice;
+  const float* steps = step.steps_from(0);
+  const float* node = lattice.node(step.token);
+  const int label = simd::greatest_sum(steps, node, lattice.labels()).place;
+  const double lead = parents.front().score - parents.back().score;
+  const double top = double{steps[label]} + node[label];
+  const double bar = top - lead - allowance(std::abs(top) + std::abs(parents.back().score) + lead);
+  if (simd::list_sums_from(static_cast<float>(bar), steps, node, lattice.labels(),
+                           listed_.data()) != listed_.data() + 1 ||
+      step.extension(0, label).score == minus_infinity) {
+    return false;
+  }
+  const double gain = lattice.step_score(step.token, parents[0].label, label);
+  for (int parent = 0; parent < std::ssize(parents); ++parent) {
+    room[parent] = {parents[parent].score + gain, label, parent};
+  }
+  return true;
 }
 
-std::span<const Hypothesis> BeamShortlist::best(std::size_t room,
-                                                std::span<const Hypothesis> parents,
-                                                const Lattice& lattice, int token,
-                                                const Reachability& reachability) {
-  // A list that grows past this is cut down, which raises the bar and bounds the memory.
-  const std::size_t plenty = 2 * room + 16;
-  const std::size_t most = plenty + lattice.labels() + simd::list_overrun;
-  if (listed_.size() < most) {
-    listed_.resize(most);
-    scored_.resize(most);
+// For a beam of up to four, a sorting network picks the extensions by rough scores. Returns false
+// if those are too close to call.
+bool BeamShortlist::find_by_network(const Step& step, std::span<Hypothesis> room) {
+  const Lattice& lattice = step.lattice;
+  const auto parents = static_cast<int>(step.parents.size());
+  const double origin = step.base_of(0);  // So that the floats are small.
+  simd::FourPaths paths;
+  float spread = 0;
+  for (int path = 0; path < 4; ++path) {
+    paths.steps[path] = step.steps_from(path < parents ? path : 0);
+    paths.scores[path] = minus_infinity;
+    if (path >= parents) continue;
+    paths.scores[path] = static_cast<float>(step.base_of(path) - origin);
+    spread = std::max(spread, std::abs(paths.scores[path]));
   }
-  double bar =
-      parents.size() < room ? minus_infinity : first_bar(parents, lattice, token, reachability);
-  const bool is_last = token == lattice.tokens() - 1;
-  const double best_stop = is_last ? simd::maximum(lattice.stop(), lattice.stride()) : 0;
+  const float* node = lattice.node(step.token);
+  if (step.is_last()) {
+    // Rounded up, so that no extension is ruled out wrongly.
+    last_node_.resize(lattice.stride());
+    std::transform(
+        node, node + lattice.stride(), lattice.stop(), last_node_.data(),
+        [](float a, float b) { return (a + b) * (a + b > 0 ? 1 + 0x1p-22F : 1 - 0x1p-22F); });
+    node = last_node_.data();
+  }
+  simd::BestFour best;  // NOLINT(*-member-init): the kernel fills it.
+  simd::find_best_four(paths, node, lattice.stride(), best);
 
-  count_ = 0;
-  std::uint32_t* end = listed_.data();
-  for (std::uint32_t rank = 0; rank < parents.size(); ++rank) {
-    const Hypothesis& parent = parents[rank];
-    const double leave =
-        token > 0 && lattice.has_leave() ? lattice.leave(token - 1)[parent.label] : 0;
-    // Rounding to a float keeps any order. Only the sums of doubles need an allowance.
-    const double allowance = 1e-12 * (std::abs(bar) + std::abs(parent.score));
-    const double needed = bar - allowance - (parent.score + leave + best_stop);
-    end = simd::list_sums_from(static_cast<float>(needed), lattice.steps_from(token, parent.label),
-                               lattice.node(token), lattice.labels(), rank << label_bits, end);
-    if (rank + 1 < parents.size() && count_ + (end - listed_.data()) <= plenty) continue;
+  for (std::size_t rank = 0; rank < room.size(); ++rank) {
+    if (best.path(rank) >= parents || best.label(rank) >= lattice.labels()) return false;
+    room[rank] = step.extension(best.path(rank), best.label(rank));
+    if (rank > 0 && !ranks_above(room[rank - 1], room[rank])) return false;
+  }
+  const double runner_up = std::max(best.scores[room.size()], best.scores[4]);
+  const double error = simd::BestFour::error * std::abs(runner_up) + 1e-6 * (1 + spread) +
+                       allowance(std::abs(origin));
+  return room.back().score > origin + runner_up + error;
+}
 
-    for (const std::uint32_t pair : std::span(listed_.data(), end)) {
-      const auto from = static_cast<int>(pair >> label_bits);
-      const auto label = static_cast<int>(pair % (1 << label_bits));
-      const double score =
-          parents[from].score + lattice.step_score(token, parents[from].label, label);
-      scored_[count_] = {score, label, from};
-      count_ += score > minus_infinity && reachability.can_finish(token, label) ? 1 : 0;
+// Any k extensions set a bar, which is their worst score: nothing below it is among the best k.
+std::size_t BeamShortlist::find_by_bar(const Step& step, std::span<Hypothesis> room) {
+  const Lattice& lattice = step.lattice;
+  const float* node = lattice.node(step.token);
+  const auto parents = static_cast<int>(step.parents.size());
+  double bar = step.parents.size() < room.size() ? minus_infinity : INFINITY;
+  for (int parent = 0, likely = -1; parent < parents && bar > minus_infinity; ++parent) {
+    if (likely < 0 || step.steps_from(parent)[likely] == minus_infinity) {
+      likely = simd::greatest_sum(step.steps_from(parent), node, lattice.labels()).place;
     }
-    end = listed_.data();
-    keep_best(room);
-    if (count_ == room) bar = scored_[room - 1].score;
+    bar = std::min(bar, step.extension(parent, likely).score);
   }
-  return {scored_.data(), count_};
+
+  const double best_stop = step.is_last() ? simd::maximum(lattice.stop(), lattice.stride()) : 0;
+  scored_.clear();
+  for (int parent = 0; parent < parents; ++parent) {
+    const double base = step.base_of(parent) + best_stop;
+    const double needed = bar - base - allowance(std::abs(bar) + std::abs(base));
+    const std::uint32_t* end =
+        simd::list_sums_from(static_cast<float>(needed), step.steps_from(parent), node,
+                             lattice.labels(), listed_.data());
+    for (const std::uint32_t* label = listed_.data(); label != end; ++label) {
+      const Hypothesis extension = step.extension(parent, static_cast<int>(*label));
+      if (extension.score > minus_infinity) scored_.push_back(extension);
+    }
+    // A long list is cut down on the way, which bounds the memory and raises the bar.
+    if (parent + 1 < parents && scored_.size() <= 4 * room.size()) continue;
+    const auto kept = static_cast<std::ptrdiff_t>(std::min(scored_.size(), room.size()));
+    std::partial_sort(scored_.begin(), scored_.begin() + kept, scored_.end(),
+                      [](const Hypothesis& a, const Hypothesis& b) { return ranks_above(a, b); });
+    scored_.erase(scored_.begin() + kept, scored_.end());
+    if (scored_.size() == room.size()) bar = scored_.back().score;
+  }
+  std::ranges::copy(scored_, room.begin());
+  return scored_.size();
+}
+
+std::size_t BeamShortlist::find_best(std::span<const Hypothesis> parents, const Lattice& lattice,
+                                     int token, const Reachability& reachability,
+                                     std::span<Hypothesis> room) {
+  const Step step{parents, lattice, token, reachability};
+  listed_.resize(lattice.labels() + simd::list_overrun);
+  if (follow_leader(step, room)) return room.size();
+  const bool is_narrow = room.size() <= 4 && lattice.labels() <= simd::BestFour::most_labels;
+  return is_narrow && find_by_network(step, room) ? room.size() : find_by_bar(step, room);
 }
 
 }  // namespace trellis

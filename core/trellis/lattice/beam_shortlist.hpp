@@ -25,18 +25,21 @@ inline bool ranks_above(const Hypothesis& a, const Hypothesis& b) {
 /// Finds the best extensions of a beam's paths, while scoring only a few of them.
 class BeamShortlist {
  public:
-  /// The best `room` ways to extend one of `parents` by a label that can finish at `token`, in the
-  /// order of ranks_above(). They last until the next call.
-  std::span<const Hypothesis> best(std::size_t room, std::span<const Hypothesis> parents,
-                                   const Lattice& lattice, int token,
-                                   const Reachability& reachability);
+  /// Writes the best ways to extend one of `parents` by a label that can finish at `token`,
+  /// in the order of ranks_above(), until `room` is full. Returns how many it wrote.
+  std::size_t find_best(std::span<const Hypothesis> parents, const Lattice& lattice, int token,
+                        const Reachability& reachability, std::span<Hypothesis> room);
 
  private:
-  void keep_best(std::size_t room);
+  struct Step;
 
-  std::vector<std::uint32_t> listed_;  // Each is a parent and a label, yet to be scored.
+  bool follow_leader(const Step& step, std::span<Hypothesis> room);
+  bool find_by_network(const Step& step, std::span<Hypothesis> room);
+  std::size_t find_by_bar(const Step& step, std::span<Hypothesis> room);
+
+  Floats last_node_;                   // [stride]
+  std::vector<std::uint32_t> listed_;  // [labels]
   std::vector<Hypothesis> scored_;
-  std::size_t count_ = 0;  // Of those.
 };
 
 }  // namespace trellis

@@ -37,13 +37,13 @@ bool Reachability::fill_row(const Lattice& lattice, int token) {
 void Reachability::compute(const Lattice& lattice) {
   open_.assign(lattice.labels(), 1);
   rows_.resize(lattice.tokens());
+  const bool has_masks = simd::forbids_any(lattice.node(0), lattice.labels(), lattice.tokens());
   // Whether every label at this token is known to lead on.
   bool all_lead_on = !simd::forbids_any(lattice.stop(), lattice.labels());
   for (int token = lattice.tokens() - 1; token >= 0; --token) {
     rows_[token] = 0;
-    const bool are_all_open =
-        (all_lead_on && !simd::forbids_any(lattice.node(token), lattice.labels())) ||
-        fill_row(lattice, token);
+    const bool is_masked = has_masks && simd::forbids_any(lattice.node(token), lattice.labels());
+    const bool are_all_open = (all_lead_on && !is_masked) || fill_row(lattice, token);
     // If each has a step out of this token, it has the same step out of the token before.
     all_lead_on = are_all_open && token + 1 < lattice.tokens() && !lattice.is_positional();
   }

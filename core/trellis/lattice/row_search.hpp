@@ -22,12 +22,12 @@ inline Greatest greatest(const float* row, std::size_t count) {
 
 /// How many entries past the end of its list list_sums_from() may overwrite.
 inline constexpr std::size_t list_overrun = 4;
-/// Lists `first` + j for each j at which a[j] + b[j] is not below `bar`. Returns the list's end.
+/// Lists each j at which a[j] + b[j] is not below `bar`. Returns the list's end.
 std::uint32_t* list_sums_from(float bar, const float* a, const float* b, std::size_t count,
-                              std::uint32_t first, std::uint32_t* list);
+                              std::uint32_t* list);
 
-/// Whether any of the floats is minus infinity, padding aside.
-bool forbids_any(const float* row, std::size_t count);
+/// Whether any float is minus infinity, padding aside, in a run of rows.
+bool forbids_any(const float* row, std::size_t count, std::size_t rows = 1);
 bool are_equal(const float* a, const float* b, std::size_t width);
 
 }  // namespace trellis::simd

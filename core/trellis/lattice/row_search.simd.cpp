@@ -60,26 +60,30 @@ simd::Greatest greatest_sum(const float* a, const float* b, std::size_t count) {
 }
 
 std::uint32_t* list_sums_from(float bar, const float* a, const float* b, std::size_t count,
-                              std::uint32_t first, std::uint32_t* list) {
-  for (std::size_t done = 0; done < count; done += word_bits, first += word_bits) {
+                              std::uint32_t* list) {
+  for (std::size_t done = 0; done < count; done += word_bits) {
     std::uint64_t bits = sums_from(hn::Set(tag, bar), a + done, b + done, count - done);
     std::uint32_t* next = list;
     list += std::popcount(bits);
     // Most lists are short, and to write a few places too many costs less than to ask how many.
     do {
       for (std::size_t spare = 0; spare < simd::list_overrun; ++spare, bits &= bits - 1) {
-        *next++ = first + std::countr_zero(bits);
+        *next++ = done + std::countr_zero(bits);
       }
     } while (bits != 0);
   }
   return list;
 }
 
-bool forbids_any(const float* row, std::size_t count) {
+bool forbids_any(const float* row, std::size_t count, std::size_t rows) {
   std::uint64_t bits = 0;
   for (std::size_t done = 0; done < count; done += word_bits) {
     bits |= bits_where(count - done, [=](std::size_t j) HWY_ATTR {
-      return hn::LoadU(tag, row + done + j) == hn::Set(tag, simd::minus_infinity);
+      auto least = hn::Zero(tag);
+      for (std::size_t index = 0; index < rows; ++index) {
+        least = hn::Min(least, hn::LoadU(tag, row + index * simd::padded(count) + done + j));
+      }
+      return least == hn::Set(tag, simd::minus_infinity);
     });
   }
   return bits != 0;
@@ -104,11 +108,11 @@ Greatest greatest_sum(const float* a, const float* b, std::size_t count) {
   return TRELLIS_DISPATCH(row_search::greatest_sum(a, b, count));
 }
 std::uint32_t* list_sums_from(float bar, const float* a, const float* b, std::size_t count,
-                              std::uint32_t first, std::uint32_t* list) {
-  return TRELLIS_DISPATCH(row_search::list_sums_from(bar, a, b, count, first, list));
+                              std::uint32_t* list) {
+  return TRELLIS_DISPATCH(row_search::list_sums_from(bar, a, b, count, list));
 }
-bool forbids_any(const float* row, std::size_t count) {
-  return TRELLIS_DISPATCH(row_search::forbids_any(row, count));
+bool forbids_any(const float* row, std::size_t count, std::size_t rows) {
+  return TRELLIS_DISPATCH(row_search::forbids_any(row, count, rows));
 }
 bool are_equal(const float* a, const float* b, std::size_t width) {
   return TRELLIS_DISPATCH(row_search::are_equal(a, b, width));

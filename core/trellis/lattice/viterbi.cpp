@@ -23,7 +23,7 @@ std::span<const std::uint32_t> Viterbi::find_contenders(const Lattice& lattice,
   const int leader = simd::greatest(before, lattice.labels()).place;
   const float bar = before[leader] + pairs_.worst_step(lattice, leader);
   return {contenders_.data(), simd::list_sums_from(bar, before, pairs_.best_steps(lattice),
-                                                   lattice.labels(), 0, contenders_.data())};
+                                                   lattice.labels(), contenders_.data())};
 }
 
 void Viterbi::fill(const Lattice& lattice) {

@@ -12,11 +12,11 @@ RivalSearch::RivalSearch(Lattice lattice, const Path& path)
     : lattice_(std::move(lattice)),
       path_(path),
       suffixes_(path.size() * lattice_.labels()),
-      onward_(lattice_.labels()),
       before_(path.size() + 1),
       after_(path.size() + 2) {
   Path unused;
   viterbi_.decode(lattice_, unused);
+  pairs_.load(lattice_);
   for (int token = 0; token < lattice_.tokens(); ++token) {
     before_[token + 1] = before_[token] + step_of(path, token);
   }
@@ -30,21 +30,19 @@ RivalSearch::RivalSearch(Lattice lattice, const Path& path)
 void RivalSearch::fill_suffixes(int token) {
   const int labels = lattice_.labels();
   const bool stops = token + 2 == lattice_.tokens();
-  double* onward = onward_.data();
-  for (int next = 0; next < labels; ++next) {
-    onward[next] = suffix(token + 1, next) + lattice_.node(token + 1)[next] +
-                   (stops ? lattice_.stop()[next] : 0);
-  }
   double* best = &suffixes_[static_cast<std::size_t>(token) * labels];
-  for (int label = 0; label < labels; ++label) {
-    const float* steps = lattice_.steps_from(token + 1, label);
-    double top = minus_infinity;
-#pragma omp simd reduction(max : top)
-    for (int next = 0; next < labels; ++next) {
-      const double score = steps[next] + onward[next];
-      top = score > top ? score : top;
+  std::fill_n(best, labels, minus_infinity);
+  for (int next = 0; next < labels; ++next) {
+    const double onward = suffix(token + 1, next) + lattice_.node(token + 1)[next] +
+                          (stops ? lattice_.stop()[next] : 0);
+    const float* steps = pairs_.steps_into(lattice_, token + 1, next);
+    for (int label = 0; label < labels; ++label) {
+      const double score = steps[label] + onward;
+      best[label] = score > best[label] ? score : best[label];
     }
-    best[label] = top + (lattice_.has_leave() ? lattice_.leave(token)[label] : 0);
+  }
+  for (int label = 0; label < labels && lattice_.has_leave(); ++label) {
+    best[label] += lattice_.leave(token)[label];
   }
 }
 

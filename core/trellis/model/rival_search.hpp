@@ -38,8 +38,8 @@ class RivalSearch {
   Lattice lattice_;
   const Path& path_;
   Viterbi viterbi_;
+  PairSummary pairs_;
   std::vector<double> suffixes_;  // [tokens][labels]: the best score of the steps after a cell
-  std::vector<double> onward_;    // [labels]
   std::vector<double> before_;    // [tokens + 1]: the path's steps before a token
   std::vector<double> after_;     // [tokens + 2]: its steps from a token on
 };

@@ -71,6 +71,8 @@ std::string Trainer::checkpoint() const {
   if (best_) archive.put_bytes("best_model", save_model(recipe_.finish(*best_)));
   archive.put_bytes("inputs", inputs_fingerprint());
   archive.put_integers("epochs", std::array{static_cast<std::uint32_t>(plan_.epochs)});
+  if (!recipe_.options().encoders.get<SparseSetup>().is_unhurried)
+    archive.put_integers("may_hurry", {});
   return archive.finish(checkpoint_key, fingerprint());
 }
 
@@ -113,7 +115,9 @@ void Trainer::resume(std::string_view bytes, std::string_view name) {
 
 void upgrade_for_checkpoint(std::string_view checkpoint, TrainOptions& options) {
   try {
-    if (Safetensors::parse(checkpoint).tensors.contains("inputs")) return;
+    const Safetensors file = Safetensors::parse(checkpoint);
+    options.encoders.get<SparseSetup>().is_unhurried = !file.tensors.contains("may_hurry");
+    if (file.tensors.contains("inputs")) return;
   } catch (const Error&) {
     return;  // resume() says what is wrong with it.
   }

@@ -70,6 +70,7 @@ double Network::run(std::span<const std::size_t> sentences, Occasion occasion, G
   for (std::size_t item = 0; item < batch.size(); ++item) {
     batch[item].sentence = sentences[item];
     batch[item].occasion = {occasion.pass, hash_combine(occasion.seed, sentences[item])};
+    prefetch_all(std::as_bytes(std::span(dataset_->gold[sentences[item]].labels)));
   }
   for (const auto& encoder : encoders_) encoder->begin(batch, pool_);
   pool_.run(batch.size(),

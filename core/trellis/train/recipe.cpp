@@ -69,6 +69,7 @@ TrainOptions with_base_as_init(TrainOptions options) {
 Recipe::Recipe(TrainOptions options, bool has_labels)
     : options_(with_base_as_init(std::move(options))), objective_(objective_for(options_)) {
   unsaid_.has_partial_labels = options_.partial;
+  if (options_.soft_labels) options_.encoders.get<SparseSetup>().is_unhurried = true;
   if (options_.init) init_ = options_.init->trained();
   std::string_view own = "features";
   for (const EncoderSetup* setup : options_.encoders.all()) {

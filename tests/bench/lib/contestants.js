@@ -48,13 +48,19 @@ export async function race({ loadTagger, makeWink, compromise }, inputs) {
     return speedOf((text) => tagger[method](text), pieces);
   };
   const few = inputs.pieces.slice(0, 6);
+  const lines = inputs.pieces.join("\n").split("\n");
+  const pages = Array.from({ length: lines.length / 15 }, (_, page) =>
+    lines.slice(15 * page, 15 * (page + 1)).join("\n"),
+  );
   const round = async () => ({
     firstLoad,
     load: await timeLoading(inputs.upos),
     packed: await ourSpeed(inputs.upos, "tagPacked"),
     objects: await ourSpeed(inputs.upos, "tag"),
     wink: speedOf(makeWink()),
-    bySentence: await ourSpeed(inputs.upos, "tag", inputs.pieces.join("\n").split("\n")),
+    byPage: await ourSpeed(inputs.upos, "tag", pages),
+    winkByPage: speedOf(makeWink(), pages),
+    bySentence: await ourSpeed(inputs.upos, "tag", lines),
     entities: await ourSpeed(inputs.ner, "tag", few),
     compromise: speedOf(compromise, few),
   });

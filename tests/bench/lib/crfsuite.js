@@ -41,76 +41,34 @@ export async function runCrfsuite(bench, { train, test, template }, ...options) 
  * Times `trellis train` on one thread, and leaves the model in "model".
  * @param {Bench} bench
  * @param {Task} task
- * @param {string[]} options
  */
-export async function timeTraining(bench, { train, test, template }, ...options) {
-  const features = template ?? "default";
-  const cost = await bench.time([
-    "train",
-    train,
-    "--features",
-    features,
-    "--threads",
-    "1",
-    "-o",
-    "model",
-    ...options,
-  ]);
+async function timeTraining(bench, { train, test, template }) {
+  const features = ["--features", template ?? "default"];
+  const cost = await bench.time(["train", train, ...features, "--threads", "1", "-o", "model"]);
   return { ...cost, score: bench.score("model", test) };
 }
 
 /**
- * Compares the time to reach a peer's score: that of the fewest passes that do.
+ * Times training with default options, calibration included, beside CRFsuite's L-BFGS and its
+ * perceptron. Returns our cost, and the result of that L-BFGS. The model is left in "model".
  * @param {Bench} bench
  * @param {Task} task
- * @param {{name: string, result: PeerResult, target: number}} peer
+ * @param {{targets?: [number, number], options?: string[]}} race `options` are for that L-BFGS
  */
-export async function raceToScore(bench, task, { name, result, target }) {
-  const mostPasses = 12;
-  let passes = 0;
-  const reaches = () => {
-    bench.trellis(
-      "train",
-      task.train,
-      "--features",
-      task.template ?? "default",
-      "--epochs",
-      String(passes),
-      "-o",
-      "model",
-    );
-    return bench.score("model", task.test) >= result.score;
-  };
-  do ++passes;
-  while (passes < mostPasses && !reaches());
-  const { seconds, score } = await timeTraining(bench, task, "--epochs", String(passes));
-  bench.compare({
-    work: `Train ${task.name} ${score >= result.score ? "to" : "short of"} the peer's score: ${score.toFixed(2)} in ${passes} passes`,
-    ours: seconds,
-    peer: `${name}: ${result.score.toFixed(2)}`,
-    theirs: result.training[bench.clock],
-    unit: "s",
-    target,
-  });
-}
-
-/**
- * Both races of a task. Returns the result of CRFsuite's L-BFGS.
- * @param {Bench} bench
- * @param {Task} task
- * @param {string[]} options for that run
- */
-export async function raceBoth(bench, task, ...options) {
+export async function raceBoth(bench, task, { targets, options = [] } = {}) {
   const lbfgs = await runCrfsuite(bench, task, ...options);
-  await raceToScore(bench, task, { name: "CRFsuite L-BFGS", result: lbfgs, target: 100 });
-  const perceptron = await runCrfsuite(
-    bench,
-    task,
-    "--algorithm",
-    "ap",
-    "--params",
-    '{"max_iterations": 10}',
-  );
-  await raceToScore(bench, task, { name: "CRFsuite perceptron", result: perceptron, target: 10 });
-  return lbfgs;
+  const tenPasses = ["--algorithm", "ap", "--params", '{"max_iterations": 10}'];
+  const perceptron = await runCrfsuite(bench, task, ...tenPasses);
+  const ours = await timeTraining(bench, task);
+  Object.entries({ "L-BFGS": lbfgs, perceptron }).forEach(([name, result], index) => {
+    bench.compare({
+      work: `Train ${task.name} with default options: ${ours.score.toFixed(2)}`,
+      ours: ours.seconds,
+      peer: `CRFsuite ${name}: ${result.score.toFixed(2)}`,
+      theirs: result.training[bench.clock],
+      unit: "s",
+      ...(targets && { target: targets[index] ?? NaN }),
+    });
+  });
+  return { ours, lbfgs };
 }

@@ -1,21 +1,14 @@
 // CoNLL-2000 chunking with one template for both sides: training, tagging and memory.
-import { chunkingTask, raceBoth, timeTraining } from "../lib/crfsuite.js";
+import { chunkingTask, raceBoth } from "../lib/crfsuite.js";
 import { newsColumns } from "../lib/inputs.js";
 
 /** @param {import("../lib/bench.js").Bench} bench */
 export default async function (bench) {
   const task = chunkingTask(bench);
   const news = newsColumns(bench);
-  const peer = await raceBoth(bench, task, "--tag", news.file);
-
-  const training = await timeTraining(bench, task);
-  bench.compare({
-    work: `Train conll2000 with default options: ${training.score.toFixed(2)}`,
-    ours: training.seconds,
-    peer: `CRFsuite L-BFGS: ${peer.score.toFixed(2)}`,
-    theirs: peer.training[bench.clock],
-    unit: "s",
-    target: 50,
+  const { ours: training, lbfgs: peer } = await raceBoth(bench, task, {
+    targets: [150, 10],
+    options: ["--tag", news.file],
   });
   bench.compare({
     work: "Peak memory of that",
@@ -42,6 +35,6 @@ export default async function (bench) {
     work: "The same from a file of columns, the whole process",
     ours: news.tokens / tagging.seconds / 1e6,
     ...against,
-    target: 10,
+    target: 12,
   });
 }

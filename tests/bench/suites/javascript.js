@@ -56,9 +56,9 @@ function report(bench, place, rounds) {
   /** @param {keyof Result} key */
   const median = (key) =>
     rounds.map((round) => round[key]).sort((a, b) => a - b)[rounds.length >> 1] ?? NaN;
-  /** @param {string} work @param {number} ours @param {"wink" | "compromise"} peer @param {number} target */
+  /** @param {string} work @param {number} ours @param {"wink" | "winkByPage" | "compromise"} peer @param {number} target */
   const compare = (work, ours, peer, target) => {
-    const name = peer === "wink" ? "wink-nlp" : peer;
+    const name = peer === "compromise" ? peer : "wink-nlp";
     bench.compare({
       work: `${place}: ${work}`,
       ours: ours / 1e6,
@@ -68,8 +68,9 @@ function report(bench, place, rounds) {
       target,
     });
   };
-  compare("en-upos, `tagPacked`", median("packed"), "wink", 2);
-  compare("en-upos, `tag`", median("objects"), "wink", 1);
+  compare("en-upos, `tagPacked`", median("packed"), "wink", 2.5);
+  compare("en-upos, `tag`", median("objects"), "wink", 2.5);
+  compare("en-upos, `tag`, 15 sentences a call", median("byPage"), "winkByPage", 2.5);
   compare("en-ner, `tag`", median("entities"), "compromise", 2);
   bench.note(
     `${place}: en-upos, a sentence at a time`,

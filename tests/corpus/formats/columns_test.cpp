@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 #include <trellis/base/limits.hpp>
+#include <trellis/base/random.hpp>
+#include <trellis/corpus/formats/cells.hpp>
 
 #include "support/reading.hpp"
 
@@ -170,4 +172,19 @@ TEST_CASE("ids, markup and types with spaces are known in their rarer forms too"
   CHECK(outline("Ana B-PER\nhead B-Job Title\nchef I-Job Title\n") ==
         "Ana/B-PER head/B-Job Title chef/I-Job Title");
   CHECK(outline("Ana\tB- PER\nran\tO\n") == "Ana/B-PER ran/O");
+}
+
+TEST_CASE("a line is cut alike whether or not the bytes after it may be read") {
+  Random random(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::string text;
+    for (int index = 0; index < 140; ++index) text += "ab \t,"[random.below(5)];
+    const std::string_view line = std::string_view(text).substr(0, random.below(70));
+    const char separator = " \t,"[trial % 3];
+    Cells plain;
+    Cells quick{"left over"};
+    split_cells(line, separator, plain);
+    split_cells(line, separator, quick, text.size() - line.size());
+    REQUIRE(quick == plain);
+  }
 }

@@ -47,12 +47,13 @@ void FormatReader::add_label(Sentence& sentence, std::string_view label, std::si
   sentence.labels.push_back(label, spare);
 }
 
-void FormatReader::add_row(Sentence& sentence, const ColumnPlan& plan, const Cells& cells,
-                           std::string_view row, std::size_t spare) const {
-  std::string_view word = cells[plan.inputs[0]];
-  if (!plan.word_prefix.empty() && word.starts_with(plan.word_prefix))
-    word.remove_prefix(plan.word_prefix.size());
-  sentence.words().push_back(word, spare);
+[[gnu::flatten]] void FormatReader::add_row(Sentence& sentence, const ColumnPlan& plan,
+                                            const Cells& cells, std::string_view row,
+                                            std::size_t spare) const {
+  const std::string_view& word = cells[plan.inputs[0]];
+  const bool has_prefix = !plan.word_prefix.empty() && word.starts_with(plan.word_prefix);
+  const std::size_t skipped = has_prefix ? plan.word_prefix.size() : 0;
+  sentence.words().push_back({word.data() + skipped, word.size() - skipped}, spare);
   for (std::size_t column = 1; column < plan.inputs.size(); ++column) {
     sentence.columns[column].push_back(cells[plan.inputs[column]], spare);
   }

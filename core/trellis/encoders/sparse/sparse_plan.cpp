@@ -3,12 +3,29 @@
 #include <algorithm>
 
 namespace trellis {
+namespace {
+
+// With much text and many features, a plain CRF does as well in fewer epochs of longer steps.
+bool can_hurry(const TrainingRequest& request, const SparseTask& task) {
+  constexpr std::size_t many_tokens = 100'000;
+  constexpr std::size_t many_features = 16;
+  const bool is_plain_crf =
+      request.objective.is_chain && !request.objective.is_hinge() &&
+      request.objective.normalization == Normalization::global &&
+      request.optimizer.value_or(OptimizerKind::adagrad) == OptimizerKind::adagrad &&
+      !request.has_l2 && request.init == nullptr && !request.frozen_base;
+  return is_plain_crf && !task.is_unhurried && !task.is_dense && task.tokens >= many_tokens &&
+         task.features >= many_features * task.tokens;
+}
+
+}  // namespace
 
 Plan sparse_plan(const TrainingRequest& request, const SparseTask& task) {
   const ObjectiveTraits& objective = request.objective;
   const float features_per_token =
       std::max(1.0F, static_cast<float>(task.features) / static_cast<float>(task.tokens));
-  const int epochs = epochs_for(task.tokens, 420, 40);
+  const bool hurries = can_hurry(request, task);
+  const int epochs = epochs_for(task.tokens, hurries ? 310 : 420, 40);
   Plan plan{
       .optimizer = request.optimizer.value_or(objective.is_perceptron() ? OptimizerKind::sgd
                                                                         : OptimizerKind::adagrad),
@@ -16,7 +33,7 @@ Plan sparse_plan(const TrainingRequest& request, const SparseTask& task) {
       .patience = std::max(3, epochs / 2),
       .batch = objective.is_hinge() ? 1 : 4,
       // A token's score moves by a step for each feature, so fewer features need longer steps.
-      .rate = std::clamp(3.2F / features_per_token, 0.2F, 1.6F),
+      .rate = hurries ? 0.3F : std::clamp(3.2F / features_per_token, 0.2F, 1.6F),
       .margin = objective.margin,
       .averages = objective.is_hinge(),
       .temperature_per_margin = task.has_spans ? 0.17F : 0.08F,

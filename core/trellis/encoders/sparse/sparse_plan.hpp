@@ -13,6 +13,7 @@ struct SparseTask {
   bool is_dense = false;     ///< Whether a few attributes, such as pixels, are all that it has.
   bool has_spans = false;
   bool stops_early = false;
+  bool is_unhurried = false;  ///< As in SparseSetup.
 };
 
 /// The most different attributes that a dense corpus of so many tokens has.

@@ -154,7 +154,8 @@ Plan SparseSetup::defaults(const TrainingRequest& request, const TrainingData& d
                                .features = count_features(template_for(request, corpus), corpus),
                                .is_dense = is_dense(corpus),
                                .has_spans = data.labels->scheme() != Scheme::none,
-                               .stops_early = data.stops_early});
+                               .stops_early = data.stops_early,
+                               .is_unhurried = is_unhurried});
 }
 
 std::string SparseSetup::describe(const TrainingRequest& /*request*/) const {

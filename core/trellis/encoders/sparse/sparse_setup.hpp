@@ -19,6 +19,8 @@ class SparseSetup final : public EncoderSetup {
   std::optional<Preset> preset;
   std::optional<NamedText> feature_template;  ///< In place of a preset.
   std::vector<WordListSource> word_lists;
+  /// Whether a large corpus gets the same learning rate as a small one, as in the first release.
+  bool is_unhurried = false;
 
   EncoderLoader loader() const override;
   std::vector<std::string_view> names() const override { return {"features"}; }

@@ -73,6 +73,14 @@ std::vector<Parameter> TrainableFeatures::parameters() {
 
 void TrainableFeatures::begin(Batch batch, ThreadPool& pool) {
   kept_.resize(std::max(kept_.size(), batch.size()));
+  // A shuffled sentence is in no cache. Asking for the whole batch lets the waits overlap.
+  constexpr std::size_t most_asked = 8;
+  for (const BatchItem& item : batch.first(std::min(batch.size(), most_asked))) {
+    const FeatureRows& rows = nodes_.sentences[item.sentence];
+    prefetch_all(std::as_bytes(std::span(rows.ids)));
+    prefetch_all(std::as_bytes(std::span(rows.ends)));
+    prefetch_line(&corpus_->sentences[item.sentence].weight);
+  }
   // Every shard walks every token, so more than a few gain nothing.
   constexpr std::size_t most_shards = 8;
   const std::size_t count = std::min(pool.size(), most_shards);

@@ -49,6 +49,11 @@ class AdaGrad final : public OnlineOptimizer {
     move_rows(parameter, rows, steps.data(), gradient);
   }
 
+  void prefetch(std::size_t parameter, std::span<const std::uint32_t> rows) const override {
+    const float* squares = squares_[parameter].second.data();
+    for (const std::uint32_t row : rows) prefetch_line(squares + row);
+  }
+
   void save(ArchiveWriter& archive) const override {
     OnlineOptimizer::save(archive);
     for (const auto& [name, sums] : squares_) archive.put_floats(name, sums);
