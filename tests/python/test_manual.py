@@ -7,7 +7,7 @@ import manual
 import trellis_tagger as trellis
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/crfsuite.md"])
 def test_the_examples_run(page, tmp_path, environment):
     manual.run_page(page, tmp_path, environment)
 

@@ -18,6 +18,9 @@ from ._crf_log import TrainingLog
 from ._crf_tagger import ItemTagger, Sequence
 from ._errors import TrellisError
 from ._estimator import BaseEstimator, NotFittedError
+from ._features import CHECK_KEY, NAME_KEY, FeatureFunction, check_of, name_of
+from ._files import write_whole
+from ._tagger import Tagger, load
 from .metrics import flat_accuracy_score
 
 # The parameters that concern this class, and not the training.
@@ -188,8 +191,17 @@ class CRF(BaseEstimator):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a Trellis model file, which `CRF(model_filename=path)` reads."""
-        contents = self._fitted().save()
-        Path(path).write_bytes(contents)
+        write_whole(path, self._fitted().save())
+
+    def to_tagger(self, features: FeatureFunction, scheme: str = "none") -> Tagger:
+        """This model as a `Tagger`, which tags raw text, and can be evaluated and explained.
+
+        `features(words, index)` must give a word the features that `fit` was given for it. With a
+        `scheme`, such as "iob2", the tagger finds spans, and gives no labels that break the scheme.
+        """
+        card = [(NAME_KEY, name_of(features)), (CHECK_KEY, check_of(features))]
+        contents = self._fitted().save_for_function(scheme, [entry for entry in card if entry[1]])
+        return load(contents, features=features)
 
     @property
     def tagger_(self) -> ItemTagger | None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from . import _core
 from ._errors import TrellisError
+from ._features import Features
 
-Features: TypeAlias = Mapping[str, Any] | Iterable[str]
 Sequence: TypeAlias = Iterable[Features]
 
 

@@ -1,10 +1,10 @@
 """Time a CRF's fit and predict on feature dicts, and print the costs as JSON.
 
-python sklearn_peer.py PACKAGE TRAIN TEST PARAMETERS PREDICTED
+python sklearn_peer.py PACKAGE TRAIN TEST PARAMETERS PREDICTED WEIGHTS
 
 PACKAGE is sklearn_crfsuite or trellis_tagger, and PARAMETERS are the CRF's, as JSON. Each file has
-a word, its part of speech and a label on each line. PREDICTED gets the test file's words and
-predicted labels.
+a word, its part of speech and a label on each line. PREDICTED gets the test file's words with
+their gold and predicted labels, and WEIGHTS the model's weights.
 """
 
 import importlib
@@ -14,6 +14,8 @@ import sys
 from pathlib import Path
 
 from common import Sentence, read_columns, timed
+
+sys.path.insert(0, str(Path(__file__).parents[3] / "core/python"))
 
 
 def token_features(rows: Sentence, index: int) -> dict[str, object]:
@@ -45,7 +47,9 @@ def peak_megabytes() -> float:
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def main(package: str, train_file: str, test_file: str, parameters: str, output: str) -> None:
+def main(
+    package: str, train_file: str, test_file: str, parameters: str, output: str, weights: str
+) -> None:
     crf = importlib.import_module(package).CRF(**json.loads(parameters))
     train, test = read_columns(train_file), read_columns(test_file)
     train_dicts, test_dicts = feature_dicts(train), feature_dicts(test)
@@ -73,6 +77,8 @@ def main(package: str, train_file: str, test_file: str, parameters: str, output:
         "iterations": last["num"],
         "loss": last["loss"],
     }
+    pairs = crf.state_features_ | crf.transition_features_
+    Path(weights).write_text(json.dumps({" ".join(pair): value for pair, value in pairs.items()}))
     print(json.dumps(costs))
 
 

@@ -1,6 +1,7 @@
 #include <trellis/api/crfsuite/item_model.hpp>
 
 #include <trellis/api/crfsuite/crfsuite_file.hpp>
+#include <trellis/base/format.hpp>
 #include <trellis/base/hash.hpp>
 #include <trellis/model/model_file.hpp>
 
@@ -71,6 +72,23 @@ std::string_view ItemModel::attribute_name(std::size_t attribute) const {
   const StringList& names = states_->nodes().names;
   if (names.empty()) throw Error("this model is compressed, and so has lost its attributes' names");
   return names[attribute].substr(std::min(name_prefix.size(), names[attribute].size()));
+}
+
+Model ItemModel::for_words(Scheme scheme, Card card) const {
+  Model model = *model_;
+  model.labels = LabelSet(scheme);
+  for (int label = 0; label < labels().size(); ++label) {
+    const std::string& name = labels().name(label);
+    const bool is_spelt = scheme == Scheme::none || scheme == Scheme::io || split_label(name);
+    if (!is_spelt) {
+      throw Error(fmt::format("the label {} is not of the scheme {}; leave out --scheme",
+                              quote(name), scheme_names[scheme]));
+    }
+    model.labels.add(name);
+  }
+  model.layout = {};
+  model.card = std::move(card);
+  return model;
 }
 
 void ItemModel::add_attribute(std::string_view name, float value, FeatureKeys& keys) const {

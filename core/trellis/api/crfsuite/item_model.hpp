@@ -42,6 +42,10 @@ class ItemModel {
     return transitions_->table().weights.at(previous, label);
   }
 
+  /// The model for a caller that has words, and works out their attributes by itself. Under a
+  /// `scheme` it finds spans, and keeps to the paths that spell them rightly.
+  Model for_words(Scheme scheme, Card card) const;
+
   /// Adds an attribute to the item of `keys` that is not yet ended.
   void add_attribute(std::string_view name, float value, FeatureKeys& keys) const;
   /// Resets `scores` to those of the items. `rows` is scratch memory.
