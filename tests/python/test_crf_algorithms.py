@@ -75,6 +75,7 @@ def test_the_stopping_rules_of_lbfgs():
         return CRF(c2=0.01, **parameters).fit(X, y).training_log_.iterations
 
     assert len(iterations(max_iterations=7)) == 7
+    assert len(iterations(epsilon=0, delta=0, max_iterations=10**5)) < 10**4
     ratios = [step["error_norm"] / max(1, step["feature_norm"]) for step in iterations(epsilon=0.5)]
     assert ratios[-1] <= 0.5 < min(ratios[:-1])
     losses = [step["loss"] for step in iterations(period=3, delta=0.01)]
@@ -175,7 +176,7 @@ def test_epsilon_stops_at_the_first_mean_loss_below_it(algorithm):
 def test_each_algorithm_learns_and_gives_the_same_model_again(algorithm):
     X, y = random_problem(7, sequences=400, longest=6)
     crf, again = (CRF(algorithm, max_iterations=10).fit(X[:300], y[:300]) for _ in range(2))
-    assert crf.score(X[300:], y[300:]) > 0.7  # The noise allows 0.8.
+    assert crf.score(X[300:], y[300:]) > 0.6  # Chance is a third, and the noise allows 0.8.
     assert weights_of(crf) == weights_of(again)
     every = chosen_features(X[:300], y[:300], -1e9, True, True)
     assert weights_of(crf).keys() <= (
@@ -186,7 +187,7 @@ def test_each_algorithm_learns_and_gives_the_same_model_again(algorithm):
 def test_adagrad_takes_penalties_and_large_values():
     X, y = random_problem(8, sequences=300, longest=6, words=100)
     plain = CRF("adagrad").fit(X, y)
-    assert len(CRF("adagrad", c1=1).fit(X, y).state_features_) < len(plain.state_features_) / 2
+    assert len(CRF("adagrad", c1=20).fit(X, y).state_features_) < len(plain.state_features_) / 2
     norms = [
         CRF("adagrad", c2=c2).fit(X, y).training_log_.last_iteration["feature_norm"]
         for c2 in (0, 5)

@@ -80,8 +80,7 @@ Lbfgs::Lbfgs(Floats start, const Settings& settings, ThreadPool& pool)
 }
 
 Lbfgs::Outcome Lbfgs::report(double loss, Floats& gradient) {
-  const double trial_value =
-      loss + settings_.l1 * trial_l1_norm_ + settings_.l2 * trial_squared_norm_;
+  double trial_value = loss + settings_.l1 * trial_l1_norm_ + settings_.l2 * trial_squared_norm_;
   const bool is_first = values_.empty();
   if (!is_first && !line_search_accepts(trial_value, gradient)) {
     if (search_.trials() >= settings_.most_trials) return Outcome::converged;
@@ -90,6 +89,10 @@ Lbfgs::Outcome Lbfgs::report(double loss, Floats& gradient) {
   }
   accept_trial(gradient);
   values_.push_back(trial_value);
+  if (is_first || last_step_.gradient_norm < least_gradient_norm_) {
+    least_gradient_norm_ = last_step_.gradient_norm;
+    blind_trials_ = 0;
+  }
   const double point_norm = std::sqrt(trial_squared_norm_);
 
   direction_ = two_loop_recursion(history_);
@@ -101,14 +104,23 @@ Lbfgs::Outcome Lbfgs::report(double loss, Floats& gradient) {
   return is_first ? Outcome::searching : Outcome::stepped;
 }
 
-bool Lbfgs::line_search_accepts(double trial_value, const Floats& gradient) {
+// Near the minimum, a step gains less than the rounding error in the loss. The mean of the
+// derivatives at its two ends then gives the gain better (Hager and Zhang 2005), and corrects
+// `trial_value`.
+bool Lbfgs::line_search_accepts(double& trial_value, const Floats& gradient) {
+  constexpr double rounding_share = 1e-6;
   double change_at_trial = 0;
   if (search_.needs_derivative()) {
-    change_at_trial =
-        sum_over_slices(gradient.size(), 1, *pool_, [&](auto first, auto count, auto& sums) {
-          sums[0] += lbfgs_sweeps::change_along_step(&gradient[first], settings_.l2, &trial_[first],
-                                                     &point_[first], count);
-        })[0];
+    const auto sweep = [&](std::size_t first, std::size_t count, std::vector<double>& sums) {
+      sums[0] += lbfgs_sweeps::change_along_step(&gradient[first], settings_.l2, &trial_[first],
+                                                 &point_[first], count);
+    };
+    change_at_trial = sum_over_slices(gradient.size(), 1, *pool_, sweep)[0];
+    const double rounding = rounding_share * std::abs(value());
+    if (std::abs(trial_value - value()) < rounding && -expected_change_ < rounding) {
+      trial_value = value() + (expected_change_ + change_at_trial) / 2;
+      ++blind_trials_;
+    }
   }
   return search_.accepts(trial_value - value(), expected_change_ / search_.length(),
                          change_at_trial / search_.length());
@@ -157,12 +169,15 @@ void Lbfgs::move_trial() {
   trial_squared_norm_ = sums[2];
 }
 
-// The first two tests are CRFsuite's. The third is that the next step promises nothing.
+// The first two tests are CRFsuite's. The others say that only rounding is left: the next step
+// promises nothing, or neither the loss nor the gradient shows any progress.
 bool Lbfgs::has_converged(double point_norm) const {
+  constexpr int most_blind_trials = 100;
   const double least_share = std::min(1e-10, settings_.delta * settings_.delta);
   return has_levelled_off(values_, settings_.period, settings_.delta) ||
          last_step_.gradient_norm <= settings_.epsilon * std::max(1.0, point_norm) ||
-         -expected_change_ <= least_share * std::max(1.0, std::abs(value()));
+         -expected_change_ <= least_share * std::max(1.0, std::abs(value())) ||
+         blind_trials_ > most_blind_trials;
 }
 
 }  // namespace trellis

@@ -56,7 +56,7 @@ class Lbfgs {
   const Step& last_step() const { return last_step_; }
 
  private:
-  bool line_search_accepts(double trial_value, const Floats& gradient);
+  bool line_search_accepts(double& trial_value, const Floats& gradient);
   void accept_trial(Floats& gradient);
   void move_trial();
   bool has_converged(double point_norm) const;
@@ -75,6 +75,8 @@ class Lbfgs {
   double expected_change_ = 0;  // gradient . (trial - point)
   std::vector<double> values_;  // At each point so far.
   Step last_step_;
+  double least_gradient_norm_ = 0;
+  int blind_trials_ = 0;  // Those since that, whose gain was too small to see in the loss.
 };
 
 }  // namespace trellis
