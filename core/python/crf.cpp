@@ -22,24 +22,17 @@ namespace {
 
 using crfsuite::ItemModel;
 
-// An attribute that came as bytes need not be UTF-8, and must still differ from every other.
-nb::str text_of_bytes(std::string_view bytes) {
-  PyObject* text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "backslashreplace");
-  if (text == nullptr) throw nb::python_error();
-  return nb::steal<nb::str>(text);
-}
-
 /// A model, with its labels as Python's strings. Threads may share it.
 class FittedCrf {
  public:
   explicit FittedCrf(ItemModel model) : model_(std::move(model)) {
     for (int label = 0; label < model_.labels().size(); ++label) {
-      labels_.push_back(text_of_bytes(model_.labels().name(label)));
+      labels_.push_back(to_str(model_.labels().name(label)));
     }
   }
 
   const ItemModel& model() const { return model_; }
-  const std::vector<nb::str>& labels() const { return labels_; }
+  const std::vector<nb::object>& labels() const { return labels_; }
 
   nb::list predict(nb::handle sequences, bool is_single) const {
     Viterbi viterbi;
@@ -67,7 +60,7 @@ class FittedCrf {
                                      nb::list items;
                                      for (auto next = all.begin(); next != all.end();) {
                                        nb::dict probabilities;
-                                       for (const nb::str& label : labels_)
+                                       for (const nb::object& label : labels_)
                                          probabilities[label] = std::min(*next++, 1.0F);
                                        items.append(probabilities);
                                      }
@@ -91,7 +84,7 @@ class FittedCrf {
   nb::list attributes() const {
     nb::list names;
     for (std::size_t attribute = 0; attribute < model_.attribute_count(); ++attribute) {
-      names.append(text_of_bytes(model_.attribute_name(attribute)));
+      names.append(to_str(model_.attribute_name(attribute)));
     }
     return names;
   }
@@ -159,7 +152,7 @@ class FittedCrf {
   }
 
   ItemModel model_;
-  std::vector<nb::str> labels_;
+  std::vector<nb::object> labels_;
 };
 
 // The keys are those of python-crfsuite's log.
@@ -177,7 +170,7 @@ nb::dict iteration_dict(const crfsuite::IterationReport& report, const LabelSet&
   if (const auto& counts = report.held_out) {
     nb::dict by_label;
     for (int label = 0; const auto& [right, predicted, gold] : counts->labels) {
-      by_label[text_of_bytes(labels.name(label++))] = nb::make_tuple(right, predicted, gold);
+      by_label[to_str(labels.name(label++))] = nb::make_tuple(right, predicted, gold);
     }
     entry["held_out"] =
         nb::make_tuple(by_label, counts->items, counts->right_sequences, counts->sequences);

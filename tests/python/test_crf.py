@@ -81,7 +81,11 @@ def test_labels_are_any_strings_and_no_scheme_is_imposed():
 def test_empty_sequences_unseen_attributes_and_one_label(crf):
     padded = CRF(c1=0.1, c2=0.1).fit([[], *X, []], [[], *y, []])
     assert weights_of(padded) == weights_of(crf)
-    assert as_lists(crf.predict([[], [{"new": 1}], [{}]])) == [[], ["A"], ["A"]]
+    assert as_lists(crf.predict([[], [{"new": 1}], [{}]])) == [
+        [],
+        crf.classes_[:1],
+        crf.classes_[:1],
+    ]
     assert crf.predict([]).shape == (0,)
     assert crf.predict_marginals_single([]) == []
     assert crf.predict_marginals_single([{"new": "x"}])[0] == pytest.approx(
@@ -112,7 +116,7 @@ def looped():
         ([[{}], [{}, {"a": float("nan")}]], [["A"], "AB"], ValueError, r'X\[1\]\[1\]: .*"a".*nan'),
         ([[{"a": {"b": 1e30}}]], [["A"]], ValueError, '"a:b" must be a number within 1e9'),
         ([[{"a": None}]], [["A"]], TypeError, r'X\[0\]\[0\]: the feature "a" .* not None'),
-        ([[{"a": numpy.ones(3)}]], [["A"]], TypeError, "not numpy.ndarray"),
+        ([[{"a": numpy.ones(3)}]], [["A"]], TypeError, "not (numpy.)?ndarray"),
         ([[{"a": [0.5]}]], [["A"]], TypeError, "give each number a key of its own"),
         ([[{1: 1}]], [["A"]], TypeError, "name must be a string, not int"),
         ([[looped()]], [["A"]], ValueError, "nested too deeply"),

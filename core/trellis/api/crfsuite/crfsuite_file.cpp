@@ -13,6 +13,8 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 
+#include <utf8.h>
+
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -64,6 +66,10 @@ ItemModel::Parts read_parts(std::string_view bytes) {
     throw Error(fmt::format("a model must have from 1 to {} labels", limits::labels));
   }
   LabelSet labels;
+  for (std::size_t label = 0; label < names.size(); ++label) {
+    if (!utf8::is_valid(names[label]))
+      throw Error(fmt::format("its label {} is not UTF-8", quote(names[label])));
+  }
   for (int label = 0; label < std::ssize(names); ++label)
     require(labels.add(names[label]) == label);
   StringList attributes =

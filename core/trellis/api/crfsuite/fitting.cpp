@@ -41,7 +41,7 @@ std::vector<PlacedSequence> place_all(std::vector<ItemCorpus::Sequence> sequence
   return placed;
 }
 
-std::unique_ptr<Solver> solver_for(const Problem& problem) {
+std::unique_ptr<Solver> solver_for(Problem& problem) {
   switch (problem.parameters.algorithm) {
     case Algorithm::lbfgs:
       return lbfgs_solver(problem);

@@ -5,6 +5,8 @@
 #include <trellis/base/hash.hpp>
 #include <trellis/model/model_file.hpp>
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -20,6 +22,17 @@ std::uint64_t key_of(const FeatureSet& features, std::string_view attribute) {
   return hash_combine(features.nodes.front().seed, hash_bytes(attribute));
 }
 
+// A name in a model must be UTF-8, which an attribute need not be. Any other byte becomes \xNN.
+void append_as_text(std::string_view bytes, std::string& text) {
+  for (auto bad = utf8::find_invalid(bytes); bad != std::string_view::npos;
+       bad = utf8::find_invalid(bytes)) {
+    text +=
+        fmt::format("{}\\x{:02x}", bytes.substr(0, bad), static_cast<unsigned char>(bytes[bad]));
+    bytes.remove_prefix(bad + 1);
+  }
+  text += bytes;
+}
+
 std::shared_ptr<const Model> model_of(ItemModel::Parts parts) {
   const auto features =
       std::make_shared<FeatureSet>(Template::parse(std::string(item_template), "its template"));
@@ -28,7 +41,8 @@ std::shared_ptr<const Model> model_of(ItemModel::Parts parts) {
   std::string name;
   for (std::size_t row = 0; row < keys.size(); ++row) {
     keys[row] = key_of(*features, parts.attributes[row]);
-    states.names.push_back(name.assign(name_prefix).append(parts.attributes[row]));
+    append_as_text(parts.attributes[row], name.assign(name_prefix));
+    states.names.push_back(name);
   }
   states.index = KeyIndex(std::move(keys));
   return std::make_shared<Model>(Model{

@@ -65,7 +65,8 @@ struct SequenceLoss {
   Gold gold;
 };
 
-std::unique_ptr<Solver> lbfgs_solver(const Problem& problem);
+/// It rewrites the sequences, as RowBundles does.
+std::unique_ptr<Solver> lbfgs_solver(Problem& problem);
 std::unique_ptr<Solver> l2sgd_solver(const Problem& problem);
 /// The averaged perceptron, passive-aggressive learning or AROW.
 std::unique_ptr<Solver> mistake_solver(const Problem& problem);
