@@ -17,7 +17,6 @@ import pytest
 import scipy.stats
 import sklearn_crfsuite
 import sklearn_crfsuite.metrics
-from crf_problems import greatest_difference, random_problem, weights_of
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import make_scorer
@@ -26,6 +25,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import trellis_tagger as trellis
+from crf_problems import greatest_difference, random_problem, weights_of
 from trellis_tagger import CRF, TrellisError, metrics, scorers
 
 X, y = random_problem(1, sequences=60, longest=8, words=20)
@@ -266,12 +266,12 @@ def test_the_model_file_opens_again_and_tags_on_the_command_line(crf, tmp_path, 
     assert weights_of(CRF(model_filename=str(path))) == weights_of(crf)
 
     rows = [
-        "\t".join(["A", *(f"{name}:{value:f}" for name, value in token.items())]) for token in X[1]
+        "\t".join(["A", *(f"{name}:{value:f}" for name, value in token.items())]) for token in X[9]
     ]
     (tmp_path / "items.txt").write_text("\n".join(rows) + "\n\n")
-    tagged = command("tag", path, tmp_path / "items.txt", "--format", "crfsuite")
-    assert [row.split("\t")[0] for row in tagged.stdout.split("\n") if row] == crf.predict_single(
-        X[1]
+    tagged = command("tag", path, tmp_path / "items.txt", "--input", "crfsuite")
+    assert [row.split("\t")[-1] for row in tagged.stdout.split("\n") if row] == crf.predict_single(
+        X[9]
     )
 
     trellis.load("en-upos").save(path)

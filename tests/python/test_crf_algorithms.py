@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 import sklearn_crfsuite
+
 from crf_problems import (
     chosen_features,
     distribution,
@@ -15,7 +16,6 @@ from crf_problems import (
     score_of,
     weights_of,
 )
-
 from trellis_tagger import CRF
 
 EVERY_PAIR = {"all_possible_states": True, "all_possible_transitions": True}

@@ -282,7 +282,7 @@ _TRAINING_PARAMETERS = [
 ]
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     """A search over parameters may give 100.0 or NumPy's True where an integer is meant."""
     if not isinstance(value, numbers.Real | numpy.bool_):
         return str(value)

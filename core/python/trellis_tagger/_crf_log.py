@@ -73,7 +73,8 @@ class TrainingLog:
     def _add(self, report: dict[str, Any]) -> None:
         held_out = report.pop("held_out", None)
         entry = {"num": len(self.iterations) + 1, "scores": {}, **report}
-        line = "iteration {num:<4} loss {loss:<11.2f} active {active_features:<8} norm {feature_norm:<8.2f}"
+        line = "iteration {num:<4} loss {loss:<11.2f} active {active_features:<8}"
+        line += " norm {feature_norm:<8.2f}"
         if held_out:
             entry |= _held_out_scores(*held_out)
             line += " held out: accuracy {item_accuracy_float:.4f}, macro F1 {avg_f1:.4f}"

@@ -4,6 +4,9 @@ The `flat_` functions count tokens, and pass their keywords on to scikit-learn's
 same name. Published results on entities count whole spans instead, as `trellis_tagger.score` does.
 """
 
+# What scikit-learn takes and gives depends on the keywords.
+# ruff: noqa: ANN401
+
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -35,7 +38,8 @@ def _flattened(y_true: Labels, y_pred: Labels) -> tuple[list[str], list[str]]:
     for index, (left, right) in enumerate(zip(gold, predicted, strict=True)):
         if len(left) != len(right):
             raise TrellisError(
-                f"y_true[{index}] and y_pred[{index}] differ in length: {len(left)} and {len(right)}"
+                f"y_true[{index}] and y_pred[{index}] differ in length: "
+                f"{len(left)} and {len(right)}"
             )
     return flatten(gold), flatten(predicted)
 
