@@ -2,45 +2,47 @@
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
-import { compile, runNativeTests } from "./lib/cmake.js";
+import { compile, native, runNativeTests } from "./lib/cmake.js";
 import { runPackage } from "./lib/packages.js";
 import { main, say } from "./lib/programs.js";
 import { runSteps } from "./lib/steps.js";
 import { build } from "./lib/targets.js";
 
 /**
- * @typedef {object} Port
- * @property {string} toolchain a file in cmake/toolchains, which says what must be installed
- * @property {string} arch for TRELLIS_ARCH
- * @property {Record<string, Record<string, string>>} machines the variables of each run, by name
+ * @typedef {import("./lib/cmake.js").Variant} Variant
+ * @typedef {Variant & {machines: Record<string, Record<string, string>>}} Port a build, and the
+ *   variables for each machine that it runs on
  */
 
 /**
- * @param {string} root
+ * Each file in cmake/toolchains says what must be installed.
+ * @param {string} root the folder of the build folders
  * @returns {Record<string, Port>}
  */
-const portsIn = (root) => ({
-  clang: { toolchain: "clang", arch: "x86-64", machines: { "this machine": {} } },
-  arm64: {
-    toolchain: "arm64",
-    arch: "armv8-a",
-    // The first lacks the dot-product instructions, and the second has them.
-    machines: { "Cortex-A53": { QEMU_CPU: "cortex-a53" }, "QEMU's best": { QEMU_CPU: "max" } },
-  },
-  windows: {
-    toolchain: "windows",
-    arch: "native",
-    machines: { Wine: { WINEPREFIX: join(root, "wine"), WINEDEBUG: "-all", LC_ALL: "C.UTF-8" } },
-  },
-});
+function portsIn(root) {
+  const build = (/** @type {string} */ name, /** @type {string} */ arch) => ({
+    folder: join(root, name),
+    settings: ["--toolchain", resolve(`cmake/toolchains/${name}.cmake`), `-DTRELLIS_ARCH=${arch}`],
+  });
+  const wine = { WINEPREFIX: join(root, "wine"), WINEDEBUG: "-all", LC_ALL: "C.UTF-8" };
+  return {
+    native: { ...native, machines: { "this machine": {} } },
+    clang: { ...build("clang", "x86-64"), machines: { "this machine": {} } },
+    arm64: {
+      ...build("arm64", "armv8-a"),
+      // The first lacks the dot-product instructions, and the second has them.
+      machines: { "Cortex-A53": { QEMU_CPU: "cortex-a53" }, "QEMU's best": { QEMU_CPU: "max" } },
+    },
+    windows: { ...build("windows", "native"), machines: { Wine: wine } },
+  };
+}
 
 await main(async () => {
   const { values, positionals } = parseArgs({
     options: { folder: { type: "string", default: "build" } },
     allowPositionals: true,
   });
-  const root = resolve(values.folder);
-  const ports = portsIn(root);
+  const ports = portsIn(resolve(values.folder));
   /** @type {import("./lib/steps.js").Steps} */
   const steps = {};
   for (const name of positionals.length > 0 ? positionals : Object.keys(ports)) {
@@ -48,16 +50,13 @@ await main(async () => {
     if (port === undefined) {
       throw new Error(`There is no port "${name}". Choose from ${Object.keys(ports).join(", ")}.`);
     }
-    const folder = join(root, name);
-    const toolchain = resolve(`cmake/toolchains/${port.toolchain}.cmake`);
-    const settings = ["--toolchain", toolchain, `-DTRELLIS_ARCH=${port.arch}`];
     for (const [machine, variables] of Object.entries(port.machines)) {
       steps[`${name} on ${machine}`] = async () => {
-        const variant = { folder, settings, variables };
+        const variant = { ...port, variables };
         await compile(variant, ["trellis", "trellis_tests"]);
         await runNativeTests(variant);
         const tests = ["run", "--project", "ports"];
-        await runPackage("vitest", tests, { ...variables, TRELLIS_PORT: folder });
+        await runPackage("vitest", tests, { ...variables, TRELLIS_PORT: port.folder });
       };
     }
   }
