@@ -8,32 +8,32 @@ import { main, say } from "./lib/programs.js";
 import { runSteps } from "./lib/steps.js";
 import { build } from "./lib/targets.js";
 
-/**
- * @typedef {import("./lib/cmake.js").Variant} Variant
- * @typedef {Variant & {machines: Record<string, Record<string, string>>}} Port a build, and the
- *   variables for each machine that it runs on
- */
+/** @typedef {import("./lib/cmake.js").Variant} Variant */
 
 /**
  * Each file in cmake/toolchains says what must be installed.
  * @param {string} root the folder of the build folders
- * @returns {Record<string, Port>}
+ * @returns {Record<string, Variant>}
  */
 function portsIn(root) {
-  const build = (/** @type {string} */ name, /** @type {string} */ arch) => ({
+  /** @type {(name: string, toolchain: string, ...settings: string[]) => Variant} */
+  const variant = (name, toolchain, ...settings) => ({
     folder: join(root, name),
-    settings: ["--toolchain", resolve(`cmake/toolchains/${name}.cmake`), `-DTRELLIS_ARCH=${arch}`],
+    settings: ["--toolchain", resolve(`cmake/toolchains/${toolchain}.cmake`), ...settings],
   });
+  const arm = "-DTRELLIS_ARCH=armv8-a";
+  const dotProduct = "-DTRELLIS_KERNEL_FLAGS=-march=armv8.2-a+dotprod";
   const wine = { WINEPREFIX: join(root, "wine"), WINEDEBUG: "-all", LC_ALL: "C.UTF-8" };
   return {
-    native: { ...native, machines: { "this machine": {} } },
-    clang: { ...build("clang", "x86-64"), machines: { "this machine": {} } },
-    arm64: {
-      ...build("arm64", "armv8-a"),
-      // The first lacks the dot-product instructions, and the second has them.
-      machines: { "Cortex-A53": { QEMU_CPU: "cortex-a53" }, "QEMU's best": { QEMU_CPU: "max" } },
+    native,
+    clang: variant("clang", "clang", "-DTRELLIS_ARCH=x86-64"),
+    arm64: { ...variant("arm64", "arm64", arm), variables: { QEMU_CPU: "cortex-a53" } },
+    // With the kernels that Apple's processors get.
+    "arm64-dot": {
+      ...variant("arm64-dot", "arm64", arm, dotProduct),
+      variables: { QEMU_CPU: "max" },
     },
-    windows: { ...build("windows", "native"), machines: { Wine: wine } },
+    windows: { ...variant("windows", "windows"), variables: wine },
   };
 }
 
@@ -50,15 +50,12 @@ await main(async () => {
     if (port === undefined) {
       throw new Error(`There is no port "${name}". Choose from ${Object.keys(ports).join(", ")}.`);
     }
-    for (const [machine, variables] of Object.entries(port.machines)) {
-      steps[`${name} on ${machine}`] = async () => {
-        const variant = { ...port, variables };
-        await compile(variant, ["trellis", "trellis_tests"]);
-        await runNativeTests(variant);
-        const tests = ["run", "--project", "ports"];
-        await runPackage("vitest", tests, { ...variables, TRELLIS_PORT: port.folder });
-      };
-    }
+    steps[name] = async () => {
+      await compile(port, ["trellis", "trellis_tests"]);
+      await runNativeTests(port);
+      const variables = { ...port.variables, TRELLIS_PORT: port.folder };
+      await runPackage("vitest", ["run", "--project", "ports"], variables);
+    };
   }
   await build(["cli"]); // The others must give this program's answers.
   await runSteps(steps);

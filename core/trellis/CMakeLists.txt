@@ -27,6 +27,8 @@ set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # These must round alike on every processor: the first of them says why.
 set_source_files_properties(neural/layers/recurrent_cells.simd.cpp
   neural/kernels/integer_product.simd.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+# scripts/ports.js tries the kernels for another processor, without compiling the rest again.
+set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_FLAGS ${TRELLIS_KERNEL_FLAGS})
 
 if(EMSCRIPTEN)
   # Where xxHash sees WASM SIMD, it includes a header that does not compile there. Its scalar code

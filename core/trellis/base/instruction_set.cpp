@@ -5,6 +5,7 @@
 #include <trellis/base/names.hpp>
 
 #include <hwy/x86_cpuid.h>
+#undef __cpuid  // On Windows, <intrin.h> has a function of that name.
 
 #include <algorithm>
 #include <array>
