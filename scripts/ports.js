@@ -1,10 +1,11 @@
 // npm run test:ports [-- [--folder DIR] PORT...]: builds for other machines, and tests the result.
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 import { compile, native, runNativeTests } from "./lib/cmake.js";
 import { runPackage } from "./lib/packages.js";
-import { main, say } from "./lib/programs.js";
+import { main, run, say } from "./lib/programs.js";
 import { runSteps } from "./lib/steps.js";
 import { build } from "./lib/targets.js";
 
@@ -52,9 +53,20 @@ await main(async () => {
     }
     steps[name] = async () => {
       await compile(port, ["trellis", "trellis_tests"]);
-      await runNativeTests(port);
       const variables = { ...port.variables, TRELLIS_PORT: port.folder };
-      await runPackage("vitest", ["run", "--project", "ports"], variables);
+      // Wine's services keep the output of the program that starts them open, so no test may be it.
+      const usesWine = "WINEPREFIX" in variables;
+      if (usesWine) {
+        mkdirSync(String(variables.WINEPREFIX), { recursive: true });
+        await run("wineserver", ["--persistent"], variables);
+        await run("wineboot", [], variables);
+      }
+      try {
+        await runNativeTests(port);
+        await runPackage("vitest", ["run", "--project", "ports"], variables);
+      } finally {
+        if (usesWine) await run("wineserver", ["--kill"], variables);
+      }
     };
   }
   await build(["cli"]); // The others must give this program's answers.

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     trellis::cli::guard_output("-");
     std::ios::sync_with_stdio(false);
     CLI::App app("Trellis labels sequences: parts of speech, named entities, chunks.", "trellis");
+    app.allow_windows_style_options(false);  // There, "/data/a.txt" would pass for an option.
     app.set_version_flag("--version", TRELLIS_VERSION);
     app.add_subcommand("options")->group("")->callback(
         [] { std::cout << trellis::option_sets_json(); });

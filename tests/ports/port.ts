@@ -25,7 +25,7 @@ export function runPort(
   input: string | Uint8Array = "",
   command = portCommand,
 ): Outcome & { bytes: Buffer } {
-  const options = { cwd: sandbox.root, input, maxBuffer: 1 << 30 };
+  const options = { cwd: sandbox.root, input, maxBuffer: 1 << 30, timeout: 300_000 };
   const { status, stdout, stderr } = spawnSync(
     command[0]!,
     [...command.slice(1), ...args],

@@ -16,6 +16,7 @@
 namespace trellis::cli {
 namespace {
 
+using os::path_of;
 using std::filesystem::path;
 using FileContents = std::map<std::string, std::string>;
 
@@ -33,7 +34,8 @@ struct EmbedFlags {
 };
 
 path find_site(const std::string& given) {
-  const path place = given.empty() ? find_shipped("dist/site").value_or("dist/site") : path(given);
+  const path place =
+      given.empty() ? find_shipped("dist/site").value_or("dist/site") : path_of(given);
   if (exists(place / one_file_page)) return place;
   throw Error({place.string()},
               "the built site is not here; run \"npm run build\", and if need be give its "
@@ -46,25 +48,26 @@ std::string read_page(const path& site, std::string_view page) {
 
 /// Writes nothing if it would lose a file that no export wrote. `page` is what marks an export.
 void write_export(const path& folder, const std::string& page, const FileContents& files) {
-  const EarlierExport earlier(is_regular_file(folder / page) ? peek_file((folder / page).string())
-                                                             : "");
+  const path front = folder / path_of(page);
+  const EarlierExport earlier(is_regular_file(front) ? peek_file(front.string()) : "");
   for (const auto& [name, bytes] : files) {
-    const std::string file = (folder / name).string();
-    if (!exists(folder / name)) continue;
+    const std::string file = (folder / path_of(name)).string();
+    if (!exists(folder / path_of(name))) continue;
     const std::string old = peek_file(file);
     if (old == bytes) continue;
-    const bool is_model = path(name).extension() == ".trellis";
-    if (is_model ? !earlier.has_model(path(name).stem().string(), old) : !earlier.exists()) {
+    const bool is_model = path_of(name).extension() == ".trellis";
+    if (is_model ? !earlier.has_model(path_of(name).stem().string(), old) : !earlier.exists()) {
       throw Error({file}, "this file is not from an earlier export; move it, or choose another -o");
     }
     check_writable(file);
   }
   for (const auto& [name, bytes] : files) {
-    if (is_regular_file(folder / name) && peek_file((folder / name).string()) == bytes) continue;
-    create_directories(absolute(folder / name).parent_path());
-    write_file((folder / name).string(), bytes);
+    const path file = folder / path_of(name);
+    if (is_regular_file(file) && peek_file(file.string()) == bytes) continue;
+    create_directories(absolute(file).parent_path());
+    write_file(file.string(), bytes);
   }
-  std::cout << "Wrote " << (folder / page).string()
+  std::cout << "Wrote " << front.string()
             << (files.size() > 1 ? fmt::format(" and {} files beside it", files.size() - 1) : "")
             << '\n';
 }
@@ -106,12 +109,12 @@ void run_embed(const EmbedFlags& flags) {
   PageExport exported;
   exported.text = flags.text;
   for (const std::string& model : flags.models) {
-    exported.add_model(path(model).stem().string(), open_model(model));
+    exported.add_model(path_of(model).stem().string(), open_model(model));
   }
   if (flags.single_file) {
-    export_single_file(site, std::move(exported), flags.destination);
+    export_single_file(site, std::move(exported), path_of(flags.destination));
   } else {
-    export_folder(site, exported, flags.destination);
+    export_folder(site, exported, path_of(flags.destination));
   }
 }
 

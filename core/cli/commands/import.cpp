@@ -35,7 +35,7 @@ CheckpointFolder open_checkpoint(const std::filesystem::path& folder) {
 }
 
 BertImport::Result import_folder(const ImportFlags& flags) {
-  const CheckpointFolder folder = open_checkpoint(flags.folder);
+  const CheckpointFolder folder = open_checkpoint(os::path_of(flags.folder));
   try {
     return flags.options.run(folder, print_notice);
   } catch (const Error& error) {

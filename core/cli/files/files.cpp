@@ -85,7 +85,7 @@ bool is_stream(const std::string& path) {
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string();
+  std::string extension = os::path_of(path).extension().string();
   for (char& byte : extension) byte = unicode::ascii_lower(byte);
   return extension;
 }
@@ -174,11 +174,11 @@ bool writes_to_file(const std::string& path) {
 }
 
 std::string path_for_unfinished(const std::string& path) {
-  std::filesystem::path free = path;
+  std::filesystem::path free = os::path_of(path);
   for (int number = 1; path != "-" && is_regular_file(free); ++number) {
-    free = std::filesystem::path(path).replace_extension(
-        fmt::format(".stopped{}{}", number > 1 ? fmt::to_string(number) : "",
-                    std::filesystem::path(path).extension().string()));
+    const std::string ending = fmt::format(".stopped{}{}", number > 1 ? fmt::to_string(number) : "",
+                                           os::path_of(path).extension().string());
+    free = os::path_of(path).replace_extension(os::path_of(ending));
   }
   return free.string();
 }

@@ -18,6 +18,12 @@ namespace trellis::cli::os {
 /// Readies the standard streams, the signals and the heap. Call it before any file is opened.
 void prepare_process();
 
+/// Use it for any name that may not be ASCII: on Windows, some standard libraries take a plain
+/// string for another encoding. path::string() gives UTF-8 in all of them.
+inline std::filesystem::path path_of(std::string_view name) {
+  return std::u8string(name.begin(), name.end());
+}
+
 /// This program's own file, with links followed, where the system can say.
 std::optional<std::filesystem::path> program_path();
 

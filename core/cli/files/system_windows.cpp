@@ -362,13 +362,8 @@ std::size_t File::read(std::span<char> buffer) {
     return count;
   }
   DWORD count = 0;
-  do {
-    if (!ReadFile(file, buffer.data(), buffer.size(), &count, nullptr)) {
-      if (GetLastError() == ERROR_BROKEN_PIPE) return 0;
-      throw_last_error();
-    }
-    // A pipe passes an empty write on, which is not its end.
-  } while (count == 0 && GetFileType(file) == FILE_TYPE_PIPE);
+  const bool has_read = ReadFile(file, buffer.data(), buffer.size(), &count, nullptr);
+  if (!has_read && GetLastError() != ERROR_BROKEN_PIPE) throw_last_error();
   return count;
 }
 

@@ -23,7 +23,7 @@ std::string help_of(const Option& option) {
 bool names_choice(const Option& option, const std::string& argument) {
   if (option.choices.empty()) return false;
   return std::ranges::count(option.choices, argument) > 0 ||
-         (argument.find_first_of("./") == std::string::npos && !std::filesystem::exists(argument));
+         (argument.find_first_of("./") == std::string::npos && !exists(os::path_of(argument)));
 }
 
 void take_argument(const OptionSet& options, const Option& option, const std::string& argument) {
@@ -34,7 +34,7 @@ void take_argument(const OptionSet& options, const Option& option, const std::st
     if (equals != 0 && equals != std::string::npos) {
       value = {.text = argument.substr(equals + 1), .key = argument.substr(0, equals)};
     } else if (is_file && equals != 0) {
-      value.key = std::filesystem::path(argument).stem().string();
+      value.key = os::path_of(argument).stem().string();
     } else {
       throw Error(
           fmt::format("{} takes {}, not {}", option.flag(), option.argument, quote(argument)));

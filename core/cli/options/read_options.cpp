@@ -15,14 +15,14 @@ namespace {
 
 bool is_plain_file(const std::string& path) {
   std::error_code absent;
-  return path != "-" && std::filesystem::is_regular_file(path, absent);
+  return path != "-" && is_regular_file(os::path_of(path), absent);
 }
 
 void add_corpus_files(const std::string& path, std::vector<std::string>& names) {
   std::error_code failure;
-  if (!std::filesystem::is_directory(path, failure)) return names.push_back(path);
+  if (!is_directory(os::path_of(path), failure)) return names.push_back(path);
   std::set<std::string> found;
-  std::filesystem::recursive_directory_iterator entry(path, failure);
+  std::filesystem::recursive_directory_iterator entry(os::path_of(path), failure);
   for (; !failure && entry != std::filesystem::end(entry); entry.increment(failure)) {
     // Hidden files are an editor's, or what macOS adds to an archive.
     if (entry->path().filename().string().starts_with('.')) {
