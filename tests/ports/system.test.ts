@@ -23,7 +23,7 @@ test("paths and arguments may hold any letters", ({ sandbox }) => {
   for (const name of ["index", "embed", "one-file"]) sandbox.write(`site/${name}.html`, page);
   outputOfPort(sandbox, ["embed", model, "--text", "Zoë 東京", "--site", "site", "-o", "страница"]);
   expect(sandbox.has("страница/models/модель.trellis")).toBe(true);
-  expect(sandbox.read("страница/index.html")).toContain("Zoë 東京");
+  expect(sandbox.read("страница/index.html")).toContain(String.raw`Zo\u00eb \u6771\u4eac`);
   expect(runPort(sandbox, ["stats", "нет.conll"]).stderr).toBe(
     "trellis: нет.conll: cannot read it: No such file or directory\n",
   );
