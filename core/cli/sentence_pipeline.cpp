@@ -41,7 +41,8 @@ void SentencePipeline::serve(Worker& worker, Reader& reader) {
 }
 
 void SentencePipeline::read_batch(Worker& worker, Reader& reader) {
-  constexpr std::size_t batch_tokens = 4096;
+  // A small batch stays in the cache until it is tagged. Threads need a larger one between turns.
+  const std::size_t batch_tokens = workers_.size() == 1 ? 2048 : 4096;
   reading_worker_ = &worker;
   worker.done = worker.count = 0;
   for (std::size_t tokens = 0; tokens < batch_tokens && !at_end_;) {

@@ -66,11 +66,14 @@ void run_train(TrainCommand& command) {
   if (command.folds > 0) run_folds(command, whole, training.options);
   if (command.run.destination.empty()) return;
 
-  const auto trainer = training.start(std::move(corpus), std::move(held_out), reading.notice);
+  auto trainer = training.start(std::move(corpus), std::move(held_out), reading.notice);
   if (!command.run.checkpoint.empty() && !trainer->has_checkpoints()) Learner::refuse_checkpoints();
   if (!command.resume.empty()) trainer->resume(checkpoint, command.resume);
   command.run.to_end(*trainer);
-  command.run.write(training.finish(*trainer), !trainer->is_finished());
+  const Model model = training.finish(*trainer);
+  const bool is_finished = trainer->is_finished();
+  trainer.reset();  // The model's file can then be made in its memory.
+  command.run.write(model, !is_finished);
 }
 
 }  // namespace
