@@ -40,8 +40,8 @@ std::optional<std::size_t> append_unquoted(std::string_view line, std::size_t of
 void split_short_line(std::string_view line, char separator, Cells& cells) {
   const bool by_words = separator == ' ';
   const std::uint64_t past_end = UINT64_MAX << line.size();
-  const std::uint64_t breaks =
-      find_bytes(line.data(), separator, by_words ? '\t' : separator) | past_end;
+  const char* text = line.data();
+  const std::uint64_t breaks = find_bytes(text, separator, by_words ? '\t' : separator) | past_end;
   std::uint64_t begins = (breaks << 1 | 1) & ~(past_end << 1);
   std::uint64_t ends = breaks;
   if (by_words) {
@@ -50,8 +50,7 @@ void split_short_line(std::string_view line, char separator, Cells& cells) {
   }
   cells.resize(std::popcount(begins));
   for (std::string_view& cell : cells) {
-    cell = without_padding(
-        {line.data() + std::countr_zero(begins), line.data() + std::countr_zero(ends)});
+    cell = without_padding({text + std::countr_zero(begins), text + std::countr_zero(ends)});
     begins &= begins - 1;
     ends &= ends - 1;
   }
