@@ -146,7 +146,7 @@ test.runIf(canInterrupt)("Ctrl-C in training keeps the model so far", async ({ s
   });
   await once(child, "exit");
   expect(child.exitCode).toBe(130);
-  expect(outputOfPort(sandbox, ["tag", "m"], "Bo flew to Rome")).toContain("Rome\tB-LOC");
+  expect(outputOfPort(sandbox, ["tag", "m"], "Bo flew to Oslo .")).toContain("Oslo\tB-LOC");
 });
 
 test("an installed program finds its models from its own path", async ({ sandbox }) => {
