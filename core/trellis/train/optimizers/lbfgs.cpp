@@ -91,7 +91,7 @@ Lbfgs::Outcome Lbfgs::report(double loss, Floats& gradient) {
   values_.push_back(trial_value);
   if (is_first || last_step_.gradient_norm < least_gradient_norm_) {
     least_gradient_norm_ = last_step_.gradient_norm;
-    blind_trials_ = 0;
+    idle_trials_ = 0;
   }
   const double point_norm = std::sqrt(trial_squared_norm_);
 
@@ -108,7 +108,9 @@ Lbfgs::Outcome Lbfgs::report(double loss, Floats& gradient) {
 // derivatives at its two ends then gives the gain better (Hager and Zhang 2005), and corrects
 // `trial_value`.
 bool Lbfgs::line_search_accepts(double& trial_value, const Floats& gradient) {
-  constexpr double rounding_share = 1e-6;
+  // A common transition's rounding error is the same at every token, and so adds up.
+  constexpr double rounding_share = 1e-4;
+  constexpr double idle_share = 1e-8;
   double change_at_trial = 0;
   if (search_.needs_derivative()) {
     const auto sweep = [&](std::size_t first, std::size_t count, std::vector<double>& sums) {
@@ -119,7 +121,7 @@ bool Lbfgs::line_search_accepts(double& trial_value, const Floats& gradient) {
     const double rounding = rounding_share * std::abs(value());
     if (std::abs(trial_value - value()) < rounding && -expected_change_ < rounding) {
       trial_value = value() + (expected_change_ + change_at_trial) / 2;
-      ++blind_trials_;
+      if (-expected_change_ < idle_share * std::abs(value())) ++idle_trials_;
     }
   }
   return search_.accepts(trial_value - value(), expected_change_ / search_.length(),
@@ -172,12 +174,12 @@ void Lbfgs::move_trial() {
 // The first two tests are CRFsuite's. The others say that only rounding is left: the next step
 // promises nothing, or neither the loss nor the gradient shows any progress.
 bool Lbfgs::has_converged(double point_norm) const {
-  constexpr int most_blind_trials = 100;
+  constexpr int most_idle_trials = 100;
   const double least_share = std::min(1e-10, settings_.delta * settings_.delta);
   return has_levelled_off(values_, settings_.period, settings_.delta) ||
          last_step_.gradient_norm <= settings_.epsilon * std::max(1.0, point_norm) ||
          -expected_change_ <= least_share * std::max(1.0, std::abs(value())) ||
-         blind_trials_ > most_blind_trials;
+         idle_trials_ > most_idle_trials;
 }
 
 }  // namespace trellis

@@ -76,7 +76,7 @@ class Lbfgs {
   std::vector<double> values_;  // At each point so far.
   Step last_step_;
   double least_gradient_norm_ = 0;
-  int blind_trials_ = 0;  // Those since that, whose gain was too small to see in the loss.
+  int idle_trials_ = 0;  // Those since that which promised next to nothing.
 };
 
 }  // namespace trellis
