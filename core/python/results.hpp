@@ -9,7 +9,7 @@ namespace trellis::python {
 nb::object sentence_result(const Engine& engine, nb::handle text, const Sentence& sentence,
                            const Tagging& tagging);
 
-/// A TaggedText, for one of the batch's texts.
-nb::object text_result(const Engine& engine, nb::handle text, TextBatch& batch, std::size_t index);
+/// A list with a TaggedText for each of the batch's texts, which are `texts`.
+nb::object text_results(const Engine& engine, const nb::tuple& texts, TextBatch& batch);
 
 }  // namespace trellis::python

@@ -48,9 +48,7 @@ nb::object tag_texts(Engine& engine, const nb::tuple& texts, nb::handle function
     if (!is_cut) cut();
     return batch->step();
   });
-  return list_of(texts.size(), [&](std::size_t index) {
-    return text_result(engine, texts[index], *batch, index);
-  });
+  return text_results(engine, texts, *batch);
 }
 
 nb::object tag_sentence(Engine& engine, nb::handle given, nb::handle function,

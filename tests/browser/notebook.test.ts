@@ -82,7 +82,7 @@ test("saved, it opens from disk, and says when a model needs its Python function
   expect(await frame.locator("trellis-tagger").getAttribute("theme")).toBe("dark");
   await frame.locator("summary", { hasText: "Model and files" }).click();
   const chooser = page.waitForEvent("filechooser");
-  await frame.getByRole("button", { name: /open a model/i }).click();
+  await frame.getByRole("button", { name: "Open your own model" }).click();
   await (await chooser).setFiles(home.path("own.trellis"));
   await eventually(() => frame.getByRole("alert").allInnerTexts()).toEqual([
     expect.stringContaining("needs the Python function"),

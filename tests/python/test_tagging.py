@@ -1,3 +1,4 @@
+import gc
 import itertools
 import pickle
 import random
@@ -157,6 +158,7 @@ def test_tagging_leaks_no_reference(ner):
     for _ in range(20):
         ner.tag(TEXT, confidence=True)
     assert [sys.getrefcount(thing) for thing in held] == before
+    assert gc.isenabled()
 
 
 def test_slips_are_named(ner, tmp_path):
