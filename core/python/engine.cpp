@@ -35,7 +35,7 @@ Engine::Loan Engine::borrow() {
 TagCall::TagCall(const Model& model, const nb::dict& keywords,
                  std::initializer_list<std::string_view> names, OptionSet others)
     : text(model.text) {
-  if (keywords.size() == 0) return;
+  if (keywords.empty()) return;
   ReadOptions reading;
   others.some_of(decoding, names);
   others.some_of(reading, {"tokenizer", "sentences"});

@@ -10,7 +10,8 @@ namespace trellis::python {
 
 /// Bytes that are not UTF-8, as a file's name may have, are replaced.
 inline nb::object to_str(std::string_view text) {
-  PyObject* made = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
+  PyObject* made =
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace");
   if (made == nullptr) throw nb::python_error();
   return nb::steal(made);
 }

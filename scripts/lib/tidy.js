@@ -32,10 +32,10 @@ async function nativeFlags() {
   const flags = /** @type {{command: string}[]} */ (entries).flatMap(
     ({ command }) => command.match(/(?<= )(-I|-D|-isystem )("[^"]*"|\S+)/g) ?? [],
   );
+  // With this macro, nanobind's headers take the code for nanobind's own.
+  const ours = new Set(flags.filter((flag) => flag !== "-DNB_BUILD"));
   // Takes off the shell's quoting: "a b" is a b, and \" is a quote.
-  return [...new Set(flags)].map((flag) =>
-    flag.replace(/^-isystem /, "-isystem").replace(/\\(")|"/g, "$1"),
-  );
+  return [...ours].map((flag) => flag.replace(/^-isystem /, "-isystem").replace(/\\(")|"/g, "$1"));
 }
 
 async function wasmFlags() {

@@ -46,7 +46,7 @@ async function open(name: string) {
   onTestFinished(() => page.close());
   const faults: string[] = [];
   page.on("pageerror", ({ message }) => faults.push(message));
-  page.on("request", (request) => /^http/.test(request.url()) && faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith("http") && faults.push(request.url()));
   await page.goto(pathToFileURL(home.path(name)).href);
   const frame = page.frames().at(-1)!;
   const labels = async () => (await frame.locator("tr.viterbi").first().innerText()).split(/\s+/);

@@ -7,7 +7,7 @@ export type Option = Record<"name" | "flag" | "key" | "argument" | "initial" | "
 };
 
 /** The help of such an option says what turning it off does. */
-export const startsOn = ({ flag }: Option) => flag.startsWith("--no-");
+export const startsOn = ({ flag }: Option): boolean => flag.startsWith("--no-");
 
 export function keywordOf({ key }: Option): string {
   return key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);

@@ -113,7 +113,8 @@ def themed(svg: str) -> str:
 
 def _caption(label: str, confidence: float | None) -> str:
     share = "" if confidence is None else f" {confidence:.0%}"
-    return f'<span style="font-size:.75em;font-weight:600;white-space:nowrap">{text(label)}{share}</span>'
+    style = "font-size:.75em;font-weight:600;white-space:nowrap"
+    return f'<span style="{style}">{text(label)}{share}</span>'
 
 
 def _with_spans(sentence: Sentence) -> str:

@@ -50,7 +50,8 @@ export default async function (bench) {
   const prefix = cachePath("spacy-model");
   const model = { "spacy-model-en_core_web_sm": "3.8.0" };
   if (!(await provideFromConda(prefix, model, ["--no-deps"]))) {
-    return say("spaCy's model comes from conda-forge, so without micromamba it is left out");
+    say("spaCy's model comes from conda-forge, so without micromamba it is left out");
+    return;
   }
   const folder = `${prefix}/en_core_web_sm/en_core_web_sm-3.8.0`;
   const spacy = /** @type {{rate: number}} */ (
