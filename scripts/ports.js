@@ -55,9 +55,9 @@ await main(async () => {
       await compile(port, ["trellis", "trellis_tests"]);
       const variables = { ...port.variables, TRELLIS_PORT: port.folder };
       // Wine's services keep the output of the program that starts them open, so no test may be it.
-      const usesWine = "WINEPREFIX" in variables;
-      if (usesWine) {
-        mkdirSync(String(variables.WINEPREFIX), { recursive: true });
+      const winePrefix = port.variables?.WINEPREFIX;
+      if (winePrefix) {
+        mkdirSync(winePrefix, { recursive: true });
         await run("wineserver", ["--persistent"], variables);
         await run("wineboot", [], variables);
       }
@@ -65,7 +65,7 @@ await main(async () => {
         await runNativeTests(port);
         await runPackage("vitest", ["run", "--project", "ports"], variables);
       } finally {
-        if (usesWine) await run("wineserver", ["--kill"], variables);
+        if (winePrefix) await run("wineserver", ["--kill"], variables);
       }
     };
   }

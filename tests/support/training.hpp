@@ -61,16 +61,19 @@ inline Corpus travel_corpus(int sentences, std::uint64_t seed = 1) {
     return std::string(words.begin()[random.below(words.size())]);
   };
   const auto name = [&](const char* type) {
-    std::string text = fmt::format("{}{}/B-{} ", pick({"Ba", "Ko", "Li", "Su"}),
-                                   pick({"ra", "no", "mi", "te"}), type);
+    const std::string ending = pick({"ra", "no", "mi", "te"});
+    std::string text = fmt::format("{}{}/B-{} ", pick({"Ba", "Ko", "Li", "Su"}), ending, type);
     return random.below(3) == 0 ? fmt::format("{}{}/I-{} ", text, pick({"Vel", "Dor"}), type)
                                 : text;
   };
   std::string text;
   for (int index = 0; index < sentences; ++index) {
-    text += fmt::format("{}{}", pick({"Dr/O ", "Ms/O "}), name("PER"));
+    // One draw to a statement: compilers differ in the order in which they evaluate arguments.
+    const std::string person = name("PER");
+    text += pick({"Dr/O ", "Ms/O "}) + person;
     text += pick({"went/O ", "flew/O ", "rode/O "});
-    text += fmt::format("{}{}./O\n", pick({"to/O ", "from/O "}), name("LOC"));
+    const std::string place = name("LOC");
+    text += pick({"to/O ", "from/O "}) + place + "./O\n";
   }
   return slash_corpus(text);
 }
