@@ -28,6 +28,9 @@ if(MINGW)
     # GCC stores AVX registers on the stack as if it were aligned to 32 bytes, which it is not on
     # Windows (GCC bug 54412). This has the assembler use the moves that take any address.
     add_compile_options(-Wa,-muse-unaligned-vector-move)
+    # GCC counts on a template's code leaving some registers alone, though on Windows the linker may
+    # take another unit's copy of it, which does not.
+    add_compile_options(-fno-ipa-ra)
   endif()
 endif()
 
