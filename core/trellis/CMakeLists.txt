@@ -6,7 +6,7 @@ set_target_properties(trellis_core PROPERTIES OUTPUT_NAME trellis EXPORT_NAME tr
 target_compile_features(trellis_core PUBLIC cxx_std_20)
 target_include_directories(trellis_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core>)
 # For `#pragma omp simd`, which lets one loop reorder its sums. It needs no library.
-target_compile_options(trellis_core PRIVATE -fopenmp-simd)
+target_compile_options(trellis_core PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 foreach(library highway json utf8 xxhash fast_float fmt boost)
   target_link_libraries(trellis_core PRIVATE $<BUILD_INTERFACE:headers::${library}>)
 endforeach()

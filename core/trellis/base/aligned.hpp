@@ -16,6 +16,7 @@ inline void prefetch_line(const void* address) {
   [[maybe_unused]] const char unused = *static_cast<const volatile char*>(address);
 #else
   __builtin_prefetch(address);
+  asm volatile("");  // Or GCC takes a function that only prefetches for one that does nothing.
 #endif
 }
 

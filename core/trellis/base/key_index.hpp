@@ -60,8 +60,8 @@ class KeyIndex {
       const auto* rank_halves = reinterpret_cast<const Half*>(ranks.data());
       Half found = (Half(check_halves[0] == check) & rank_halves[0]) |
                    (Half(check_halves[1] == check) & rank_halves[1]);
-      found |= __builtin_shufflevector(found, found, 2, 3, 0, 1);
-      found |= __builtin_shufflevector(found, found, 1, 0, 3, 2);
+      found |= Half{found[2], found[3], found[0], found[1]};
+      found |= Half{found[1], found[0], found[3], found[2]};
       return found[0] - 1;
     }
     bool is_full() const { return ranks.back() != 0; }

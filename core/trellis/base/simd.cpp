@@ -40,17 +40,6 @@ HWY_FLATTEN void add_rows(float* out, const std::int8_t* table, float table_scal
   });
 }
 
-template <typename Step>
-HWY_FLATTEN void add_whole_rows(std::int16_t* out, const Step* table, std::size_t width,
-                                RowList rows) {
-  for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
-    Tile<Size, std::int16_t> sum;
-    sum.load(out + offset);
-    for (const std::uint32_t row : rows) sum.add(table + row * width + offset);
-    sum.store(out + offset);
-  });
-}
-
 HWY_FLATTEN void add_to_rows(float* table, std::size_t width, RowList rows, const float* scales,
                              const float* in) {
   for_each_tile(width, [=]<std::size_t Size>(std::size_t offset) {
@@ -226,14 +215,6 @@ void add_rows(float* out, const float* table, std::size_t width,
 void add_rows(float* out, const std::int8_t* table, float table_scale, std::size_t width,
               std::span<const std::uint32_t> rows, const float* scales) {
   TRELLIS_DISPATCH(add_rows(out, table, table_scale, width, rows, scales));
-}
-void add_rows(std::int16_t* out, const std::int8_t* table, std::size_t width,
-              std::span<const std::uint32_t> rows) {
-  TRELLIS_DISPATCH(add_whole_rows(out, table, width, rows));
-}
-void add_rows(std::int16_t* out, const std::int16_t* table, std::size_t width,
-              std::span<const std::uint32_t> rows) {
-  TRELLIS_DISPATCH(add_whole_rows(out, table, width, rows));
 }
 void add_to_rows(float* table, std::size_t width, std::span<const std::uint32_t> rows,
                  const float* scales, const float* in) {

@@ -28,11 +28,6 @@ void add_rows(float* out, const float* table, std::size_t width,
 /// The same for a quantised table, whose integers are multiplied by `table_scale`.
 void add_rows(float* out, const std::int8_t* table, float table_scale, std::size_t width,
               std::span<const std::uint32_t> rows, const float* scales);
-/// The same in integers, which must not overflow, and so with no scales.
-void add_rows(std::int16_t* out, const std::int8_t* table, std::size_t width,
-              std::span<const std::uint32_t> rows);
-void add_rows(std::int16_t* out, const std::int16_t* table, std::size_t width,
-              std::span<const std::uint32_t> rows);
 /// table[rows[k]] += scales[k] * in, for each k in turn. Null `scales` stand for ones.
 void add_to_rows(float* table, std::size_t width, std::span<const std::uint32_t> rows,
                  const float* scales, const float* in);

@@ -2,7 +2,7 @@
 
 python onnx_peer.py FOLDER
 
-It is given a sentence at a time, and then batches of sentences of one length, which need no padding.
+It gets a sentence at a time, and then batches of sentences of one length, which need no padding.
 """
 
 import json

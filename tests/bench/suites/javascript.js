@@ -71,7 +71,7 @@ function report(bench, place, rounds) {
   compare("en-upos, `tagPacked`", median("packed"), "wink", 2.5);
   compare("en-upos, `tag`", median("objects"), "wink", 2.5);
   compare("en-upos, `tag`, 15 sentences a call", median("byPage"), "winkByPage", 2.5);
-  compare("en-ner, `tag`", median("entities"), "compromise", 2);
+  compare("en-ner, `tag`", median("entities"), "compromise", 3);
   bench.note(
     `${place}: en-upos, a sentence at a time`,
     `${rounded(median("bySentence") / 1e6)} M tokens/s`,
