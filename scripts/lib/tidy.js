@@ -13,6 +13,7 @@ import { provideTool } from "./tools.js";
 
 const units = {
   library: "core/trellis/",
+  decoders: "tests/bench/decoder_timer.cpp", // A unit can hold only one main().
   bench: "tests/bench/",
   tests: "tests/",
   cli: "core/cli/",

@@ -134,8 +134,9 @@ std::shared_ptr<const Encoder> BertEncoder::compressed(const Pruning& /*pruning*
     Block block = network_.block(block_name);
     const bool is_small = shape.rows == 1 || block_name == network_.classifier.weights.name;
     if (is_small || block.is_quantized()) return block;
-    return block_name.starts_with("bert.embeddings") ? block.quantized(true)
-                                                     : quantize_for_products(block);
+    // A narrow layer is quick anyway, and has too few terms for coarser errors to cancel.
+    const bool is_slow = shape.columns >= 128 && !block_name.starts_with("bert.embeddings");
+    return is_slow ? quantize_for_products(block) : block.quantized(true);
   });
   return std::make_shared<BertEncoder>(vocabulary_, std::move(smaller));
 }
