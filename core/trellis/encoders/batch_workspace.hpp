@@ -13,7 +13,7 @@ namespace trellis {
 /// each weight is read once for them all. No sentence's scores depend on the others in its batch.
 class BatchWorkspace : public Encoder::Workspace {
  public:
-  static constexpr std::size_t batch_tokens = 256;
+  static constexpr std::size_t batch_tokens = 512;
 
   bool gains_by_batches() const final { return true; }
   void expect(std::span<const Sentence> sentences) final;
