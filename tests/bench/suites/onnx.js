@@ -38,9 +38,9 @@ async function timeOnnxRuntime(bench, folder) {
 
 /**
  * Runs in the page: the least seconds that each library takes, given a sentence at a time.
- * @param {{ours: string, theirs: string, folder: string, words: string[][], pieces: number[][]}} given
+ * @param {{ours: string, theirs: string, words: string[][], pieces: number[][]}} given
  */
-async function raceInPage({ ours, theirs, folder, words, pieces }) {
+async function raceInPage({ ours, theirs, words, pieces }) {
   /** @type {unknown[]} */
   const loaded = await Promise.all([import(ours), import(theirs)]);
   const [trellis, onnx] = /** @type {[TrellisModule, OnnxModule]} */ (loaded);
@@ -51,14 +51,18 @@ async function raceInPage({ ours, theirs, folder, words, pieces }) {
     for (let sentence = 0; sentence < words.length; ++sentence) await work(sentence);
     return (performance.now() - started) / 1000;
   };
-  const tagger = await trellis.loadTagger(`${folder}/int8`);
+  const files = [...(document.querySelector("input")?.files ?? [])];
+  const [model, ...exports] = await Promise.all(
+    files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
+  );
+  const tagger = await trellis.loadTagger(model);
   const seconds = {
     ours: await secondsFor((sentence) => tagger.tagTokens(words[sentence] ?? [])),
     theirs: Infinity,
   };
   onnx.env.wasm.numThreads = 1;
-  for (const model of ["plain", "fused"]) {
-    const session = await onnx.InferenceSession.create(`${folder}/${model}.onnx`);
+  for (const exported of exports) {
+    const session = await onnx.InferenceSession.create(exported);
     const taken = await secondsFor((sentence) => {
       const numbers = BigInt64Array.from(pieces[sentence] ?? [], BigInt);
       return session.run({ pieces: new onnx.Tensor(numbers, [1, numbers.length]) });
@@ -70,11 +74,11 @@ async function raceInPage({ ours, theirs, folder, words, pieces }) {
 }
 
 /**
- * @typedef {{ loadTagger(address: string): Promise<{ tagTokens(words: string[]): unknown }> }} TrellisModule
+ * @typedef {{ loadTagger(bytes: unknown): Promise<{ tagTokens(words: string[]): unknown }> }} TrellisModule
  * @typedef {{ run(inputs: object): Promise<unknown>, release(): Promise<void> }} OnnxSession
  * @typedef {object} OnnxModule
  * @property {{ wasm: { numThreads: number } }} env
- * @property {{ create(address: string): Promise<OnnxSession> }} InferenceSession
+ * @property {{ create(bytes: Uint8Array): Promise<OnnxSession> }} InferenceSession
  * @property {new (values: BigInt64Array, shape: number[]) => object} Tensor
  */
 
@@ -111,9 +115,13 @@ export default async function (bench) {
       ours: projectPath("dist/index.js"),
       theirs: join(web, "onnxruntime-web/dist/ort.wasm.bundle.min.mjs"),
     };
-    const inPage = await inChromium((page) =>
-      page.evaluate(raceInPage, { ...modules, ...few, folder }),
-    );
+    const inPage = await inChromium(async (page) => {
+      // The models are too large to pass through Playwright, so the page opens them as files.
+      await page.setContent('<input type="file" multiple>');
+      const files = ["int8", "plain.onnx", "fused.onnx"].map((each) => join(folder, each));
+      await page.setInputFiles("input", files);
+      return page.evaluate(raceInPage, { ...modules, ...few });
+    });
     bench.compare({
       work: `Chromium: ${title} in int8, a sentence at a time`,
       ours: few.words.flat().length / inPage.ours,
