@@ -24,7 +24,16 @@ export default async function (bench) {
   }
 
   for (const labels of [3, 500]) {
-    const command = ["train", writeClasses(bench, labels), "--epochs", "3", "-o", "model"];
+    const command = [
+      "train",
+      writeClasses(bench, labels),
+      "--model",
+      "crf",
+      "--epochs",
+      "3",
+      "-o",
+      "model",
+    ];
     const { seconds, megabytes } = await bench.time(command, 1);
     bench.note(
       `${labels} labels: 3 passes over 50,000 rows`,
