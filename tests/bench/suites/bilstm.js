@@ -28,7 +28,7 @@ export default async function (bench) {
     ...common,
   });
   bench.compare({
-    work: "BiLSTM, tagging a sentence at a time, the whole process",
+    work: "BiLSTM, tagging, the whole process",
     ours: peer.tagged / tagging.seconds / 1e3,
     theirs: peer.tagged / peer.tagging[bench.clock] / 1e3,
     target: 4,
