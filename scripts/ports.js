@@ -22,18 +22,14 @@ function portsIn(root) {
     folder: join(root, name),
     settings: ["--toolchain", resolve(`cmake/toolchains/${toolchain}.cmake`), ...settings],
   });
-  const arm = "-DTRELLIS_ARCH=armv8-a";
-  const dotProduct = "-DTRELLIS_KERNEL_FLAGS=-march=armv8.2-a+dotprod";
+  const arm = variant("arm64", "arm64", "-DTRELLIS_ARCH=armv8-a");
   const wine = { WINEPREFIX: join(root, "wine"), WINEDEBUG: "-all", LC_ALL: "C.UTF-8" };
   return {
     native,
     clang: variant("clang", "clang", "-DTRELLIS_ARCH=x86-64"),
-    arm64: { ...variant("arm64", "arm64", arm), variables: { QEMU_CPU: "cortex-a53" } },
-    // With the kernels that Apple's processors get.
-    "arm64-dot": {
-      ...variant("arm64-dot", "arm64", arm, dotProduct),
-      variables: { QEMU_CPU: "max" },
-    },
+    arm64: { ...arm, variables: { QEMU_CPU: "cortex-a53" } },
+    // The same build, on a processor that has dot products, as Apple's do.
+    "arm64-dot": { ...arm, variables: { QEMU_CPU: "neoverse-n1" } },
     windows: { ...variant("windows", "windows"), variables: wine },
   };
 }

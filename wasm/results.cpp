@@ -3,8 +3,41 @@
 #include <trellis/base/limits.hpp>
 #include <trellis/lattice/search_error.hpp>
 
+#include <emscripten.h>
+
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <optional>
+#include <utility>
+
+struct ArrayPlace {
+  const void* data;
+  int size;  // Or -1, for an array that is left out.
+};
+
+// To set each property from C++ would take as long as tagging a sentence.
+// clang-format off
+EM_JS_DEPS(packed, "$Emval");
+EM_JS(emscripten::EM_VAL, trellis_packed, (const ArrayPlace* places, bool copies), {
+  let at = places >>> 2;
+  const next = (heap) => {
+    const first = HEAPU32[at++] / heap.BYTES_PER_ELEMENT, size = HEAP32[at++];
+    if (size >= 0) return copies ? heap.slice(first, first + size) : heap.subarray(first, first + size);
+  };
+  const packed = {
+    tokenStarts: next(HEAPU32), tokenEnds: next(HEAPU32), labels: next(HEAPU16),
+    spanFirstTokens: next(HEAPU32), spanEndTokens: next(HEAPU32), spanTypes: next(HEAPU16),
+    sentenceEnds: next(HEAPU32), sentenceSpanEnds: next(HEAPU32), scores: next(HEAPF64),
+  };
+  let more;
+  if ((more = next(HEAPF32))) packed.tokenConfidences = more;
+  if ((more = next(HEAPF32))) packed.spanConfidences = more;
+  if ((more = next(HEAPU8))) packed.illegal = more;
+  if ((more = next(HEAPU8))) packed.spanPatterns = more;
+  return Emval.toHandle(packed);
+});
+// clang-format on
 
 namespace trellis::wasm {
 
@@ -61,23 +94,29 @@ void Packer::add_illegal(const Tagging& tagging) {
   for (const int token : tokens) illegal_[first + token] = 1;
 }
 
-val Packer::finish() const {
-  const val none = val::undefined();
-  return object_of({
-      {"tokenStarts", typed_array(token_starts_)},
-      {"tokenEnds", typed_array(token_ends_)},
-      {"labels", typed_array(labels_)},
-      {"tokenConfidences", has_confidences_ ? typed_array(token_confidences_) : none},
-      {"illegal", may_be_illegal_ ? typed_array(illegal_) : none},
-      {"spanFirstTokens", typed_array(span_first_tokens_)},
-      {"spanEndTokens", typed_array(span_end_tokens_)},
-      {"spanTypes", typed_array(span_types_)},
-      {"spanConfidences", has_confidences_ ? typed_array(span_confidences_) : none},
-      {"spanPatterns", has_patterns_ ? typed_array(span_is_match_) : none},
-      {"sentenceEnds", typed_array(sentence_ends_)},
-      {"sentenceSpanEnds", typed_array(sentence_span_ends_)},
-      {"scores", typed_array(scores_)},
-  });
+val Packer::lend() && {
+  static std::optional<Packer> last;
+  return last.emplace(std::move(*this)).arrays(false);
+}
+
+val Packer::arrays(bool copies) const {
+  const auto place = [](const auto& numbers, bool is_given = true) {
+    return ArrayPlace{numbers.data(), is_given ? static_cast<int>(numbers.size()) : -1};
+  };
+  const std::array places{place(token_starts_),
+                          place(token_ends_),
+                          place(labels_),
+                          place(span_first_tokens_),
+                          place(span_end_tokens_),
+                          place(span_types_),
+                          place(sentence_ends_),
+                          place(sentence_span_ends_),
+                          place(scores_),
+                          place(token_confidences_, has_confidences_),
+                          place(span_confidences_, has_confidences_),
+                          place(illegal_, may_be_illegal_),
+                          place(span_is_match_, has_patterns_)};
+  return val::take_ownership(trellis_packed(places.data(), copies));
 }
 
 val label_names_of(const LabelSet& labels) {

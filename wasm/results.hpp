@@ -20,9 +20,12 @@ class Packer {
 
   void add(const Sentence& sentence, const Tagging& tagging);
   /// All of a `Packed` but the names, which the wrapper has already.
-  val finish() const;
+  val finish() const { return arrays(true); }
+  /// The same without copying. The arrays are good only until the module is next called.
+  val lend() &&;
 
  private:
+  val arrays(bool copies) const;
   void add_confidences(const Tagging& tagging);
   void add_illegal(const Tagging& tagging);
 

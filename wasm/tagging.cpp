@@ -5,9 +5,11 @@
 #include <trellis/base/simd.hpp>
 #include <trellis/lattice/viterbi.hpp>
 #include <trellis/model/read_ahead.hpp>
+#include <trellis/neural/kernels/integer_tiles.hpp>
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "inputs.hpp"
@@ -47,7 +49,7 @@ struct TextCall {
   const Sentence* sentence = nullptr;
 };
 
-val tag_text(Tagger& tagger, const val& text, const val& options) {
+val tag_text(Tagger& tagger, const val& text, const val& options, bool lends) {
   TextCall call(tagger, text, {tagger.model(), options});
   Packer packer = call.make_packer();
   Tagging tagging;
@@ -55,7 +57,7 @@ val tag_text(Tagger& tagger, const val& text, const val& options) {
     tagger.decode(call.options.decoder, call.options.confidence, tagging);
     packer.add(*call.sentence, tagging);
   }
-  return packer.finish();
+  return lends ? std::move(packer).lend() : packer.finish();
 }
 
 val compare_decoders(Tagger& tagger, const val& text, const val& options) {
@@ -104,7 +106,7 @@ val tag_tokens(Tagger& tagger, const val& tokens, const val& given) {
   const TagOptions options = TagCall(model, given).decoding.resolve(model.labels);
   Packer packer(model, options, sentence.size());
   packer.add(sentence, tagger.tag(sentence, options));
-  return packer.finish();
+  return std::move(packer).lend();
 }
 
 /// Each path is packed as a sentence of its own.
@@ -128,7 +130,10 @@ val list_best(Tagger& tagger, const val& tokens, const val& count, const val& gi
 val describe_model(Tagger& tagger) { return info_of(tagger.model()); }
 
 val describe_runtime() {
-  return object_of({{"simd", to_js(simd::instruction_sets())}, {"heapBytes", mallinfo().uordblks}});
+  const bool is_relaxed = IntegerTiles::fastest(true).level != IntegerTiles::Level::int16;
+  return object_of({{"simd", to_js(simd::instruction_sets())},
+                    {"relaxed", is_relaxed},
+                    {"heapBytes", mallinfo().uordblks}});
 }
 
 }  // namespace

@@ -27,14 +27,13 @@ set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # These must round alike on every processor: the first of them says why.
 set_source_files_properties(neural/layers/recurrent_cells.simd.cpp
   neural/kernels/integer_product.simd.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-# scripts/ports.js tries the kernels for another processor, without compiling the rest again.
-set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_FLAGS ${TRELLIS_KERNEL_FLAGS})
 
 if(EMSCRIPTEN)
   # Where xxHash sees WASM SIMD, it includes a header that does not compile there. Its scalar code
   # gives the same values, and words are too short for the vector code anyway.
   set_source_files_properties(base/hash.cpp PROPERTIES
     COMPILE_OPTIONS -U__wasm_simd128__ SKIP_UNITY_BUILD_INCLUSION ON)
+  include(${PROJECT_SOURCE_DIR}/cmake/relaxed_simd.cmake)
   # The page's first screen downloads these, and they run once for a model or a call.
   set(small api/decoding.cpp base/error.cpp base/options.cpp
     base/lines.cpp base/names.cpp lattice/search_error.cpp encoders/recurrent/recurrent_encoder.cpp

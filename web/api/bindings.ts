@@ -14,7 +14,9 @@ export interface TagModule {
   /** Null if the model needs the lab module. */
   loadModel(bytes: Uint8Array): Handle | null;
   describeModel(model: Handle): Api.ModelInfo;
-  tagText(model: Handle, text: string, options: Maybe<Api.TagOptions>): Arrays;
+  /** Arrays that it `lends` are good only until the module is next called. */
+  tagText(model: Handle, text: string, options: Maybe<Api.TagOptions>, lends: boolean): Arrays;
+  /** It always lends its arrays. */
   tagTokens(model: Handle, tokens: Api.TokenInput, options: Maybe<Api.TagOptions>): Arrays;
   nbest(
     model: Handle,
@@ -28,7 +30,7 @@ export interface TagModule {
     text: string,
     options: Maybe<Api.TagOptions>,
   ): Record<"greedy" | "beam" | "viterbi", Arrays> & Pick<Api.Comparison, "disagreements">;
-  describeRuntime(): { simd: string; heapBytes: number };
+  describeRuntime(): { simd: string; relaxed: boolean; heapBytes: number };
 }
 
 export interface LabModule extends TagModule, Api.Lessons {

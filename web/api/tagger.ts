@@ -48,12 +48,13 @@ export class Tagger {
 
   /** Cuts a text into sentences and tokens, and labels them. */
   tag(text: string, options?: Api.TagOptions): Api.Sentence[] {
-    return unpack(text, this.tagPacked(text, options));
+    const arrays = this.#module.tagText(this.#handle(0), text, options, true);
+    return unpack(text, Object.assign(arrays, this.#names));
   }
 
   /** The same as `tag`, in typed arrays, for bulk work. */
   tagPacked(text: string, options?: Api.TagOptions): Api.Packed {
-    return this.#named(this.#module.tagText(this.#handle(0), text, options));
+    return this.#named(this.#module.tagText(this.#handle(0), text, options, false));
   }
 
   /** Labels one sentence that is already split. Offsets are into its words joined by spaces. */

@@ -28,6 +28,7 @@
 #include <trellis/base/instruction_set.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 #define HWY_HEADER_ONLY
 #define HWY_DISABLE_PCLMUL_AES
@@ -84,6 +85,17 @@ HWY_INLINE Vector operator*(float a, Vector b) { return all(a) * b; }
 HWY_INLINE Vector operator*(Vector a, float b) { return a * all(b); }
 HWY_INLINE Vector clamp(Vector x, float least, float most) {
   return hn::Min(hn::Max(x, all(least)), all(most));
+}
+
+/// A bit for each lane of a mask, from the lowest.
+template <typename Tag>
+HWY_INLINE std::uint64_t bits_of([[maybe_unused]] Tag tag, hn::Mask<Tag> mask) {
+#if HWY_ARCH_WASM  // Highway does not use these instructions.
+  static_assert(hn::MaxLanes(Tag()) == 4 || hn::MaxLanes(Tag()) == 16);
+  return hn::MaxLanes(Tag()) == 4 ? wasm_i32x4_bitmask(mask.raw) : wasm_i8x16_bitmask(mask.raw);
+#else
+  return hn::BitsFromMask(tag, mask);
+#endif
 }
 
 /// The place of one vector in a row.

@@ -49,17 +49,26 @@ std::string_view instruction_set_name() { return instruction_set_names[instructi
 
 #else
 
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#endif
+
 namespace trellis {
 
-InstructionSet find_instruction_set() { return InstructionSet::baseline; }
+InstructionSet find_instruction_set() {
+#if defined(__aarch64__) && defined(__linux__)
+  if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) return InstructionSet::neon_dot;
+#elif defined(__ARM_FEATURE_DOTPROD)
+  return InstructionSet::neon_dot;
+#endif
+  return InstructionSet::baseline;
+}
 
 std::string_view instruction_set_name() {
 #if defined(__wasm_simd128__)
   return "wasm-simd";
-#elif defined(__ARM_FEATURE_DOTPROD)
-  return "neon-dot";
 #elif defined(__ARM_NEON)
-  return "neon";
+  return instruction_set() == InstructionSet::neon_dot ? "neon-dot" : "neon";
 #else
   return "none";
 #endif

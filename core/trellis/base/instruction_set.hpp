@@ -6,8 +6,16 @@
 namespace trellis {
 
 /// The vector instructions that kernels can use, from worst to best. `baseline` is what every
-/// processor of the kind has: SSE2, NEON or WASM SIMD. The others are those of x86-64.
-enum class InstructionSet : std::uint8_t { baseline, avx2, avx_vnni, avx512, avx512_vnni };
+/// processor of the kind has: SSE2, NEON or WASM SIMD. The last is ARM64's, and the others are
+/// those of x86-64.
+enum class InstructionSet : std::uint8_t {
+  baseline,
+  avx2,
+  avx_vnni,
+  avx512,
+  avx512_vnni,
+  neon_dot
+};
 
 /// The best that this processor has, up to any that the environment variable TRELLIS_SIMD names.
 InstructionSet find_instruction_set();

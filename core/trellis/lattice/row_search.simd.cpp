@@ -22,8 +22,8 @@ HWY_INLINE std::uint64_t bits_where(std::size_t count, const auto& test) {
   count = std::min(count, word_bits);
   std::uint64_t bits = 0;
   for (std::size_t j = 0; j < count; j += simd::lanes) {
-    std::uint64_t byte = hn::BitsFromMask(tag, test(j));
-    if constexpr (step < simd::lanes) byte |= hn::BitsFromMask(tag, test(j + step)) << step;
+    std::uint64_t byte = bits_of(tag, test(j));
+    if constexpr (step < simd::lanes) byte |= bits_of(tag, test(j + step)) << step;
     bits |= byte << j;
   }
   return bits & (UINT64_MAX >> (word_bits - count));

@@ -4,12 +4,14 @@ import { findChromium, provideBrowsers } from "../../../scripts/lib/browsers.js"
 
 /**
  * Gives `use` an empty page, to which each file on this machine is served at its own path.
+ * Under TRELLIS_SIMD=avx2, its WebAssembly too gets only AVX2.
  * @template Result
  * @param {(page: import("playwright-core").Page) => Promise<Result>} use
  */
 export async function inChromium(use) {
   await provideBrowsers();
-  const browser = await chromium.launch({ executablePath: await findChromium() });
+  const args = process.env.TRELLIS_SIMD === "avx2" ? ["--js-flags=--no-enable-avx-vnni"] : [];
+  const browser = await chromium.launch({ executablePath: await findChromium(), args });
   try {
     const page = await browser.newPage();
     await page.route("**", (route) => {

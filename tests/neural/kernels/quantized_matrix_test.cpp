@@ -42,8 +42,8 @@ void check_exact_product(Block weights, std::size_t rows, Random& random, bool i
   CHECK(unpacked.scales == weights.scales);
 }
 
-Block random_layer(Random& random, bool is_extreme) {
-  Block weights("weights", {1 + random.below(150), 2 + random.below(100)});
+Block random_layer(Random& random, bool is_extreme, std::size_t least_inputs = 2) {
+  Block weights("weights", {1 + random.below(150), least_inputs + random.below(100)});
   for (std::size_t output = 0; output < weights.shape.rows; ++output) {
     for (std::size_t k = 0; k < weights.shape.columns; ++k) {
       const float any = static_cast<float>(random.below(2001)) / 1000 - 1;
@@ -62,13 +62,15 @@ TEST_CASE("a product in integers is exact, even where every term is as great as 
     const Block weights = random_layer(random, is_extreme);
     const std::size_t rows = trial == 1 ? 100 : 1 + trial % 14;
     check_exact_product(weights.quantized(true), rows, random, is_extreme);
-    check_exact_product(quantize_for_products(weights), rows, random, is_extreme);
+    const Block wide = quantize_for_products(random_layer(random, is_extreme, 96));
+    CHECK(has_small_sums(wide));
+    check_exact_product(wide, rows, random, is_extreme);
   }
 }
 
 TEST_CASE("weights rounded for products keep about five bits, and leave room for sums of four") {
   Random random(4);
-  const Block weights = random_layer(random, false);
+  const Block weights = random_layer(random, false, 96);
   const Block rounded = quantize_for_products(weights);
   float worst = 0;
   for (std::size_t index = 0; index < weights.values.size(); ++index) {
@@ -76,5 +78,6 @@ TEST_CASE("weights rounded for products keep about five bits, and leave room for
     worst = std::max(worst, std::abs(value - weights.values[index]));
   }
   CHECK(worst <= 2.0F / 126);
-  CHECK(quantize_for_products(random_layer(random, true)).integers[0] * 4 * 255 <= INT16_MAX);
+  CHECK(quantize_for_products(random_layer(random, true, 96)).integers[0] * 4 * 255 <= INT16_MAX);
+  CHECK_FALSE(has_small_sums(weights.quantized(true)));
 }

@@ -12,8 +12,7 @@ std::uint64_t find_bytes(const std::uint8_t* text, std::uint8_t a, std::uint8_t 
   std::uint64_t bits = 0;
   for (std::size_t offset = 0; offset < searched_bytes; offset += hn::MaxLanes(tag)) {
     const auto bytes = hn::LoadU(tag, text + offset);
-    bits |= hn::BitsFromMask(tag, hn::Or(bytes == hn::Set(tag, a), bytes == hn::Set(tag, b)))
-            << offset;
+    bits |= bits_of(tag, hn::Or(bytes == hn::Set(tag, a), bytes == hn::Set(tag, b))) << offset;
   }
   return bits;
 }

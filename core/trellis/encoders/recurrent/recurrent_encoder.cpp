@@ -182,13 +182,17 @@ std::shared_ptr<const Encoder> RecurrentEncoder::load(ArchiveReader& archive,
 
 std::shared_ptr<const Encoder> RecurrentEncoder::compressed(const Pruning& /*pruning*/) const {
   if (network_.output.weights.is_quantized()) return nullptr;
-  const auto quantize = [](Block& block) {
-    if (!block.is_quantized() && !block.name.ends_with(".bias")) block = block.quantized(true);
-  };
   std::vector<Embedding> embeddings = embeddings_;
-  for (Embedding& embedding : embeddings) quantize(embedding.table);
+  for (Embedding& embedding : embeddings) {
+    if (!embedding.table.is_quantized()) embedding.table = embedding.table.quantized(true);
+  }
   RecurrentNetwork network = network_;
-  for (Block* block : network.blocks()) quantize(*block);
+  for (Block* block : network.blocks()) {
+    if (block->is_quantized() || block->name.ends_with(".bias")) continue;
+    // The output layer takes little time, and its errors would go straight into the scores.
+    const bool is_output = block == &network.output.weights;
+    *block = is_output ? block->quantized(true) : quantize_for_products(*block);
+  }
   return std::make_shared<RecurrentEncoder>(std::move(embeddings), std::move(network));
 }
 

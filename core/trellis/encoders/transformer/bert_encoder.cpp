@@ -134,9 +134,8 @@ std::shared_ptr<const Encoder> BertEncoder::compressed(const Pruning& /*pruning*
     Block block = network_.block(block_name);
     const bool is_small = shape.rows == 1 || block_name == network_.classifier.weights.name;
     if (is_small || block.is_quantized()) return block;
-    // A narrow layer is quick anyway, and has too few terms for coarser errors to cancel.
-    const bool is_slow = shape.columns >= 128 && !block_name.starts_with("bert.embeddings");
-    return is_slow ? quantize_for_products(block) : block.quantized(true);
+    const bool is_table = block_name.starts_with("bert.embeddings");
+    return is_table ? block.quantized(true) : quantize_for_products(block);
   });
   return std::make_shared<BertEncoder>(vocabulary_, std::move(smaller));
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int greatest_small_sum = INT16_MAX / 255;
 
-// Of every eight weights, AVX2 adds up numbers 0, 1, 4 and 5, and numbers 2, 3, 6 and 7. Inputs are
+// Of every eight weights, x86 adds up numbers 0, 1, 4 and 5, and numbers 2, 3, 6 and 7. Inputs are
 // never negative, so the worst case is that all the weights of one sign meet the greatest input.
 template <typename Sum, typename Weight>
 Sum greatest_sum(const Weight* weights, std::size_t count) {
@@ -31,14 +31,14 @@ Sum greatest_sum(const Weight* weights, std::size_t count) {
 }
 
 bool needs_small_sums() {
-  return IntegerPanels::layout_for(true).apply != IntegerPanels::layout_for(false).apply;
+  return IntegerTiles::fastest(true).sum != IntegerTiles::fastest(false).sum;
 }
 
 // Calls copy(place in the panels, place in the block, the size of a group) for each group of
 // inputs.
 template <std::size_t Group>
 void for_each_input_group(const IntegerPanels& panels, std::size_t outputs, const auto& copy) {
-  const std::size_t width = panels.layout.width;
+  const std::size_t width = panels.tiles.width;
   const std::size_t depth = panels.depth;
   for (std::size_t output = 0; output < outputs; ++output) {
     const std::size_t first = output / width * depth * width + output % width * Group;
@@ -49,13 +49,15 @@ void for_each_input_group(const IntegerPanels& panels, std::size_t outputs, cons
 }
 
 void for_each_input_group(const IntegerPanels& panels, std::size_t outputs, const auto& copy) {
-  if (panels.layout.group == 2) return for_each_input_group<2>(panels, outputs, copy);
+  if (panels.tiles.group == 2) return for_each_input_group<2>(panels, outputs, copy);
   for_each_input_group<4>(panels, outputs, copy);
 }
 
 }  // namespace
 
 Block quantize_for_products(const Block& weights) {
+  // A narrow layer is quick anyway, and has too few terms for coarser errors to cancel.
+  if (weights.shape.columns < 96) return weights.quantized(true);
   Block result;
   result.name = weights.name;
   result.shape = weights.shape;
@@ -74,26 +76,32 @@ Block quantize_for_products(const Block& weights) {
   return result;
 }
 
+bool has_small_sums(const Block& quantized) {
+  const auto& integers = quantized.integers;
+  return greatest_sum<std::int16_t>(integers.data(), integers.size()) <= greatest_small_sum;
+}
+
 QuantizedMatrix::QuantizedMatrix(const Block& weights) {
   assert(weights.shape.columns <= most_inputs);
   const std::int8_t* integers = weights.integers.data();
   const std::size_t outputs = weights.shape.rows;
   const std::size_t depth = panels_.depth = weights.stride();
-  panels_.layout = IntegerPanels::layout_for(
-      needs_small_sums() &&
-      greatest_sum<std::int16_t>(integers, weights.integers.size()) <= greatest_small_sum);
-  const std::size_t width = panels_.layout.width;
+  panels_.tiles = IntegerTiles::fastest(needs_small_sums() && has_small_sums(weights));
+  const std::size_t width = panels_.tiles.width;
   const std::size_t room = (outputs + width - 1) / width * width;
   panels_.integers.resize(room * depth);
   panels_.scales.resize(room);
-  panels_.sums.resize(room);
+  panels_.weight_sums.resize(room);
+  panels_.shortfalls.resize(room);
   std::int8_t* packed = panels_.integers.data();
   for_each_input_group(panels_, outputs, [=](std::size_t to, std::size_t from, std::size_t size) {
     std::memcpy(packed + to, integers + from, size);
   });
   for (std::size_t output = 0; output < outputs; ++output) {
     panels_.scales[output] = weights.scales[weights.scales.size() == 1 ? 0 : output];
-    panels_.sums[output] = std::accumulate(integers, integers + depth, 0);
+    const int sum = std::accumulate(integers, integers + depth, 0);
+    panels_.weight_sums[output] = panels_.scales[output] * static_cast<float>(sum);
+    panels_.shortfalls[output] = panels_.tiles.level_offset() * sum;
     integers += depth;
   }
 }

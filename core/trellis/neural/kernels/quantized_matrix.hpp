@@ -6,10 +6,11 @@
 
 namespace trellis {
 
-/// A layer's weights[outputs, inputs], rounded to int8 with a scale for each row. The scale is a
-/// little coarser than it need be, so that the integers have *small sums*: any four that AVX2 adds
-/// together, times inputs of up to 255, fit in 16 bits.
+/// A layer's weights[outputs, inputs], rounded to int8 with a scale for each row. From 96 inputs
+/// on, the scale is a little coarser than it need be, so that the integers have *small sums*: any
+/// four that x86 adds together, times inputs of up to 255, fit in 16 bits.
 Block quantize_for_products(const Block& weights);
+bool has_small_sums(const Block& quantized);
 
 /// A layer's int8 weights, laid out for products in integers.
 class QuantizedMatrix {
@@ -29,7 +30,7 @@ class QuantizedMatrix {
   /// out = in weights' + bias. Each row of `in` is first rounded to 256 levels between its
   /// extremes.
   void apply(Matrix out, ConstMatrix in, const float* bias) const {
-    panels_.layout.apply(out, in, panels_, bias);
+    multiply_in_integers(out, in, panels_, bias);
   }
 
  private:

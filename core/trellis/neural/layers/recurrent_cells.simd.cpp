@@ -14,16 +14,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace trellis::HWY_NAMESPACE {
 
-// tanh, to 0.00001, by nine terms of Lambert's continued fraction.
-HWY_INLINE Vector tanh(Vector values) {
-  constexpr float saturated = 6.29F;
+// tanh(x / S) / S, to 0.00001. Euler wrote tanh as an endless product with a factor for each zero
+// and pole. This keeps five of them, moved so that the worst error is least. Unlike the steps of a
+// polynomial, the factors need not wait for each other.
+template <int S>
+HWY_INLINE Vector stretched_tanh(Vector values) {
+  constexpr float saturated = 6.25F * S;
   const Vector x = clamp(values, -saturated, saturated);
-  const Vector y = x * x;
-  return x * ((((y + 990.0F) * y + 135135.0F) * y + 4729725.0F) * y + 34459425.0F) /
-         ((((45.0F * y + 13860.0F) * y + 945945.0F) * y + 16216200.0F) * y + 34459425.0F);
+  const Vector square = x * x;
+  const auto factor = [&](float root) HWY_ATTR { return square + S * S * root; };
+  return (27.7534657F * x) * (factor(10.0941391F) * factor(68.5565373F)) /
+         (factor(2.4708955F) * factor(25.7567849F) * factor(301.792313F));
 }
 
-HWY_INLINE Vector sigmoid(Vector x) { return 0.5F * tanh(0.5F * x) + 0.5F; }
+HWY_INLINE Vector tanh(Vector x) { return stretched_tanh<1>(x); }
+// (1 + tanh(x / 2)) / 2
+HWY_INLINE Vector sigmoid(Vector x) { return 0.5F + stretched_tanh<2>(x); }
 
 // A few neighbouring units of a layer, in a row that has several parts, such as one for each gate.
 template <typename Place>
@@ -118,17 +124,21 @@ struct GruCell {
 struct LstmCell {
   enum Part : std::size_t { input_gate, forget_gate, cell_gate, output_gate, old_cell, tanh_cell };
 
-  // In two loops, since in one the second tanh would have to wait for the first.
+  // In three loops, so that no gate waits for another, and each loop's constants fit in registers.
   HWY_FLATTEN static void forward(CellRows rows, std::size_t size) {
     for_each_unit(size, [=](auto at) {
-      const Vector i = at.set(rows.gates, input_gate, sigmoid(at.sum(rows, input_gate)));
-      const Vector f = at.set(rows.gates, forget_gate, sigmoid(at.sum(rows, forget_gate)));
-      const Vector g = at.set(rows.gates, cell_gate, tanh(at.sum(rows, cell_gate)));
-      at.set(rows.cell, f * at.set(rows.gates, old_cell, at(rows.cell)) + i * g);
+      at.set(rows.gates, input_gate, sigmoid(at.sum(rows, input_gate)));
+      at.set(rows.gates, forget_gate, sigmoid(at.sum(rows, forget_gate)));
+      at.set(rows.gates, output_gate, sigmoid(at.sum(rows, output_gate)));
     });
     for_each_unit(size, [=](auto at) {
-      const Vector o = at.set(rows.gates, output_gate, sigmoid(at.sum(rows, output_gate)));
-      at.set(rows.hidden, o * at.set(rows.gates, tanh_cell, tanh(at(rows.cell))));
+      const Vector g = at.set(rows.gates, cell_gate, tanh(at.sum(rows, cell_gate)));
+      const Vector c = at.set(rows.gates, old_cell, at(rows.cell));
+      at.set(rows.cell, at(rows.gates, forget_gate) * c + at(rows.gates, input_gate) * g);
+    });
+    for_each_unit(size, [=](auto at) {
+      const Vector tanh_c = at.set(rows.gates, tanh_cell, tanh(at(rows.cell)));
+      at.set(rows.hidden, at(rows.gates, output_gate) * tanh_c);
     });
   }
 
