@@ -51,17 +51,11 @@ bool BeamShortlist::follow_leader(const Step& step, std::span<Hypothesis> room) 
   if (disagreement != 0 || parents.size() != room.size() || step.is_last()) return false;
 
   const Lattice& lattice = step.lattice;
-  const float* steps = step.steps_from(0);
-  const float* node = lattice.node(step.token);
-  const int label = simd::greatest_sum(steps, node, lattice.labels()).place;
   const double lead = parents.front().score - parents.back().score;
-  const double top = double{steps[label]} + node[label];
-  const double bar = top - lead - allowance(std::abs(top) + std::abs(parents.back().score) + lead);
-  if (simd::list_sums_from(static_cast<float>(bar), steps, node, lattice.labels(),
-                           listed_.data()) != listed_.data() + 1 ||
-      step.extension(0, label).score == minus_infinity) {
-    return false;
-  }
+  const auto needed = static_cast<float>(lead + allowance(std::abs(parents.back().score) + lead));
+  const int label =
+      simd::clear_leader(step.steps_from(0), lattice.node(step.token), lattice.labels(), needed);
+  if (label < 0 || step.extension(0, label).score == minus_infinity) return false;
   const double gain = lattice.step_score(step.token, parents[0].label, label);
   for (int parent = 0; parent < std::ssize(parents); ++parent) {
     room[parent] = {parents[parent].score + gain, label, parent};
@@ -121,6 +115,7 @@ std::size_t BeamShortlist::find_by_bar(const Step& step, std::span<Hypothesis> r
   }
 
   const double best_stop = step.is_last() ? simd::maximum(lattice.stop(), lattice.stride()) : 0;
+  listed_.resize(lattice.labels() + simd::list_overrun);
   scored_.clear();
   for (int parent = 0; parent < parents; ++parent) {
     const double base = step.base_of(parent) + best_stop;
@@ -148,7 +143,6 @@ std::size_t BeamShortlist::find_best(std::span<const Hypothesis> parents, const 
                                      int token, const Reachability& reachability,
                                      std::span<Hypothesis> room) {
   const Step step{parents, lattice, token, reachability};
-  listed_.resize(lattice.labels() + simd::list_overrun);
   if (follow_leader(step, room)) return room.size();
   const bool is_narrow = room.size() <= 4 && lattice.labels() <= simd::BestFour::most_labels;
   return is_narrow && find_by_network(step, room) ? room.size() : find_by_bar(step, room);

@@ -20,6 +20,9 @@ inline Greatest greatest(const float* row, std::size_t count) {
   return greatest_sum(row, row, count);
 }
 
+/// The place whose sum is above every other by more than `lead` and any rounding; or else -1.
+int clear_leader(const float* a, const float* b, std::size_t count, float lead);
+
 /// How many entries past the end of its list list_sums_from() may overwrite.
 inline constexpr std::size_t list_overrun = 4;
 /// Lists each j at which a[j] + b[j] is not below `bar`. Returns the list's end.

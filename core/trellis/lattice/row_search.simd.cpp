@@ -36,7 +36,8 @@ HWY_INLINE std::uint64_t sums_from(hn::Vec<decltype(tag)> bar, const float* a, c
   });
 }
 
-simd::Greatest greatest_sum(const float* a, const float* b, std::size_t count) {
+// In every lane.
+HWY_INLINE auto top_sum(const float* a, const float* b, std::size_t count) {
   const auto sum_at = [=](std::size_t j) HWY_ATTR {
     const auto sum = hn::LoadU(tag, a + j) + hn::LoadU(tag, b + j);
     if constexpr (step == simd::lanes) return sum;
@@ -44,19 +45,34 @@ simd::Greatest greatest_sum(const float* a, const float* b, std::size_t count) {
   };
   auto top = sum_at(0);
   for (std::size_t j = simd::lanes; j < count; j += simd::lanes) top = hn::Max(top, sum_at(j));
-  top = hn::MaxOfLanes(tag, top);
+  return hn::MaxOfLanes(tag, top);
+}
 
+// The first place whose sum is not below the bar, and whether there is another.
+HWY_INLINE simd::Greatest first_from(hn::Vec<decltype(tag)> bar, const float* a, const float* b,
+                                     std::size_t count) {
   std::size_t first = 0;
-  std::uint64_t bits = sums_from(top, a, b, count);
+  std::uint64_t bits = sums_from(bar, a, b, count);
   while (bits == 0 && (first += word_bits) < count) {
-    bits = sums_from(top, a + first, b + first, count - first);
+    bits = sums_from(bar, a + first, b + first, count - first);
   }
   if (bits == 0) return {};
   simd::Greatest found{static_cast<int>(first) + std::countr_zero(bits), (bits & (bits - 1)) != 0};
   while ((first += word_bits) < count) {
-    found.is_tied |= sums_from(top, a + first, b + first, count - first) != 0;
+    found.is_tied |= sums_from(bar, a + first, b + first, count - first) != 0;
   }
   return found;
+}
+
+simd::Greatest greatest_sum(const float* a, const float* b, std::size_t count) {
+  return first_from(top_sum(a, b, count), a, b, count);
+}
+
+int clear_leader(const float* a, const float* b, std::size_t count, float lead) {
+  const auto top = top_sum(a, b, count);
+  const auto rounding = (hn::Abs(top) + hn::Set(tag, lead)) * hn::Set(tag, 0x1p-20F);
+  const simd::Greatest found = first_from(top - (hn::Set(tag, lead) + rounding), a, b, count);
+  return found.is_tied ? -1 : found.place;
 }
 
 std::uint32_t* list_sums_from(float bar, const float* a, const float* b, std::size_t count,
@@ -106,6 +122,9 @@ namespace trellis::simd {
 
 Greatest greatest_sum(const float* a, const float* b, std::size_t count) {
   return TRELLIS_DISPATCH(row_search::greatest_sum(a, b, count));
+}
+int clear_leader(const float* a, const float* b, std::size_t count, float lead) {
+  return TRELLIS_DISPATCH(row_search::clear_leader(a, b, count, lead));
 }
 std::uint32_t* list_sums_from(float bar, const float* a, const float* b, std::size_t count,
                               std::uint32_t* list) {
