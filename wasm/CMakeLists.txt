@@ -1,3 +1,6 @@
+add_subdirectory(relaxed)
+target_link_libraries(trellis PRIVATE relaxed)
+
 # Two modules, each with the bindings in this folder and those in its own. The linker leaves out
 # whatever of the library a module's bindings do not reach.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -13,7 +16,7 @@ foreach(module tag lab)
   add_executable(${module} ${sources})
   trellis_join_by_folder(${module})
   target_compile_options(${module} PRIVATE -Os)
-  target_link_libraries(${module} PRIVATE shared_bindings embind)
+  target_link_libraries(${module} PRIVATE shared_bindings relaxed embind)
   set_target_properties(${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
   target_link_options(${module} PRIVATE
     -sEXPORT_ES6 -sMODULARIZE -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore

@@ -33,7 +33,6 @@ if(EMSCRIPTEN)
   # gives the same values, and words are too short for the vector code anyway.
   set_source_files_properties(base/hash.cpp PROPERTIES
     COMPILE_OPTIONS -U__wasm_simd128__ SKIP_UNITY_BUILD_INCLUSION ON)
-  include(${PROJECT_SOURCE_DIR}/cmake/relaxed_simd.cmake)
   # The page's first screen downloads these, and they run once for a model or a call.
   set(small api/decoding.cpp base/error.cpp base/options.cpp
     base/lines.cpp base/names.cpp lattice/search_error.cpp encoders/recurrent/recurrent_encoder.cpp

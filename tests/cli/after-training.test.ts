@@ -253,3 +253,15 @@ test("an item may have 40,000 attributes, and each keeps its name", ({ sandbox }
   expect(sandbox.succeed(["inspect", "m"])).toMatch(/80,000 features/);
   expect(sandbox.read("m")).toContain("y39999");
 });
+
+test.for(["word", "crf", "perceptron", "bilstm-crf"])(
+  "one sentence teaches gmb-ner-%s a type, which does not spread to other words",
+  (name, { sandbox }) => {
+    // The model knows Monday as a time, so the new type has far to go.
+    sandbox.write("one.conll", "Maria O\nleft O\non O\nMonday B-DAY\n. O\n");
+    sandbox.succeed(["train", "one.conll", "--init", `gmb-ner-${name}`, "-o", "m"]);
+    const text = "Maria left on Monday. The talks on Trade ended in failure. Prices rose on Wall Street.";
+    const labelled = sandbox.succeed(["tag", "m", "--output", "slash"], text);
+    expect(labelled.match(/\S+DAY/g)).toEqual(["Monday/B-DAY"]);
+  },
+);

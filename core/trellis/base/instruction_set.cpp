@@ -49,19 +49,12 @@ std::string_view instruction_set_name() { return instruction_set_names[instructi
 
 #else
 
-#if defined(__aarch64__) && defined(__linux__)
-#include <sys/auxv.h>
-#endif
+#include <trellis/base/system.hpp>
 
 namespace trellis {
 
 InstructionSet find_instruction_set() {
-#if defined(__aarch64__) && defined(__linux__)
-  if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) return InstructionSet::neon_dot;
-#elif defined(__ARM_FEATURE_DOTPROD)
-  return InstructionSet::neon_dot;
-#endif
-  return InstructionSet::baseline;
+  return os::has_arm_dot_products() ? InstructionSet::neon_dot : InstructionSet::baseline;
 }
 
 std::string_view instruction_set_name() {

@@ -10,12 +10,25 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 #endif
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
 
 namespace trellis::os {
 
 void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
   madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+bool has_arm_dot_products() {
+#ifdef __ARM_FEATURE_DOTPROD
+  return true;
+#elif defined(__aarch64__) && defined(__linux__)
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#else
+  return false;
 #endif
 }
 

@@ -15,6 +15,9 @@ constexpr std::size_t huge_page = 0;
 
 void advise_huge_pages(void* memory, std::size_t bytes);
 
+/// Whether this is an ARM64 processor with instructions for dot products.
+bool has_arm_dot_products();
+
 /// Loads a shared library for good, by its path or by its name alone. If it cannot, it gives null,
 /// and sets `cause`.
 void* load_library(const std::string& path, std::string& cause);

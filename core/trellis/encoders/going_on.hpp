@@ -33,6 +33,15 @@ class LabelMap {
   std::vector<float> shares_;  // Of each old label in a further one.
 };
 
+/// How far a correction holds back the weights that affect much text: from 0, for not at all, to 1.
+/// The less text it learns from, the less that text can show where a change would do harm.
+struct Caution {
+  explicit Caution(const Corpus& corpus);
+
+  float of_old_labels = 1;
+  float of_new_labels = 1;  ///< They have all to learn, and so are set free far sooner.
+};
+
 /// An encoder that does not learn. It scores each sentence once. It must score only tokens.
 class FrozenEncoder final : public Trainable {
  public:

@@ -26,7 +26,7 @@ bool names_word(const FeatureSet::Line& line) {
 }  // namespace
 
 void slow_general_features(const Corpus& corpus, const FeatureSet& features,
-                           const FeatureSet::Lines& lines, FeatureCorpus& extracted) {
+                           const FeatureSet::Lines& lines, const FeatureCorpus& extracted, float strength, std::vector<float>& magnitudes) {
   // Each is a factor on a feature's inertia, by which its steps are divided.
   constexpr float of_any_feature = 0.25F;
   constexpr float of_general_line = 100;
@@ -36,11 +36,8 @@ void slow_general_features(const Corpus& corpus, const FeatureSet& features,
   std::ranges::copy_if(lines, std::back_inserter(particular), names_word);
   const KeyIndex words = FeatureCorpus::extract(corpus, features, particular, 1).table.index;
 
-  constexpr double few_tokens = 500;
-  const double tokens = std::max(few_tokens, static_cast<double>(corpus.token_count()));
-  const auto strength = static_cast<float>(std::pow(few_tokens / tokens, 0.18));
   const FeatureTable& start = extracted.start;
-  extracted.magnitudes.resize(rows.size(), 1);
+  magnitudes.resize(rows.size(), 1);
   for (std::uint32_t row = 0; row < rows.size(); ++row) {
     const std::uint64_t key = rows.keys()[row];
     // A row's usage is the root of its count.
@@ -51,7 +48,7 @@ void slow_general_features(const Corpus& corpus, const FeatureSet& features,
                      ? of_pruned_row
                      : std::clamp(std::sqrt(start.usage[old]), 1.0F, 2 * of_pruned_row);
     }
-    extracted.magnitudes[row] *= std::pow(inertia, strength);
+    magnitudes[row] *= std::pow(inertia, strength);
   }
 }
 

@@ -5,8 +5,9 @@
 namespace trellis {
 
 /// Makes each feature learn the more slowly the more text it would affect. `lines` are those that
-/// `extracted` came from.
+/// `extracted` came from. `strength` is one of a Caution.
 void slow_general_features(const Corpus& corpus, const FeatureSet& features,
-                           const FeatureSet::Lines& lines, FeatureCorpus& extracted);
+                           const FeatureSet::Lines& lines, const FeatureCorpus& extracted,
+                           float strength, std::vector<float>& magnitudes);
 
 }  // namespace trellis

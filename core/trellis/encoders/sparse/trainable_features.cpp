@@ -3,6 +3,7 @@
 #include <trellis/base/format.hpp>
 #include <trellis/base/limits.hpp>
 #include <trellis/base/random.hpp>
+#include <trellis/encoders/going_on.hpp>
 #include <trellis/encoders/sparse/inertia.hpp>
 #include <trellis/encoders/sparse/sparse_encoder.hpp>
 
@@ -50,8 +51,10 @@ void TrainableFeatures::correct_only(int old_labels) {
   const Block::Shape shape = nodes_.table.weights.shape;
   if (old_labels_ < shape.columns) added_ = Block("features.added", shape);
   added_magnitudes_ = nodes_.magnitudes;
-  slow_general_features(*corpus_, *features_, features_->nodes, nodes_);
-  slow_general_features(*corpus_, *features_, features_->edges, edges_);
+  const Caution caution(*corpus_);
+  if (has_added()) slow_general_features(*corpus_, *features_, features_->nodes, nodes_, caution.of_new_labels, added_magnitudes_);
+  slow_general_features(*corpus_, *features_, features_->nodes, nodes_, caution.of_old_labels, nodes_.magnitudes);
+  slow_general_features(*corpus_, *features_, features_->edges, edges_, caution.of_old_labels, edges_.magnitudes);
 }
 
 void TrainableFeatures::add_rows_of(const FeatureTable& old) {

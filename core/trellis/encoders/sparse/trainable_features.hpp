@@ -21,8 +21,8 @@ class TrainableFeatures final : public Trainable {
   TrainableFeatures(const Corpus& corpus, std::shared_ptr<const FeatureSet> features, int labels,
                     Options options);
 
-  /// For a correction: the first `old_labels` labels learn as inertia.cpp says, and any further
-  /// ones as freely as ever.
+  /// For a correction: the weights learn as inertia.cpp says, and most slowly for the first
+  /// `old_labels` labels.
   void correct_only(int old_labels);
   /// Adds a row of zeros for each feature of `old` that the corpus lacks.
   void add_rows_of(const FeatureTable& old);

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <trellis/encoders/going_on.hpp>
 #include <trellis/encoders/setup.hpp>
 #include <trellis/encoders/transitions/transition_encoder.hpp>
+
+#include <cmath>
 
 namespace trellis {
 
@@ -15,9 +18,9 @@ class TrainableTransitions final : public Trainable {
 
   std::vector<Parameter> parameters() override { return {{&table_.weights, inertia_}}; }
   /// Transitions affect all text, so a correction should hardly touch those from the old labels.
-  void correct_only(int old_labels) {
-    inertia_.assign(table_.weights.shape.rows, 1);
+  void correct_only(int old_labels, Caution caution) {
     constexpr float of_old_label = 30;  // Its transitions touch every sentence.
+    inertia_.assign(table_.weights.shape.rows, std::pow(of_old_label, caution.of_new_labels));
     std::fill_n(inertia_.begin(), old_labels, of_old_label);
   }
   void add_scores(Batch /*batch*/, std::size_t /*item*/, Lattice& lattice) override {

@@ -29,6 +29,8 @@ struct IntegerTiles {
 
   /// For weights that do or do not have small sums: see quantize_for_products().
   static IntegerTiles fastest(bool has_small_sums);
+  /// In WebAssembly, the host may set this, to replace the plain tiles by faster ones.
+  static inline IntegerTiles (*improve)(IntegerTiles plain, bool has_small_sums) = nullptr;
 };
 
 }  // namespace trellis

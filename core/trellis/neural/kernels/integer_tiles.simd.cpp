@@ -2,10 +2,8 @@
 // each lane takes a few inputs at a time. Processors differ in how they can do that, so there are
 // three methods, and one kernel that takes any of them.
 //
-// For WebAssembly, this file is compiled a second time: relaxed_tiles.hpp says why.
+// For WebAssembly, this file is compiled a second time: wasm/relaxed/link.cpp says why.
 #include <trellis/neural/kernels/integer_tiles.hpp>
-
-#include <trellis/neural/kernels/relaxed_tiles.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -184,8 +182,6 @@ IntegerTiles fastest([[maybe_unused]] bool has_small_sums) {
 #elif HWY_ARCH_ARM_A64
   const bool has_dot_products = instruction_set() == InstructionSet::neon_dot;
   return has_dot_products ? tiles_of<DotProducts>() : tiles_of<WidenedPairs>();
-#elif defined(__EMSCRIPTEN__)
-  return find_relaxed_tiles(panel_outputs, has_small_sums).value_or(tiles_of<WidenedPairs>());
 #else
   return tiles_of<WidenedPairs>();
 #endif
@@ -210,6 +206,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 trellis::IntegerTiles trellis::IntegerTiles::fastest(bool has_small_sums) {
-  return TRELLIS_DISPATCH(integer_tiles::fastest(has_small_sums));
+  const IntegerTiles own = TRELLIS_DISPATCH(integer_tiles::fastest(has_small_sums));
+  return improve == nullptr ? own : improve(own, has_small_sums);
 }
 #endif
