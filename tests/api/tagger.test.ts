@@ -186,7 +186,7 @@ describe("the module", () => {
     async (name) => {
       const module = (await modules[name]()) as TagModule & Stack;
       const model = module.loadModel(readFileSync(shippedModel("en-upos")))!;
-      const before = module.tagText(model, story, {});
+      const before = module.tagText(model, story, {}, false);
       const top = module.stackSave();
       // Each call is made from inside the one before, until the module's stack runs out.
       const room = 768 * 1024 - 4096;
@@ -199,7 +199,7 @@ describe("the module", () => {
       module.stackRestore(top - room);
       expect(nested).toThrow(WebAssembly.RuntimeError);
       module.stackRestore(top);
-      expect(module.tagText(model, story, {})).toEqual(before);
+      expect(module.tagText(model, story, {})).toEqual(before, false);
       model.delete();
     },
   );

@@ -260,7 +260,8 @@ test.for(["word", "crf", "perceptron", "bilstm-crf"])(
     // The model knows Monday as a time, so the new type has far to go.
     sandbox.write("one.conll", "Maria O\nleft O\non O\nMonday B-DAY\n. O\n");
     sandbox.succeed(["train", "one.conll", "--init", `gmb-ner-${name}`, "-o", "m"]);
-    const text = "Maria left on Monday. The talks on Trade ended in failure. Prices rose on Wall Street.";
+    const text =
+      "Maria left on Monday. The talks on Trade ended in failure. Prices rose on Wall Street.";
     const labelled = sandbox.succeed(["tag", "m", "--output", "slash"], text);
     expect(labelled.match(/\S+DAY/g)).toEqual(["Monday/B-DAY"]);
   },

@@ -59,7 +59,8 @@ Caution::Caution(const Corpus& corpus) {
   const auto tokens = static_cast<double>(corpus.token_count());
   constexpr double few_tokens = 500;
   of_old_labels = static_cast<float>(std::pow(few_tokens / std::max(few_tokens, tokens), 0.18));
-  // A new label starts just behind O. Taught freely by a sentence or two, it would pass O everywhere.
+  // A new label starts just behind O. Taught freely by a sentence or two, it would pass O
+  // everywhere.
   constexpr double held_up_to = 40;
   constexpr double free_from = 250;
   const double share = std::log(free_from / tokens) / std::log(free_from / held_up_to);

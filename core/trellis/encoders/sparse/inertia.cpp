@@ -26,7 +26,8 @@ bool names_word(const FeatureSet::Line& line) {
 }  // namespace
 
 void slow_general_features(const Corpus& corpus, const FeatureSet& features,
-                           const FeatureSet::Lines& lines, const FeatureCorpus& extracted, float strength, std::vector<float>& magnitudes) {
+                           const FeatureSet::Lines& lines, const FeatureCorpus& extracted,
+                           float strength, std::vector<float>& magnitudes) {
   // Each is a factor on a feature's inertia, by which its steps are divided.
   constexpr float of_any_feature = 0.25F;
   constexpr float of_general_line = 100;
