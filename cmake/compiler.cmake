@@ -6,7 +6,7 @@ if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     "give CMake `-G Ninja`. docs/platforms.md has the steps.")
 endif()
 
-set(trellis_least_GNU 12)
+set(trellis_least_GNU 11)
 set(trellis_least_Clang 16)
 set(trellis_least_AppleClang 15)
 if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${trellis_least_${CMAKE_CXX_COMPILER_ID}}")

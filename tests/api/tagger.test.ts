@@ -191,15 +191,20 @@ describe("the module", () => {
       // Each call is made from inside the one before, until the module's stack runs out.
       const room = 768 * 1024 - 4096;
       const nested = (): unknown =>
-        module.tagText(model, story, {
-          get confidence() {
-            return Boolean(nested());
+        module.tagText(
+          model,
+          story,
+          {
+            get confidence() {
+              return Boolean(nested());
+            },
           },
-        });
+          false,
+        );
       module.stackRestore(top - room);
       expect(nested).toThrow(WebAssembly.RuntimeError);
       module.stackRestore(top);
-      expect(module.tagText(model, story, {})).toEqual(before, false);
+      expect(module.tagText(model, story, {}, false)).toEqual(before);
       model.delete();
     },
   );
