@@ -52,7 +52,8 @@ IntegerTiles relax(IntegerTiles plain, bool has_small_sums) {
   const IntegerTiles arm{plain.width, 4, int8, dot_products};
   const IntegerTiles older_x86{plain.width, 4, uint8, short_sums};
   if (is_exact(vnni, 255, -128)) return vnni;
-  if (is_exact(arm, -128, -128)) return arm;
+  // No weight is -128. With that, V8 on Arm would overflow until it had optimised the kernel.
+  if (is_exact(arm, -128, -127)) return arm;
   return has_small_sums && is_exact(older_x86, 255, -32) ? older_x86 : plain;
 }
 
