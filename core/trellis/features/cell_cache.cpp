@@ -29,6 +29,7 @@ CellCache::CellCache(const FeatureSet& features, std::size_t column, std::size_t
 void CellCache::start_afresh() {
   index_.clear();
   for (auto& hashes : hashes_) hashes.clear();
+  forgotten_.assign(view_count_, 0);
   texts_.clear();
   for (int offset = -features_->reach; offset <= features_->reach; ++offset) {
     if (offset == 0) continue;

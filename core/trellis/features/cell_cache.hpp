@@ -29,7 +29,14 @@ class CellCache {
   std::uint32_t entry(int token) const { return entries_[token + features_->reach]; }
   /// The same for every token.
   const std::uint32_t* entries() const { return entries_.data() + features_->reach; }
-  std::uint64_t hash(std::uint32_t entry, std::size_t view) const { return hashes_[view][entry]; }
+  std::uint64_t hash(std::uint32_t entry, std::size_t view) const {
+    return hashes_[view][entry - forgotten_[view]];
+  }
+  /// Lets go of a view's hashes for the entries so far, of which the caller needs none again.
+  void forget(std::size_t view) {
+    hashes_[view].clear();
+    forgotten_[view] = size();
+  }
   /// That view's hash for each token, which may lie outside the sentence likewise.
   const std::uint64_t* hashes_in_order(std::size_t view);
   std::string_view text(std::uint32_t entry, std::size_t view) const {
@@ -51,10 +58,11 @@ class CellCache {
   KeyIndex index_;
   // [views][entries]: few views are read again and again, and so those stay in the cache.
   std::vector<std::vector<std::uint64_t>> hashes_;
-  StringList texts_;                                  // [entries][views]
-  std::vector<std::uint32_t> entries_;                // [reach + tokens + reach]
-  std::vector<std::uint64_t> cell_keys_;              // [tokens]
-  std::vector<std::string_view> cells_;               // [tokens]
+  std::vector<std::uint32_t> forgotten_;  // [views]: the entries before the first of those.
+  StringList texts_;                      // [entries][views]
+  std::vector<std::uint32_t> entries_;    // [reach + tokens + reach]
+  std::vector<std::uint64_t> cell_keys_;  // [tokens]
+  std::vector<std::string_view> cells_;   // [tokens]
   std::vector<std::vector<std::uint64_t>> in_order_;  // For each view; empty until asked for.
   std::string folded_;
   std::string lower_;

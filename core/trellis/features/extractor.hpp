@@ -35,6 +35,7 @@ class Extractor {
   void append_name(const FeatureSet::Lines& lines, int token, std::size_t index, std::string& name);
 
   const CellCache& cache(std::size_t column) const { return caches_[column]; }
+  CellCache& cache(std::size_t column) { return caches_[column]; }
   /// Whether the last load() made that column's cache start afresh.
   bool was_cleared(std::size_t column) const { return cleared_[column]; }
 

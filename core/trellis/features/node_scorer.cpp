@@ -19,6 +19,19 @@ namespace {
 
 constexpr std::size_t cache_budget = 48 * limits::mebibyte;
 
+// Whether a token needs this view of a cell even after the cell's sums are made.
+bool is_read_later(const FeatureSet& features, const FeatureSet::Lines& others, std::size_t column,
+                   std::size_t view) {
+  const auto reads_it = [=](const FeatureSet::Line& line) {
+    return std::ranges::any_of(line.reads, [=](const FeatureSet::Read& read) {
+      return read.kind == Cell::Kind::text && read.source == column && read.view == view;
+    });
+  };
+  const bool is_for_lists = column == 0 && view == 0 && !features.lists.empty();
+  return is_for_lists || std::ranges::any_of(others, reads_it) ||
+         std::ranges::any_of(features.edges, reads_it);
+}
+
 }  // namespace
 
 template <typename Sum>
@@ -51,6 +64,10 @@ std::size_t NodeScorer<Sum>::plan(const FeatureSet& features) {
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     entry_bytes += columns_[column].groups.size() * table_->weights.width() * sizeof(Sum) +
                    (features.columns[column].views.size() + 4) * sizeof(std::uint64_t);
+    for (std::size_t view = 0; view < features.columns[column].views.size(); ++view) {
+      if (!is_read_later(features, others_, column, view))
+        columns_[column].summed_views.push_back(view);
+    }
   }
   return cache_budget / entry_bytes;
 }
@@ -75,7 +92,7 @@ void NodeScorer<Sum>::add_weights(Sum* sums) const {
 template <typename Sum>
 void NodeScorer<Sum>::sum_new_entries(std::size_t column) {
   ColumnSums& cached = columns_[column];
-  const CellCache& cache = extractor_.cache(column);
+  CellCache& cache = extractor_.cache(column);
   if (extractor_.was_cleared(column)) cached.entries = 0;
   if (cached.entries == cache.size()) return;
 
@@ -93,6 +110,7 @@ void NodeScorer<Sum>::sum_new_entries(std::size_t column) {
     }
   }
   ask_for(keys_);
+  for (const std::size_t view : cached.summed_views) cache.forget(view);
   table_->find_rows(keys_, rows_);
 
   const std::size_t width = table_->weights.width();

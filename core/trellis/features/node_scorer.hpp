@@ -34,7 +34,8 @@ class NodeScorer {
   };
   struct ColumnSums {
     std::vector<Group> groups;
-    AlignedVector<Sum> sums;  // [entries][groups][stride]
+    std::vector<std::size_t> summed_views;  // Those that only the groups read.
+    AlignedVector<Sum> sums;                // [entries][groups][stride]
     std::uint32_t entries = 0;
     FeatureRows picked;  // Each token's rows of `sums`, one for each group.
   };
