@@ -37,7 +37,7 @@ for (const { cell, direction, isCompressed } of networks) {
     }
     sandbox.write("train.conll", training);
     sandbox.write("text.conll", text);
-    const options = `--model local --encoder ${cell} --direction ${direction} --layers 2 --hidden-size 24 --shape-size 0 --epochs 20`;
+    const options = `--model local --encoder ${cell} --direction ${direction} --layers 2 --hidden-size 24 --shape-size 0 --epochs 20 --no-calibration`;
     sandbox.succeed(["train", "train.conll", ...options.split(" "), "-o", "floats"]);
     sandbox.succeed(["compress", "floats", "-o", "int8"]);
     const model = isCompressed ? "int8" : "floats";
