@@ -203,3 +203,30 @@ TEST_CASE("cached sums score as adding every feature does, also once the cache h
   CHECK(times_full(NodeScorer<float>(features, plain.table)) > 0);
   CHECK(times_full(NodeScorer<std::int16_t>(features, quantized)) > 0);
 }
+
+TEST_CASE("a sentence that is refused just as the cache fills leaves no old sums behind") {
+  constexpr int labels = 2000;
+  const FeatureSet features(Template::parse("Ua%x[0,0|suffix1]\nUb%value[0,1]", "t"));
+  const auto sentence_of = [](int word, const char* value) {
+    return Sentence{.columns = {{std::to_string(word)}, {value}}};
+  };
+  Corpus corpus;
+  for (int digit = 0; digit < 10; ++digit) corpus.sentences.push_back(sentence_of(digit, "0"));
+  FeatureTable table = FeatureCorpus::extract(corpus, features, features.nodes, 1).table;
+  table.weights = Block("w", {10, labels});
+  for (int digit = 0; digit < 10; ++digit) table.weights.row(digit)[0] = static_cast<float>(digit);
+
+  NodeScorer<float> scorer(features, table);
+  Lattice lattice;
+  const auto score = [&](int word, const char* value) {
+    lattice.reset(1, labels);
+    scorer.score(sentence_of(word, value), lattice);
+    return lattice.node(0)[0];
+  };
+  for (int word = 0; !scorer.extractor().was_cleared(0); ++word) {
+    score(word, "0");
+    error_from([&] { score(word, "no number"); });
+  }
+  CHECK(score(7, "0") == 7);
+  CHECK(score(12, "0") == 2);
+}

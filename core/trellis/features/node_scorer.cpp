@@ -65,8 +65,9 @@ std::size_t NodeScorer<Sum>::plan(const FeatureSet& features) {
     entry_bytes += columns_[column].groups.size() * table_->weights.width() * sizeof(Sum) +
                    (features.columns[column].views.size() + 4) * sizeof(std::uint64_t);
     for (std::size_t view = 0; view < features.columns[column].views.size(); ++view) {
-      if (!is_read_later(features, others_, column, view))
+      if (!is_read_later(features, others_, column, view)) {
         columns_[column].summed_views.push_back(view);
+      }
     }
   }
   return cache_budget / entry_bytes;
@@ -93,7 +94,6 @@ template <typename Sum>
 void NodeScorer<Sum>::sum_new_entries(std::size_t column) {
   ColumnSums& cached = columns_[column];
   CellCache& cache = extractor_.cache(column);
-  if (extractor_.was_cleared(column)) cached.entries = 0;
   if (cached.entries == cache.size()) return;
 
   keys_.clear();
@@ -163,6 +163,10 @@ void NodeScorer<Sum>::add_all(Sum* totals) const {
 template <typename Sum>
 void NodeScorer<Sum>::score(const Sentence& sentence, Lattice& lattice) {
   extractor_.load(sentence);
+  // Before anything that may refuse the sentence, or the old sums would be taken for the new cells.
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    if (extractor_.was_cleared(column)) columns_[column].entries = 0;
+  }
   extractor_.extract(others_, other_keys_);
   ask_for(other_keys_);
   for (std::size_t column = 0; column < columns_.size(); ++column) {

@@ -52,9 +52,10 @@ void TrainableFeatures::correct_only(int old_labels) {
   if (old_labels_ < shape.columns) added_ = Block("features.added", shape);
   added_magnitudes_ = nodes_.magnitudes;
   const Caution caution(*corpus_);
-  if (has_added())
+  if (has_added()) {
     slow_general_features(*corpus_, *features_, features_->nodes, nodes_, caution.of_new_labels,
                           added_magnitudes_);
+  }
   slow_general_features(*corpus_, *features_, features_->nodes, nodes_, caution.of_old_labels,
                         nodes_.magnitudes);
   slow_general_features(*corpus_, *features_, features_->edges, edges_, caution.of_old_labels,

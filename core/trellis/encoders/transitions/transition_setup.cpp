@@ -43,8 +43,9 @@ std::unique_ptr<Trainable> TransitionSetup::start(const TrainingRequest& request
     transitions->start_from(TransitionTable(
         data.from_init.rows(data.from_init.columns(weights), weights.shape.columns)));
   }
-  if (request.is_correction)
+  if (request.is_correction) {
     transitions->correct_only(request.init->labels.size(), Caution(*data.corpus));
+  }
   return transitions;
 }
 

@@ -98,17 +98,19 @@ void multiply_block(Matrix out, ConstMatrix in, const IntegerPanels& weights, co
   }
 }
 
+void multiply_all(Matrix out, ConstMatrix in, const IntegerPanels& weights, const float* bias) {
+  for (std::size_t first = 0; first < in.rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, in.rows - first);
+    multiply_block(out.some_rows(first, count), in.some_rows(first, count), weights, bias);
+  }
+}
+
 }  // namespace trellis::HWY_NAMESPACE::integer_product
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 void trellis::multiply_in_integers(Matrix out, ConstMatrix in, const IntegerPanels& weights,
                                    const float* bias) {
-  const std::size_t block_rows = TRELLIS_DISPATCH(integer_product::block_rows);
-  for (std::size_t first = 0; first < in.rows; first += block_rows) {
-    const std::size_t count = std::min(block_rows, in.rows - first);
-    TRELLIS_DISPATCH(integer_product::multiply_block(out.some_rows(first, count),
-                                                     in.some_rows(first, count), weights, bias));
-  }
+  TRELLIS_DISPATCH(integer_product::multiply_all(out, in, weights, bias));
 }
 #endif
