@@ -34,7 +34,6 @@ class RecurrentWorkspace final : public BatchWorkspace {
     check_lattice_size(static_cast<int>(tokens),
                        network_->layers.size() * network_->layers[0].shape.outputs(),
                        "recurrent units");
-    read_new_words();  // Any that were left waiting when a sentence was refused.
     if ((known_.size() + tokens) * width_ * sizeof(float) > cache_bytes) known_.clear();
     activations_.sources.clear();
     for (const Sentence& sentence : batch) find_words(sentence);
