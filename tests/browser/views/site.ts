@@ -60,7 +60,14 @@ export async function expectAccessible(page: Page): Promise<void> {
 export async function expectBeside(cause: Locator, message: RegExp): Promise<void> {
   const alert = cause.page().getByRole("alert");
   await shows(alert).toMatch(message);
-  const [one, other] = [(await cause.boundingBox())!, (await alert.boundingBox())!];
-  const gap = (a: typeof one, b: typeof one) => Math.max(a.x - b.x - b.width, a.y - b.y - b.height);
-  expect(Math.max(gap(one, other), gap(other, one))).toBeLessThan(160);
+  expect([await cause.isVisible(), await alert.isVisible()]).toEqual([true, true]);
+  // Both are measured in one frame, since a panel that is still being drawn above can move them.
+  const gap = await cause.evaluate(
+    (from, to) => {
+      const [a, b] = [from.getBoundingClientRect(), to.getBoundingClientRect()];
+      return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+    },
+    await alert.elementHandle(),
+  );
+  expect(gap).toBeLessThan(160);
 }
