@@ -1,6 +1,7 @@
 // A beam of width k has k x L extensions to choose from at each token, and nearly all are hopeless.
 // The three ways here rule those out in floats, a vector of labels at a time, and score only the
-// rest exactly. Each gives just what scoring and sorting them all would.
+// rest exactly. Each gives just what scoring and sorting them all would. The two common ways are
+// flattened, since the browser's build, which is compiled for size, would call each small helper.
 #include <trellis/lattice/beam_shortlist.hpp>
 
 #include <trellis/lattice/best_four.hpp>
@@ -44,7 +45,7 @@ struct BeamShortlist::Step {
 
 // The paths on a beam soon end in the same label, and then all want the same label next. They take
 // it in their old order, unless the leader's second choice would beat the last of them.
-bool BeamShortlist::follow_leader(const Step& step, std::span<Hypothesis> room) {
+[[gnu::flatten]] bool BeamShortlist::follow_leader(const Step& step, std::span<Hypothesis> room) {
   const std::span<const Hypothesis> parents = step.parents;
   int disagreement = 0;
   for (const Hypothesis& parent : parents) disagreement |= parent.label ^ parents[0].label;
@@ -65,7 +66,7 @@ bool BeamShortlist::follow_leader(const Step& step, std::span<Hypothesis> room) 
 
 // For a beam of up to four, a sorting network picks the extensions by rough scores. Returns false
 // if those are too close to call.
-bool BeamShortlist::find_by_network(const Step& step, std::span<Hypothesis> room) {
+[[gnu::flatten]] bool BeamShortlist::find_by_network(const Step& step, std::span<Hypothesis> room) {
   const Lattice& lattice = step.lattice;
   const auto parents = static_cast<int>(step.parents.size());
   const double origin = step.base_of(0);  // So that the floats are small.
